@@ -1,0 +1,1 @@
+"""Colour conversion, cropping and augmentation, on the device."""

@@ -1,0 +1,39 @@
+"""The ``arnet`` command: picks a subcommand, and turns bad input into one line."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+from arnet.core.errors import ArnetError, unknown
+
+COMMANDS = {
+    "demo": "Make small videos, then pack, fit, test and predict.",
+    "pack": "Pack videos into shards that train fast.",
+    "fit": "Train a method, or resume its run.",
+    "validate": "Score a checkpoint on the validation split.",
+    "test": "Score a checkpoint on the test split.",
+    "predict": "Name the action in video files.",
+    "methods": "List the methods.",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run ``arnet`` with `arguments`, or with the command line's."""
+    command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        if command in ("-h", "--help"):
+            print("usage: arnet COMMAND [--help]\n\nVideo action recognition with Lightning.\n")
+            print("\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items()))
+        elif command == "--version":
+            print(version("arnet"))
+        elif command in COMMANDS:
+            import_module(f"arnet.commands.{command}").run(rest)
+        else:
+            raise unknown("command", command, COMMANDS)
+    except (ArnetError, OSError) as error:
+        print(f"arnet: {error}", file=sys.stderr)
+        raise SystemExit(1) from None
+    except KeyboardInterrupt:
+        print("arnet: interrupted.", file=sys.stderr)
+        raise SystemExit(130) from None

@@ -1,0 +1,1 @@
+"""One file for each command, and the parsing that they share."""

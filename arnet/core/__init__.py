@@ -1,0 +1,1 @@
+"""What every layer shares: the batch types, the label space, errors and files."""

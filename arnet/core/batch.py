@@ -1,0 +1,44 @@
+"""A batch as loader workers make it, and as a LightningModule receives it."""
+
+from typing import NamedTuple
+
+from torch import Tensor
+
+
+class Layout(NamedTuple):
+    """The shape of one video's frames within :attr:`DecodedBatch.pixels`."""
+
+    clips: int
+    frames: int
+    height: int
+    width: int
+    colourspace: int
+    """FFmpeg's number for the YUV matrix."""
+
+    @property
+    def values(self) -> int:
+        """How many bytes the video takes."""
+        return self.clips * self.frames * self.height * self.width * 3 // 2
+
+
+class DecodedBatch(NamedTuple):
+    """Whole frames, as the decoder gave them."""
+
+    pixels: Tensor
+    """``(bytes,)`` uint8: limited-range YUV 4:2:0 frames end to end, so no video is padded or cut."""
+    layouts: list[Layout]
+    labels: Tensor
+    positions: Tensor
+    seeds: list[int] | None
+    """Each clip's augmentation seed in training; None in evaluation."""
+
+
+class Batch(NamedTuple):
+    """What a LightningModule's steps receive."""
+
+    clips: Tensor
+    """``(videos * views, 3, time, height, width)`` RGB in [0, 1]. Training has one view."""
+    labels: Tensor
+    """``(videos,)`` class numbers, or ``(videos, classes)`` zeros and ones for multi-label data."""
+    positions: Tensor
+    """``(videos,)`` each video's place in its split."""

@@ -1,0 +1,33 @@
+"""Errors that a user can mend."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+class ArnetError(Exception):
+    """Bad input. The command line prints the message alone, without a traceback."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the nearest choice; empty if none is near."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    nearest = get_close_matches(word.casefold(), by_folded, n=1)
+    return f" Did you mean '{by_folded[nearest[0]]}'?" if nearest else ""
+
+
+def unknown(kind: str, word: str, choices: Iterable[str]) -> ArnetError:
+    """The error for a name that is not among `choices`."""
+    names = sorted(choices)
+    hint = did_you_mean(word, names) or f" Choose from {listed(names, limit=12)}."
+    return ArnetError(f"There is no {kind} '{word}'.{hint}")
+
+
+def listed(names: Sequence[str], limit: int = 5) -> str:
+    """The first few of `names`, for a message."""
+    rest = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, short enough to quote in a message."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")

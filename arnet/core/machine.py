@@ -1,0 +1,8 @@
+"""What the machine offers."""
+
+import os
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, which under SLURM are fewer than the node's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

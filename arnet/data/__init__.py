@@ -1,0 +1,1 @@
+"""From source videos to batches: sources, packing, shards, the epoch plan and decoding."""

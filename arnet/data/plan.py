@@ -1,0 +1,52 @@
+"""The epoch plan: which videos each rank reads at each step, as a pure function of its arguments."""
+
+import numpy as np
+
+BLOCK = 8
+"""Neighbouring samples that stay near each other, so that reads are mostly sequential."""
+WINDOW = 1024
+"""How far a sample can move from its block."""
+
+
+def training_steps(videos: int, batch_size: int, ranks: int) -> int:
+    """The steps that every rank takes in an epoch."""
+    return -(-videos // (batch_size * ranks))
+
+
+def plan_training(
+    videos: int, batch_size: int, seed: int, epoch: int, rank: int = 0, ranks: int = 1
+) -> list[np.ndarray]:
+    """One rank's batches of positions in the split.
+
+    Every video comes once. Only a rank that would otherwise have an empty batch repeats one.
+    """
+    rng = np.random.default_rng([seed, epoch])
+    shift = rng.integers(videos)  # moves the blocks' edges from epoch to epoch
+    blocks = rng.permutation(-(-videos // BLOCK))
+    order = (blocks[:, None] * BLOCK + np.arange(BLOCK)).ravel()
+    order = order[order < videos]
+
+    steps = training_steps(videos, batch_size, ranks)
+    start, stop = _share(videos, rank, ranks)
+    mine = (order[np.arange(start, max(stop, start + steps)) % videos] + shift) % videos
+    rank_rng = np.random.default_rng([seed, epoch, rank + 1])
+    mine = mine[np.argsort(np.arange(len(mine)) + rank_rng.random(len(mine)) * WINDOW)]
+
+    # The last two batches share what is left, because batch norm learns badly from a batch of one.
+    full = max(0, steps - 2)
+    head, tail = mine[: full * batch_size], mine[full * batch_size :]
+    return [*head.reshape(full, batch_size), *np.array_split(tail, steps - full)]
+
+
+def plan_evaluation(videos: int, batch_size: int, rank: int = 0, ranks: int = 1) -> list[np.ndarray]:
+    """One rank's batches, in shard order.
+
+    A rank without a batch would hang the others, so it takes the first video, which metrics count once.
+    """
+    start, stop = _share(videos, rank, ranks)
+    mine = np.arange(start, stop) if stop > start else np.zeros(1, int)
+    return np.split(mine, range(batch_size, len(mine), batch_size))
+
+
+def _share(videos: int, rank: int, ranks: int) -> tuple[int, int]:
+    return videos * rank // ranks, videos * (rank + 1) // ranks

@@ -1,0 +1,51 @@
+"""Choosing the frames of a clip."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+STRIDE_FPS = 30
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """Segment or dense sampling.
+
+    Args:
+        frames: Positions in a clip.
+        stride: Frames between positions, at 30 a second. None takes one position from each equal segment.
+        snippet: Consecutive frames taken at each position, as a flow stack needs.
+        native_stride: Count the stride in the video's own frames, as published recipes do.
+    """
+
+    frames: int
+    stride: int | None = None
+    snippet: int = 1
+    native_stride: bool = False
+
+    def draw(self, length: int, fps: float, rng: np.random.Generator) -> np.ndarray:
+        """One random clip of a video with `length` frames, as ``(1, frames * snippet)`` frame numbers."""
+        return self._numbers(length, fps, rng.random((1, self.frames if self.stride is None else 1)))
+
+    def spread(self, length: int, fps: float, clips: int) -> np.ndarray:
+        """Evenly placed clips, as ``(clips, frames * snippet)`` frame numbers. One clip is central."""
+        if self.stride is None or clips == 1:
+            offsets = (np.arange(clips) + 0.5) / clips
+        else:
+            offsets = np.linspace(0, 1, clips)
+        return self._numbers(length, fps, offsets[:, None])
+
+    def _numbers(self, length: int, fps: float, offsets: np.ndarray) -> np.ndarray:
+        """Place clips by `offsets` in [0, 1]: within each segment, or within the room that a clip leaves."""
+        starts = max(1, length - self.snippet + 1)
+        if self.stride is None:
+            edges = np.arange(self.frames + 1) * starts // self.frames
+            positions = edges[:-1] + (offsets * np.diff(edges)).astype(int)
+        else:
+            step = self.stride if self.native_stride else self.stride * fps / STRIDE_FPS
+            steps = np.round(np.arange(self.frames) * step).astype(int)
+            room = max(0, starts - 1 - steps[-1])
+            positions = np.minimum((offsets * (room + 1)).astype(int), room) + steps
+        # A short video holds its last frame: looping would show motion that never happened.
+        numbers = np.minimum(positions[..., None] + np.arange(self.snippet), length - 1)
+        return numbers.reshape(len(offsets), -1)

@@ -1,0 +1,97 @@
+"""Generated videos for the demo and for proofs, in which it is known what tells the classes apart."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+
+_HEIGHT, _WIDTH = 64, 80
+_Y, _X = np.mgrid[:_HEIGHT, :_WIDTH].astype(float)
+
+_Draw = Callable[[np.random.Generator, np.ndarray], np.ndarray]
+"""From times in [-0.5, 0.5], shaped ``(frames, 1, 1)``, to how much a shape covers each pixel."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """Two classes. With one drawing, the second class is the first played backwards."""
+
+    classes: tuple[str, str]
+    drawings: tuple[_Draw] | tuple[_Draw, _Draw]
+
+
+def _place(rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    return _X - _WIDTH / 2 - rng.uniform(-7, 7), _Y - _HEIGHT / 2 - rng.uniform(-7, 7)
+
+
+def _square(x: np.ndarray, y: np.ndarray, radius: float | np.ndarray) -> np.ndarray:
+    return np.clip(radius - np.maximum(abs(x), abs(y)), 0, 1)
+
+
+def _slide(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
+    x, y = _place(rng)
+    return _square(x - time * rng.uniform(20, 40), y, rng.uniform(5, 9))
+
+
+def _fall(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
+    x, y = _place(rng)
+    return np.clip(rng.uniform(5, 9) - np.hypot(x, y - time * rng.uniform(18, 32)), 0, 1)
+
+
+def _grow(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
+    return _square(*_place(rng), rng.uniform(10, 14) + time * rng.uniform(8, 14))
+
+
+def _orbit(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
+    x, y = _place(rng)
+    angle = rng.uniform(0, 2 * np.pi) + time * rng.uniform(1.5, 2) * np.pi
+    return _square(x - 13 * np.cos(angle), y - 13 * np.sin(angle), rng.uniform(5, 8))
+
+
+def _ring(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
+    x, y = _place(rng)
+    return np.clip(2.5 - abs(np.hypot(x - time * rng.uniform(-20, 20), y) - rng.uniform(12, 16)), 0, 1)
+
+
+def _block(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
+    x, y = _place(rng)
+    return _square(x - time * rng.uniform(-20, 20), y, rng.uniform(7, 11))
+
+
+TASKS = {
+    "slide": Task(("moving right", "moving left"), (_slide,)),
+    "fall": Task(("falling", "rising"), (_fall,)),
+    "grow": Task(("growing", "shrinking"), (_grow,)),
+    "orbit": Task(("clockwise", "anticlockwise"), (_orbit,)),
+    "looks": Task(("ring", "block"), (_ring, _block)),
+}
+
+
+def write_task(task: str, folder: Path, counts: Mapping[str, int], seed: int = 0) -> None:
+    """Write ``folder/<split>/<class>/<number>.mp4``, with `counts` videos in each split."""
+    classes, drawings = TASKS[task].classes, TASKS[task].drawings
+    rng = np.random.default_rng(seed)
+    for split, count in counts.items():
+        for number in range(count):
+            side = number % 2
+            time = np.linspace(-0.5, 0.5, rng.integers(16, 33))[:, None, None]
+            cover = drawings[side % len(drawings)](rng, time)[..., None]
+            background = rng.uniform(10, 90, 3) + rng.normal(0, 8, (_HEIGHT, _WIDTH, 1))
+            frames = (background * (1 - cover) + rng.uniform(140, 255, 3) * cover).clip(0, 255).astype(np.uint8)
+            backwards = side == 1 and len(drawings) == 1
+            write_video(folder / split / classes[side] / f"{number:04d}.mp4", frames[::-1] if backwards else frames)
+
+
+def write_video(path: Path, frames: np.ndarray, fps: int = 30) -> None:
+    """Write ``(frames, height, width, 3)`` uint8 RGB as H.264."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
+        stream = container.add_stream("libx264", fps, {"preset": "veryfast", "crf": "18", "threads": "1"})
+        stream.height, stream.width = frames.shape[1:3]
+        reformatter = av.video.reformatter.VideoReformatter()
+        for pixels in frames:
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), format="rgb24")
+            container.mux(stream.encode(reformatter.reformat(frame, format="yuv420p", threads=1)))
+        container.mux(stream.encode(None))

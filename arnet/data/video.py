@@ -1,0 +1,94 @@
+"""Opening a video safely, and bringing its frames to one form: upright, square-pixel YUV 4:2:0."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
+
+# No playlist format is listed: FFmpeg would open the other files that a playlist names.
+_CONTAINERS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,gif,asf,ogg,mxf,dv,rm,yuv4mpegpipe,h264,hevc,m4v"
+_BT601 = 6  # FFmpeg's AVCOL_SPC_SMPTE170M
+
+
+class UnusableVideoError(Exception):
+    """A file gives no frames, or not all of them. The message is the reason."""
+
+
+@contextmanager
+def open_video(file: BinaryIO) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    """Open the first video stream, and turn FFmpeg's errors into :class:`UnusableVideoError`."""
+    try:
+        container = av.open(
+            file, "r", container_options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
+        )
+    except (av.FFmpegError, OSError) as error:
+        raise UnusableVideoError("not a video, or its header is damaged") from error
+    with container:
+        cover = av.stream.Disposition.attached_pic
+        stream = next((each for each in container.streams.video if not each.disposition & cover), None)
+        if stream is None:
+            raise UnusableVideoError("has no video stream")
+        if stream.codec_context is None:
+            raise UnusableVideoError("has a video codec that FFmpeg cannot decode")
+        # Videos are decoded side by side, so threads within one only cost CPU time.
+        stream.codec_context.thread_count = 1
+        try:
+            yield container, stream
+        except av.FFmpegError as error:
+            raise UnusableVideoError(f"damaged video data ({error.strerror})") from error
+
+
+class Upright:
+    """Converts a stream's frames to how they are meant to be shown.
+
+    Args:
+        stream: Gives the shape of the pixels.
+        first: The first frame, whose size and rotation all later frames take.
+        short_side: Scale larger frames down to this.
+    """
+
+    def __init__(self, stream: av.VideoStream, first: av.VideoFrame, short_side: int | None = None) -> None:
+        width, height = first.width * float(stream.sample_aspect_ratio or 1), first.height
+        scale = min(1.0, short_side / min(width, height)) if short_side else 1.0
+        self.shrunk = scale < 1
+        # 4:2:0 needs even sides.
+        self._width, self._height = (max(2, round(side * scale) // 2 * 2) for side in (width, height))
+        self._turns = round(first.rotation / 90) % 4
+        sideways = self._turns % 2
+        self.width, self.height = (self._height, self._width) if sideways else (self._width, self._height)
+        self._from_rgb = first.format.is_rgb or first.format.has_palette
+        self.colourspace = _BT601 if self._from_rgb else int(first.colorspace)
+        # The scaler that frames share is threaded, and deadlocks forked workers.
+        self._reformatter = VideoReformatter()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The shape of a frame: the Y rows, then U and V, as PyAV lays out ``yuv420p``."""
+        return self.height * 3 // 2, self.width
+
+    def write(self, frame: av.VideoFrame, out: np.ndarray) -> None:
+        """Write the converted frame into `out`, a contiguous uint8 array of :attr:`shape`."""
+        form = (frame.width, frame.height, frame.format.name)
+        if form != (self._width, self._height, "yuv420p") or frame.color_range == ColorRange.JPEG:
+            frame = self._reformatter.reformat(
+                frame,
+                self._width,
+                self._height,
+                "yuv420p",
+                dst_colorspace=Colorspace.ITU601 if self._from_rgb else None,
+                src_color_range=frame.color_range,
+                dst_color_range=ColorRange.MPEG,
+                interpolation="BICUBIC",
+                threads=1,
+            )
+        flat, start = out.reshape(-1), 0
+        for plane in frame.planes:
+            rows = np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            if self._turns:
+                rows = np.rot90(rows, self._turns)
+            flat[start : start + rows.size].reshape(rows.shape)[:] = rows
+            start += rows.size

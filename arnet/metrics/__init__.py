@@ -1,0 +1,1 @@
+"""Scores for each video, and the figures computed from them."""
