@@ -3,17 +3,19 @@
 import json
 from collections.abc import Sequence
 
-from arnet.commands.parsing import Parser, add_switch
 from arnet.core import experiments
+from arnet.core.parser import Parser
 
 
 def run(arguments: Sequence[str]) -> None:
     """Run the command."""
     parser = Parser(prog="arnet methods", description="List the methods that `arnet fit --method` takes.")
-    add_switch(parser, "--json", "Print JSON.")
+    parser.add_argument("--json", action="store_true", help="Print JSON.")
     as_json = parser.parse_args(arguments).json
 
-    methods = [{"slug": slug, **experiments.read("method", slug)["about"]} for slug in experiments.names("method")]
+    methods = [
+        {"slug": slug, **experiments.read("method", slug)["about"]} for slug in experiments.names("method")
+    ]
     if as_json:
         print(json.dumps(methods, indent=2))
         return

@@ -1,6 +1,7 @@
 """The classes that a network scores."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -20,6 +21,15 @@ class LabelSpace:
 
     def __len__(self) -> int:
         return len(self.classes)
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each class name's place."""
+        return {name: place for place, name in enumerate(self.classes)}
+
+    def one_hot(self, labels: Tensor) -> Tensor:
+        """A batch's labels as ``(videos, classes)`` zeros and ones."""
+        return labels if self.multi_label else torch.nn.functional.one_hot(labels, len(self))
 
     def probabilities(self, logits: Tensor) -> Tensor:
         """Turn ``(..., classes)`` logits into probabilities, in fp32 because bf16 creates ties."""

@@ -1,6 +1,7 @@
 """A packed dataset on disk: ``dataset.json``, and each split's index."""
 
 import json
+import shlex
 import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -20,7 +21,9 @@ DESCRIPTION = "dataset.json"
 SPLITS = ("train", "val", "test")
 
 _INDEX, _NAMES = "index.npz", "videos.json"
-_ROW = np.dtype([("shard", "<u4"), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u4"), ("frames", "<u4")])
+_ROW = np.dtype(
+    [("shard", "<u4"), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u4"), ("frames", "<u4")]
+)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,24 @@ class Description:
     def write(self, root: Path) -> None:
         """Write ``dataset.json``, whose presence marks the dataset as complete."""
         write_json(root / DESCRIPTION, {"format_version": FORMAT_VERSION, **asdict(self)})
+
+    def check_crop(self, size: int) -> None:
+        """Refuse a crop that would enlarge frames which packing shrank, and so lose detail unnoticed."""
+        if size > self.packing.short_side and any(summary.shrunk for summary in self.splits.values()):
+            short_side = str(round(size * 256 / 224))
+            command = [
+                "arnet",
+                "pack",
+                self.source[0],
+                "NEW_FOLDER",
+                *self.source[1:],
+                "--short_side",
+                short_side,
+            ]
+            raise ArnetError(
+                f"A crop of {size} is larger than the short side of {self.packing.short_side} that packing shrank "
+                f"the videos to: lower --data.size, or run `{shlex.join(command)}`."
+            )
 
     @classmethod
     def read(cls, root: Path) -> "Description":

@@ -4,6 +4,7 @@ import hashlib
 import json
 import random
 import shutil
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -68,7 +69,9 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
         return existing
 
     with _claim(out, source[0]):
-        _write_shards([shard for shard in shards if not shard.is_written(out)], out, packing, len(listing.entries))
+        _write_shards(
+            [shard for shard in shards if not shard.is_written(out)], out, packing, len(listing.entries)
+        )
         outcomes: dict[str, list[dict[str, Any]]] = {}
         for shard in shards:
             outcomes.setdefault(shard.split, []).append(_read(shard.journal(out)))
@@ -88,7 +91,9 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
 
 
 def _plan_shards(listing: Listing, split: str, packing: Packing) -> Iterator[_Shard]:
-    entries = sorted((entry for entry in listing.entries if entry.split == split), key=lambda entry: entry.name)
+    entries = sorted(
+        (entry for entry in listing.entries if entry.split == split), key=lambda entry: entry.name
+    )
     random.Random(0).shuffle(entries)  # sources come sorted by class
     groups: list[list[tuple[Entry, tuple[int, int]]]] = []
     held_bytes = 0
@@ -116,7 +121,9 @@ def _claim(out: Path, source_path: str) -> filelock.AcquireReturnProxy:
         raise ArnetError(f"Another `arnet pack` is writing {out}.") from error
     if marker.exists() and _read(marker) != source_path:
         held.lock.release()
-        raise ArnetError(f"{out} holds an unfinished pack of {_read(marker)}: finish it, or choose a new folder.")
+        raise ArnetError(
+            f"{out} holds an unfinished pack of {_read(marker)}: finish it, or choose a new folder."
+        )
     write_json(marker, source_path)
     return held
 
@@ -127,14 +134,18 @@ def _write_shards(shards: Sequence[_Shard], out: Path, packing: Packing, total: 
     pool = ThreadPoolExecutor(usable_cores())
     try:
         encoded = _submit_ahead(pool, entries, packing)
-        with tqdm(total=total, initial=total - len(entries), desc="Packing", unit="video") as progress:
+        redraw = 0.1 if sys.stderr.isatty() else 10
+        done = total - len(entries)
+        with tqdm(desc="Packing", total=total, initial=done, unit="video", mininterval=redraw) as progress:
             for shard in shards:
                 _write_shard(shard, encoded, out, progress)
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _submit_ahead(pool: ThreadPoolExecutor, entries: Sequence[Entry], packing: Packing) -> Iterator[Future[Any]]:
+def _submit_ahead(
+    pool: ThreadPoolExecutor, entries: Sequence[Entry], packing: Packing
+) -> Iterator[Future[Any]]:
     """Each entry's encoding, in order, with few enough in flight to bound the memory."""
     in_flight: deque[Future[Any]] = deque()
     for entry in entries:

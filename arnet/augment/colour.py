@@ -1,0 +1,63 @@
+"""From the decoder's YUV planes to RGB, cropped and scaled on the way."""
+
+from functools import cache
+from typing import NamedTuple
+
+import torch
+from kornia.geometry.transform import resize
+from torch import Tensor
+
+# The red and blue shares of luma, by FFmpeg's colour space number. Untagged video is BT.601, as in FFmpeg.
+_LUMA_SHARES = {
+    1: (0.2126, 0.0722),
+    4: (0.30, 0.11),
+    7: (0.212, 0.087),
+    9: (0.2627, 0.0593),
+    10: (0.2627, 0.0593),
+}
+_BT601 = (0.299, 0.114)
+
+
+class Box(NamedTuple):
+    """A region of a frame. All four are even, so that it covers whole chroma samples."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+
+
+def to_rgb(frames: Tensor, colourspace: int, box: Box, size: tuple[int, int]) -> Tensor:
+    """Cut `box` out of each frame, scale it to `size`, and convert it.
+
+    Cropping first means that only the pixels that are kept become floats.
+
+    Shape:
+        ``(frames, height * 3 / 2, width)`` uint8 YUV 4:2:0 to ``(frames, 3, *size)`` RGB in [0, 1].
+    """
+    count, height, width = frames.shape[0], frames.shape[1] * 2 // 3, frames.shape[2]
+    luma = frames[:, None, :height]
+    chroma = frames[:, height:].reshape(count, 2, height // 2, width // 2)
+    planes = []
+    for plane, (top, left, rows, columns) in ((luma, box), (chroma, [side // 2 for side in box])):
+        region = plane[..., top : top + rows, left : left + columns].float()
+        planes.append(resize(region, size, antialias=True))
+    matrix, offset = _conversion(colourspace, frames.device)
+    yuv = torch.cat(planes, 1).flatten(2)
+    return torch.baddbmm(offset, matrix.expand(count, 3, 3), yuv).clamp_(0, 1).unflatten(2, size)
+
+
+@cache
+def _conversion(colourspace: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """The matrix and offset that take limited-range 8-bit YUV to RGB in [0, 1]."""
+    red, blue = _LUMA_SHARES.get(colourspace, _BT601)
+    green = 1 - red - blue
+    matrix = torch.tensor(
+        [
+            [1, 0, 2 * (1 - red)],
+            [1, -2 * blue * (1 - blue) / green, -2 * red * (1 - red) / green],
+            [1, 2 * (1 - blue), 0],
+        ]
+    ) / torch.tensor([219, 224, 224])
+    offset = -(matrix * torch.tensor([16, 128, 128])).sum(1, keepdim=True)
+    return matrix.to(device), offset.to(device)

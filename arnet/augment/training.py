@@ -1,0 +1,78 @@
+"""Random crops, mirroring and colour changes, with one draw for each clip."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from kornia import enhance
+from kornia.color import rgb_to_grayscale
+from kornia.geometry.transform import hflip
+from torch import Tensor
+
+from arnet.augment.colour import Box, to_rgb
+from arnet.core.errors import ArnetError
+
+
+@dataclass
+class Augmentation:
+    """What happens to a training clip.
+
+    Args:
+        crop: ``resized`` takes a box of any place, size and moderate aspect. ``jitter`` takes a square, as if
+            the short side were scaled at random. ``multi_scale`` is TSN's: a corner or the centre.
+        sides: The crop's side as a share of the frame's short side: a range, or for ``multi_scale`` the choices.
+        flip: Mirror half of the clips. Off by default, because a class may depend on direction.
+        colour: Change brightness, contrast and saturation by up to this share.
+    """
+
+    crop: Literal["resized", "jitter", "multi_scale"] = "resized"
+    sides: tuple[float, ...] = (0.7, 1.0)
+    flip: bool = False
+    colour: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not self.sides or not all(0 < side <= 1 for side in self.sides) or not 0 <= self.colour < 1:
+            raise ArnetError("--data.augmentation needs sides in (0, 1], and colour in [0, 1).")
+
+    def __call__(self, frames: Tensor, colourspace: int, size: int, seed: int) -> Tensor:
+        """``(time, height * 3 / 2, width)`` uint8 YUV to ``(time, 3, size, size)`` RGB in [0, 1]."""
+        # kornia's random modules draw from torch's global generator; a clip's draw must depend on its seed alone.
+        rng = np.random.default_rng(seed)
+        clip = to_rgb(
+            frames, colourspace, self.draw_box(rng, frames.shape[1] * 2 // 3, frames.shape[2]), (size, size)
+        )
+        if self.flip and rng.random() < 0.5:
+            clip = hflip(clip)
+        if self.colour:
+            brightness, contrast, saturation = rng.uniform(1 - self.colour, 1 + self.colour, 3).tolist()
+            clip = enhance.adjust_brightness_accumulative(clip, brightness)
+            # Contrast turns about the clip's mean: about each frame's own, it would flicker.
+            clip = rgb_to_grayscale(clip).mean().lerp(clip, contrast).clamp(0, 1)
+            clip = enhance.adjust_saturation_with_gray_subtraction(clip, saturation)
+        return clip
+
+    def draw_box(self, rng: np.random.Generator, height: int, width: int) -> Box:
+        """A crop of a frame of this size."""
+        down, across = rng.random(2)
+        if self.crop == "multi_scale":
+            # Height and width are drawn apart, but from neighbouring scales, to limit the distortion.
+            steps = range(len(self.sides))
+            pairs = [(self.sides[a], self.sides[b]) for a in steps for b in steps if abs(a - b) <= 1]
+            tall, wide = pairs[rng.integers(len(pairs))]
+            down, across = ((0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.5))[rng.integers(5)]
+        elif self.crop == "jitter":
+            tall = wide = 1 / rng.uniform(1 / max(self.sides), 1 / min(self.sides))
+        else:
+            side, stretch = (
+                rng.uniform(min(self.sides), max(self.sides)),
+                math.sqrt(4 / 3) ** rng.uniform(-1, 1),
+            )
+            tall, wide = side / stretch, side * stretch
+        short = min(height, width)
+        rows, columns = min(height, max(2, _even(tall * short))), min(width, max(2, _even(wide * short)))
+        return Box(_even(down * (height - rows)), _even(across * (width - columns)), rows, columns)
+
+
+def _even(value: float) -> int:
+    return 2 * round(value / 2)

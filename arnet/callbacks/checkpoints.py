@@ -1,0 +1,41 @@
+"""``last.ckpt`` and ``best.ckpt``."""
+
+from pathlib import Path
+from typing import Any
+
+from lightning import LightningModule, Trainer
+from lightning.pytorch.callbacks import Checkpoint
+
+LAST, BEST = "last.ckpt", "best.ckpt"
+
+
+class RunCheckpoints(Checkpoint):
+    """Saves after every epoch, and after each validation that is the best so far.
+
+    Unlike Lightning's ``ModelCheckpoint``, it remembers the best score when the run's folder is moved.
+
+    Args:
+        folder: Where the two files go.
+        monitor: The logged validation metric to maximise. A tie goes to the later checkpoint.
+    """
+
+    def __init__(self, folder: Path, monitor: str) -> None:
+        self.folder, self.monitor = folder, monitor
+        self.best = float("-inf")
+
+    def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if (
+            not trainer.sanity_checking
+            and (score := float(trainer.callback_metrics[self.monitor])) >= self.best
+        ):
+            self.best = score
+            trainer.save_checkpoint(self.folder / BEST, weights_only=False)
+
+    def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        trainer.save_checkpoint(self.folder / LAST, weights_only=False)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"best": self.best}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self.best = state_dict["best"]

@@ -1,0 +1,67 @@
+"""``metrics.csv``."""
+
+import csv
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lightning.pytorch.loggers import Logger
+from lightning.pytorch.utilities import rank_zero_only
+
+from arnet.core.files import atomic_write
+
+
+class MetricsFile(Logger):
+    """Appends each logged row at once. Lightning's CSV logger would delete the rows of a resumed run.
+
+    Args:
+        path: The file.
+        first_step: Rows from this step on are dropped, because a resumed run repeats those steps.
+    """
+
+    def __init__(self, path: Path, first_step: int = 0) -> None:
+        super().__init__()
+        self.path, self._first_step = path, first_step
+        self._columns: list[str] = []
+
+    @property
+    def name(self) -> str:
+        return ""
+
+    @property
+    def version(self) -> str:
+        return ""
+
+    @property
+    def save_dir(self) -> str:
+        return str(self.path.parent)
+
+    def log_hyperparams(self, params: Any, *args: Any, **kwargs: Any) -> None:
+        """``config.yaml`` has them."""
+
+    @rank_zero_only
+    def log_metrics(self, metrics: Mapping[str, float], step: int | None = None) -> None:
+        row = {"step": step, **{name: float(value) for name, value in metrics.items()}}
+        if "epoch" in metrics:
+            row["epoch"] = int(metrics["epoch"])
+        if not row.keys() <= set(self._columns):
+            self._rewrite(list(row))
+        with self.path.open("a", newline="", encoding="utf-8") as file:
+            csv.DictWriter(file, self._columns).writerow(row)
+
+    def _rewrite(self, columns: list[str]) -> None:
+        rows = []
+        if self.path.exists():
+            with self.path.open(newline="", encoding="utf-8") as file:
+                rows = [{name: cell for name, cell in row.items() if cell} for row in csv.DictReader(file)]
+        if not self._columns:
+            rows = [row for row in rows if int(row["step"]) < self._first_step]
+        self._columns = list(
+            dict.fromkeys(
+                ["epoch", "step", *self._columns, *(name for row in rows for name in row), *columns]
+            )
+        )
+        with atomic_write(self.path, "w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, self._columns)
+            writer.writeheader()
+            writer.writerows(rows)

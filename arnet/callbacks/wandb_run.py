@@ -1,0 +1,142 @@
+"""The W&B run: where it logs, and the tables that it gets."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import wandb
+from lightning import Callback, LightningModule, Trainer
+from lightning.pytorch.loggers import WandbLogger
+from lightning.pytorch.trainer.states import TrainerFn
+from lightning.pytorch.utilities import rank_zero_only
+
+from arnet.core.errors import ArnetError, first_line
+from arnet.core.messages import say
+
+Mode = Literal["online", "offline", "disabled"]
+
+
+@dataclass
+class WandbOptions:
+    """Weights & Biases.
+
+    Args:
+        project: By default WANDB_PROJECT, or else arnet.
+        entity: The user or team.
+        name: By default the output folder's name.
+        group: By default the training run's name, which its tests share.
+        mode: By default WANDB_MODE, or else online if you are logged in and offline if not.
+        upload_videos: Upload this many of the evaluated videos, worst mistakes first. No footage leaves otherwise.
+    """
+
+    project: str | None = None
+    entity: str | None = None
+    name: str | None = None
+    group: str | None = None
+    mode: Mode | None = None
+    upload_videos: int = 0
+
+    def logger(
+        self, folder: Path, job: str, group: str, config: dict[str, Any], run_id: str | None = None
+    ) -> WandbLogger:
+        """A logger that keeps its files in ``folder/wandb``, and never prompts."""
+        os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+        os.environ.setdefault("WANDB_SILENT", "true")
+        mode = self.mode or _default_mode()
+        return WandbLogger(
+            save_dir=folder,
+            project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
+            entity=self.entity,
+            name=self.name or os.environ.get("WANDB_NAME", folder.resolve().name),
+            group=self.group or os.environ.get("WANDB_RUN_GROUP", group),
+            job_type=job,
+            id=run_id,
+            mode=mode,
+            resume="allow" if mode == "online" else None,
+            config=config,
+        )
+
+
+def _default_mode() -> Mode:
+    asked = wandb.setup().settings.mode
+    if asked == "disabled":
+        return "disabled"
+    try:
+        online = asked not in ("offline", "dryrun") and wandb.login(prompt=False, verify=False)
+    except wandb.Error as error:
+        raise ArnetError(
+            f"W&B rejects your login ({first_line(error)}): mend it, or pass --wandb.mode offline."
+        ) from error
+    return "online" if online else "offline"
+
+
+class WandbResults(Callback):
+    """Logs the last evaluation's per-class table and confusion matrix, and says where the run is.
+
+    Args:
+        logger: The run.
+        upload_videos: How many evaluated videos to upload with them.
+    """
+
+    def __init__(self, logger: WandbLogger, upload_videos: int = 0) -> None:
+        self.logger, self.upload_videos = logger, upload_videos
+
+    @rank_zero_only
+    def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
+        run = self.logger.experiment
+        if run.offline:
+            say(f"W&B is offline; `wandb sync {Path(run.dir).parent}` uploads this run.")
+        elif not run.disabled:
+            say(f"W&B run: {run.url}")
+
+    def on_train_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if trainer.enable_validation:
+            self._log(trainer, pl_module, "val")
+
+    def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        if trainer.state.fn == TrainerFn.VALIDATING:
+            self._log(trainer, pl_module, "val")
+
+    def on_test_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        self._log(trainer, pl_module, "test")
+
+    @rank_zero_only
+    def _log(self, trainer: Trainer, module: Any, prefix: str) -> None:
+        if (evaluation := module.evaluation) is None:
+            return
+        rows, classes = evaluation.per_class, module.labels.classes
+        media: dict[str, Any] = {
+            "per_class": wandb.Table(list(rows[0]), [list(row.values()) for row in rows])
+        }
+        if (confusion := evaluation.confusion) is not None:
+            # Only the cells that occur: all those of 700 classes would pass W&B's limit on rows.
+            cells = [
+                [classes[true], classes[said], int(confusion[true, said])]
+                for true, said in confusion.nonzero()
+            ]
+            columns = ["Actual", "Predicted", "nPredictions"]
+            media["confusion_matrix"] = wandb.plot_table(
+                "wandb/confusion_matrix/v1",
+                wandb.Table(list(columns), cells),
+                {column: column for column in columns},
+                {"title": "Confusion matrix"},
+            )
+        with tempfile.TemporaryDirectory() as folder:
+            if self.upload_videos > 0:
+                media["videos"] = self._worst_videos(module, Path(folder))
+            self.logger.log_metrics(
+                {f"{prefix}/{name}": each for name, each in media.items()}, trainer.global_step
+            )
+
+    def _worst_videos(self, module: Any, folder: Path) -> list[wandb.Video]:
+        scores, classes = module.evaluation.scores, module.labels.classes
+        errors = (scores.probabilities - module.labels.one_hot(scores.labels)).abs().amax(1)
+        videos = []
+        for row in errors.argsort(descending=True)[: self.upload_videos].tolist():
+            sample, path = module.data.evaluated[int(scores.positions[row])], folder / f"{row}.mp4"
+            path.write_bytes(sample.video)
+            caption = f"{sample.name}: {', '.join(sample.labels)}; predicted {classes[scores.probabilities[row].argmax()]}"
+            videos.append(wandb.Video(str(path), caption=caption, format="mp4"))
+        return videos

@@ -1,0 +1,65 @@
+"""``arnet demo``."""
+
+import shlex
+import shutil
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from arnet.commands.parsing import call_with_arguments
+from arnet.core.errors import ArnetError
+from arnet.data.synthetic import write_task
+
+_MARKER = ".arnet-demo"
+_MADE = ("videos", "data", "run", "results")
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Run the command."""
+    call_with_arguments(demo, "demo", arguments)
+
+
+def demo(out: str = "arnet-demo") -> None:
+    """Make small videos, then pack, fit, test and predict. Needs no network.
+
+    Args:
+        out: The folder for everything that the demo makes. Running it again replaces those files.
+    """
+    folder = Path(out)
+    if folder.exists() and not (folder / _MARKER).exists() and any(folder.iterdir()):
+        raise ArnetError(f"{folder} holds files that are not the demo's: choose another --out.")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _MARKER).touch()
+    videos, data, run_dir, results = made = [folder / name for name in _MADE]
+    for path in filter(Path.exists, made):
+        shutil.rmtree(path)
+
+    print(
+        f"Writing videos of a square that moves left or right to {videos}. Only the frames' order tells which."
+    )
+    write_task("slide", videos, {"train": 128, "val": 16, "test": 32})
+    checkpoint, offline = run_dir / "checkpoints" / "last.ckpt", ["--wandb.mode", "offline"]
+    # One device: several would each start this command again.
+    one_device = ["--trainer.devices", "1"]
+    _show_and_run("pack", videos, data)
+    _show_and_run(
+        "fit",
+        "--method",
+        "tsm",
+        "--scale",
+        "tiny",
+        "--data.root",
+        data,
+        "--run_dir",
+        run_dir,
+        *offline,
+        *one_device,
+    )
+    _show_and_run("test", "--ckpt_path", checkpoint, "--out", results, *offline, *one_device)
+    _show_and_run("predict", "--ckpt_path", checkpoint, min((videos / "test" / "moving left").iterdir()))
+
+
+def _show_and_run(command: str, *arguments: str | Path) -> None:
+    words = [str(argument) for argument in arguments]
+    print(f"\n$ {shlex.join(['arnet', command, *words])}", flush=True)
+    import_module(f"arnet.commands.{command}").run(words)

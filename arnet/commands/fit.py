@@ -1,0 +1,135 @@
+"""``arnet fit``."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import torch
+import yaml
+from lightning import Callback
+from lightning.pytorch.cli import LightningArgumentParser, OptimizerCallable
+
+from arnet.callbacks.checkpoints import LAST, RunCheckpoints
+from arnet.callbacks.metrics_file import MetricsFile
+from arnet.callbacks.throughput import Throughput
+from arnet.callbacks.wandb_run import WandbOptions
+from arnet.commands.lightning_cli import ArnetCLI, as_list, running, wants_help
+from arnet.commands.run_folder import RunFolder
+from arnet.commands.settings import resolve
+from arnet.core.errors import ArnetError, listed
+from arnet.core.messages import say
+from arnet.modules.checkpoint import AtomicCheckpointIO, Origin
+from arnet.modules.loading import start_from_checkpoint
+from arnet.modules.optimisation import Schedule
+
+
+class FitCLI(ArnetCLI):
+    """Train a method. The same command again resumes the run."""
+
+    def add_default_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        add = parser.add_argument
+        add("--method", type=str | None, help="A slug from `arnet methods`, or your own method's YAML file.")
+        add(
+            "--scale",
+            type=Literal["paper", "small", "tiny"],
+            default="paper",
+            help="Published, laptop or toy.",
+        )
+        add("--recipe", type=str | None, help="By default the packed benchmark's, or else finetune.")
+        add("--run_dir", type=str | None, help="The run's folder; runs/METHOD by default.")
+        add("--init_from", type=str | None, help="Start from this checkpoint's weights.")
+        add(
+            "--monitor",
+            type=Literal["top1", "mean_class_accuracy", "map"] | None,
+            help="Picks best.ckpt: by default the benchmark's metric, mean class accuracy, or mAP.",
+        )
+        add(
+            "--seed_everything",
+            type=int,
+            default=0,
+            help="Fixes the weights, the order and the augmentation.",
+        )
+
+    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        parser.add_argument(
+            "--optimizer", type=OptimizerCallable, help="A torch optimiser, as in --optimizer.lr."
+        )
+        parser.add_argument("--schedule", type=Schedule, default=Schedule())
+        parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
+        parser.link_arguments("optimizer", "model.init_args.optimizer")
+        parser.link_arguments("schedule", "model.init_args.schedule")
+
+    def resolved(self, with_links: bool) -> dict[str, Any]:
+        """The settings as plain values. With the links, ``model`` holds the optimiser and schedule too."""
+        return yaml.safe_load(
+            self.parser.dump(self.config, skip_unset=False, skip_link_targets=not with_links)
+        )
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Run the command."""
+    cli = FitCLI("fit", *(({}, arguments) if wants_help(arguments) else resolve(arguments)))
+    config, module, data = cli.config, cli.model, cli.datamodule
+    folder = RunFolder(Path(config.run_dir or f"runs/{Path(config.method or 'custom').stem}"))
+    data.setup("fit")
+    monitor = _monitor(config.monitor, module.labels.multi_label)
+    config.data.root = data.settings["root"]
+    module.origin = Origin(cli.resolved(with_links=True)).trained_on(data)
+
+    steps_done = folder.steps_done(module.origin)
+    if steps_done is not None:
+        say(f"Resuming {folder.path} from step {steps_done}.")
+    elif config.init_from:
+        if new := start_from_checkpoint(module, Path(config.init_from)):
+            say(f"The classes differ from those of {config.init_from}, so these start anew: {listed(new)}.")
+    else:
+        module.load_starting_weights()
+
+    saves = config.trainer.enable_checkpointing is not False and not config.trainer.fast_dev_run
+    callbacks: list[Callback] = [
+        Throughput(),
+        *([RunCheckpoints(folder.checkpoints, f"val/{monitor}")] if saves else []),
+    ]
+    settings = cli.resolved(with_links=False)
+    run_id = folder.start(settings, is_new=steps_done is None)
+    name = folder.path.resolve().name
+    wandb_callbacks, wandb_loggers = cli.wandb_parts(
+        folder.path, job="fit", group=name, config=settings, run_id=run_id
+    )
+    trainer = cli.make_trainer(
+        callbacks + wandb_callbacks,
+        [MetricsFile(folder.path / "metrics.csv", first_step=steps_done or 0), *wandb_loggers],
+        plugins=[*as_list(cli.config_init.trainer.plugins), AtomicCheckpointIO()],
+        precision=config.trainer.precision or _fast_precision(config.trainer.accelerator),
+        default_root_dir=folder.path,
+        enable_checkpointing=saves,
+        enable_model_summary=config.trainer.enable_model_summary or False,
+    )
+    splits = data.description.splits
+    validation = f"validating on {splits['val'].videos}" if "val" in splits else "with no validation split"
+    say(f"Training on {splits['train'].videos} videos of {len(module.labels)} classes, {validation}.")
+    with running():
+        last = folder.checkpoints / LAST
+        trainer.fit(
+            module, datamodule=data, ckpt_path=None if steps_done is None else last, weights_only=True
+        )
+    if trainer.global_step == steps_done:
+        say("The run was already finished; raise --trainer.max_epochs to extend it.")
+    if saves:
+        say(f"Checkpoints are in {folder.checkpoints}.")
+
+
+def _monitor(chosen: str | None, multi_label: bool) -> str:
+    if chosen and (chosen == "map") != multi_label:
+        raise ArnetError(
+            f"--monitor {chosen} does not apply to {'multi' if multi_label else 'single'}-label data."
+        )
+    return chosen or ("map" if multi_label else "mean_class_accuracy")
+
+
+def _fast_precision(accelerator: object) -> str:
+    """Mixed precision where the hardware computes it natively; elsewhere it is slower than fp32."""
+    if accelerator != "cpu" and torch.cuda.is_available():
+        return "bf16-mixed" if torch.cuda.is_bf16_supported(including_emulation=False) else "16-mixed"
+    on_cpu = accelerator == "cpu" or not torch.backends.mps.is_available()
+    return "bf16-mixed" if on_cpu and torch.cpu._is_avx512_bf16_supported() else "32-true"

@@ -1,0 +1,192 @@
+"""What ``fit``, ``validate``, ``test`` and ``predict`` share: a LightningCLI with arnet's errors and defaults."""
+
+import json
+import logging
+import re
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import wandb
+from lightning import Callback, Trainer
+from lightning.fabric.utilities.exceptions import MisconfigurationException
+from lightning.pytorch.callbacks import ProgressBar, TQDMProgressBar
+from lightning.pytorch.cli import LightningArgumentParser, LightningCLI
+from lightning.pytorch.loggers import Logger
+from lightning.pytorch.utilities.exceptions import SIGTERMException
+from lightning.pytorch.utilities.warnings import PossibleUserWarning
+
+from arnet.callbacks.epoch_lines import EpochLines
+from arnet.callbacks.wandb_run import WandbResults
+from arnet.commands import pieces
+from arnet.core.errors import ArnetError, first_line
+from arnet.core.messages import say
+from arnet.core.parser import Parser
+from arnet.data.datamodule import VideoDataModule
+from arnet.modules import VideoModule
+from arnet.modules.loading import load
+
+
+class _Parser(Parser, LightningArgumentParser):
+    pass
+
+
+class ArnetCLI(LightningCLI):
+    """Parses `flags` over `settings`, and builds the DataModule and the module.
+
+    The command builds the trainer afterwards, once it has checked its input, so bad input leaves nothing behind.
+    """
+
+    model: VideoModule
+    datamodule: VideoDataModule
+
+    def __init__(self, command: str, settings: dict[str, Any], flags: Sequence[str]) -> None:
+        _quieten_lightning()
+        self._settings = settings
+        super().__init__(
+            VideoModule,
+            VideoDataModule,
+            save_config_callback=None,
+            seed_everything_default=0,
+            parser_class=_Parser,
+            parser_kwargs={"prog": f"arnet {command}", "description": self.__doc__, "dump_header": None},
+            subclass_mode_model=True,
+            args=list(flags),
+            run=False,
+            auto_configure_optimizers=False,
+            load_from_checkpoint_support=False,
+        )
+
+    def parse_arguments(self, parser: Any, args: Any) -> None:
+        parser.nested_options = pieces.options(self._settings)
+        self.config = parser.parse_args(["--config", json.dumps(self._settings, default=str), *args])
+
+    def instantiate_classes(self) -> None:
+        with _reporting_bad_settings():
+            self.config_init = self.parser.instantiate(self.config)
+        self.datamodule, self.model = self.config_init.data, self.config_init.get("model")
+
+    def make_trainer(self, callbacks: list[Callback], loggers: list[Logger], **changes: Any) -> Trainer:
+        """The user's trainer, with the command's callbacks, loggers and `changes`."""
+        options = {**self.config_init.trainer, **changes}
+        callbacks = [*as_list(options["callbacks"]), *callbacks]
+        has_bar = any(isinstance(callback, ProgressBar) for callback in callbacks)
+        if options["enable_progress_bar"] is not False and not has_bar:
+            options["enable_progress_bar"] = sys.stdout.isatty()
+            callbacks.append(TQDMProgressBar() if sys.stdout.isatty() else EpochLines())
+        loggers = [*loggers, *(logger for logger in as_list(options["logger"]) if isinstance(logger, Logger))]
+        with _reporting_bad_settings():
+            return Trainer(**options | {"callbacks": callbacks, "logger": loggers or False})
+
+    def wandb_parts(self, folder: Path, **run: Any) -> tuple[list[Callback], list[Logger]]:
+        """The W&B callback and logger; neither under ``--trainer.logger false``."""
+        if self.config.trainer.logger is False or self.config.trainer.fast_dev_run:
+            return [], []
+        options = self.config_init.wandb
+        logger = options.logger(folder, **run)
+        return [WandbResults(logger, options.upload_videos)], [logger]
+
+
+class CheckpointCLI(ArnetCLI):
+    """Takes the module and its preprocessing from ``--ckpt_path``. Flags win over the checkpoint."""
+
+    def __init__(self, command: str, arguments: Sequence[str]) -> None:
+        first = Parser(add_help=False)
+        self._add_checkpoint_arguments(first)
+        # The checkpoint gives the other flags' defaults, so it is read before they are parsed.
+        found = (
+            first.parse_args(list(_only_flags(arguments, "--ckpt_path", "--trust")))
+            if not wants_help(arguments)
+            else None
+        )
+        self._loaded = load(found.ckpt_path, found.trust) if found else None
+        data = self._loaded.origin.data if self._loaded and self._loaded.origin else {}
+        super().__init__(command, {"data": {**data, "num_workers": "auto"}}, arguments)
+
+    def add_core_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        self._add_checkpoint_arguments(parser)
+        parser.add_argument(
+            "--protocol", type=str | None, help="CLIPSxCROPS, such as 10x3, or a protocol's name."
+        )
+        parser.add_argument("--json", action="store_true", help="Print only JSON.")
+        parser.add_lightning_class_args(Trainer, "trainer")
+        parser.add_lightning_class_args(VideoDataModule, "data")
+
+    def before_instantiate_classes(self) -> None:
+        if self.config.protocol:
+            self.config.data.protocol = self.config.data.val_protocol = self.config.protocol
+
+    def after_instantiate_classes(self) -> None:
+        assert self._loaded is not None, "--help has exited by now"
+        self.model = self._loaded
+
+    @staticmethod
+    def _add_checkpoint_arguments(parser: Any) -> None:
+        parser.add_argument("--ckpt_path", required=True, help="A checkpoint that `arnet fit` wrote.")
+        parser.add_argument(
+            "--trust",
+            action="append",
+            default=[],
+            metavar="MODULE",
+            help="Let the checkpoint import this module.",
+        )
+
+
+def _only_flags(arguments: Sequence[str], *flags: str) -> Iterator[str]:
+    for before, word in zip(["", *arguments], arguments, strict=False):
+        if before in flags or word.partition("=")[0] in flags:
+            yield word
+
+
+def wants_help(arguments: Sequence[str]) -> bool:
+    """Whether the command will only print help."""
+    return any(re.fullmatch(r"-h|--([\w.]+\.)?help(=.*)?", word) for word in arguments)
+
+
+def as_list(value: Any) -> list[Any]:
+    """A trainer argument that may be nothing, one thing or a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """Close the W&B run after the trainer's, and end a stopped run with a message and a failing status."""
+    status = 1
+    try:
+        yield
+        status = 0
+    except SIGTERMException:
+        say("Stopped by SIGTERM before the end.")
+        raise SystemExit(143) from None  # Lightning's own status is 0
+    except MisconfigurationException as error:
+        raise ArnetError(f"{first_line(error)}.") from error
+    except RuntimeError as error:
+        if re.search("Connection (closed|reset) by peer", str(error)):
+            raise ArnetError(
+                "Another process of this run stopped; its own message gives the cause."
+            ) from error
+        raise
+    finally:
+        wandb.finish(exit_code=status)
+
+
+@contextmanager
+def _reporting_bad_settings() -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, MisconfigurationException) as error:
+        raise ArnetError(f"Bad setting: {first_line(error)}.") from error
+
+
+def _quieten_lightning() -> None:
+    for name in ("lightning.pytorch", "lightning.fabric"):
+        logging.getLogger(name).setLevel(logging.WARNING)
+    # Advice about workers, logging intervals and frozen layers, all of which arnet sets on purpose.
+    warnings.filterwarnings("ignore", category=PossibleUserWarning)
+    warnings.filterwarnings("ignore", "This DataLoader will create")
+    warnings.filterwarnings(
+        "ignore", ".*LeafSpec", module="lightning"
+    )  # its own use of a deprecated torch call

@@ -1,0 +1,80 @@
+"""Settings as nested mappings, in which ``class_path`` and ``init_args`` name a piece."""
+
+import inspect
+from collections.abc import Iterator
+from pkgutil import resolve_name
+from typing import Any
+
+from arnet.core.errors import ArnetError, first_line
+
+_PIECE_KEYS = ("class_path", "init_args", "dict_kwargs")
+
+
+def merge(base: Any, changes: Any) -> Any:
+    """`base` with `changes` laid over it. Neither is modified.
+
+    Keys may be dotted paths, and may leave out ``init_args``. Naming another class drops the old one's arguments.
+    """
+    if _is_piece(base) and isinstance(changes, str):
+        changes = {"class_path": changes}
+    if not isinstance(changes, dict):
+        return changes
+    merged = dict(base) if isinstance(base, dict) else {}
+    if (path := changes.get("class_path")) and path != merged.get("class_path"):
+        is_short_name = str(merged.get("class_path")).endswith(f".{path}")
+        merged = merged if is_short_name else {"class_path": path}
+    for dotted, value in changes.items():
+        key, _, rest = str(dotted).partition(".")
+        change = {rest: value} if rest else value
+        if _is_piece(merged) and key not in _PIECE_KEYS:
+            key, change = "init_args", {key: change}
+        if key != "class_path":
+            merged[key] = merge(merged.get(key), change)
+    return merged
+
+
+def shrink(settings: Any, scale: str) -> Any:
+    """Let every piece that has a ``shrink`` method change its own arguments for `scale`."""
+    if not isinstance(settings, dict):
+        return settings
+    shrunk = {key: shrink(value, scale) for key, value in settings.items()}
+    if _is_piece(shrunk) and (own := getattr(_class_of(shrunk), "shrink", None)):
+        return merge(shrunk, own(scale, shrunk.get("init_args", {})))
+    return shrunk
+
+
+def flatten(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Every leaf, under its dotted path without ``init_args``."""
+    if not isinstance(settings, dict):
+        yield prefix, settings
+        return
+    for key, value in settings.items():
+        yield from flatten(value, prefix if key == "init_args" else f"{prefix}.{key}".lstrip("."))
+
+
+def options(settings: Any) -> Iterator[str]:
+    """Every option that these settings have or that their pieces accept, for suggestions."""
+    for path, value in flatten(settings):
+        yield f"--{path}"
+        if path.endswith(".class_path"):
+            try:
+                lineage = _class_of({"class_path": value}).__mro__
+            except (ArnetError, AttributeError):
+                continue  # a short name, which jsonargparse resolves, or a wrong one, which it reports
+            names = {name for ancestor in lineage for name in inspect.signature(ancestor.__init__).parameters}
+            yield from (
+                f"--{path.removesuffix('class_path')}{name}" for name in names - {"self", "args", "kwargs"}
+            )
+
+
+def _is_piece(settings: Any) -> bool:
+    return isinstance(settings, dict) and "class_path" in settings
+
+
+def _class_of(piece: dict[str, Any]) -> Any:
+    try:
+        return resolve_name(piece["class_path"])
+    except (ImportError, AttributeError, ValueError, TypeError) as error:
+        raise ArnetError(
+            f"The class {piece['class_path']} cannot be imported: {first_line(error)}."
+        ) from error

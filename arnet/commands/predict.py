@@ -1,0 +1,72 @@
+"""``arnet predict``."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from jsonargparse.typing import PositiveInt
+from lightning.pytorch.cli import LightningArgumentParser
+from torch import Tensor
+
+from arnet.commands.lightning_cli import CheckpointCLI, running
+from arnet.core.errors import ArnetError
+from arnet.core.labels import LabelSpace
+from arnet.data.encode import Packing, encode_video
+from arnet.data.shards import Sample
+from arnet.data.video import UnusableVideoError
+
+
+class PredictCLI(CheckpointCLI):
+    """Name the action in each video, with the scores that `arnet test` would give it."""
+
+    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        parser.add_argument("videos", nargs="+", metavar="VIDEO", help="Video files.")
+        parser.add_argument("--top_k", type=PositiveInt, default=5, help="Classes to show for each video.")
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Run the command. An unusable file fails it, but only after the others are done."""
+    cli = PredictCLI("predict", arguments)
+    config, module, data = cli.config, cli.model, cli.datamodule
+    assert module.origin is not None
+    packing = Packing(**module.origin.packing)
+    usable, failures = [], []
+
+    def samples() -> Iterator[Sample]:
+        for name in config.videos:
+            try:
+                # Packing the video in memory gives the network the very pixels that a test would.
+                video, facts = encode_video(Path(name), packing)
+            except UnusableVideoError as error:
+                failures.append(f"{name}: {error}.")
+            else:
+                usable.append(name)
+                yield Sample(video, name, (), facts)
+
+    data.to_predict = samples()
+    trainer = cli.make_trainer(
+        [], [], enable_checkpointing=False, enable_progress_bar=False, devices=1, num_nodes=1
+    )
+    with running():
+        scores: Any = trainer.predict(module, datamodule=data) or []
+    results = [
+        {"video": name, "predictions": _top_classes(row[0], module.labels, config.top_k)}
+        for name, row in zip(usable, scores, strict=True)
+    ]
+    if config.json:
+        print(json.dumps(results, indent=2))
+    else:
+        for result in results:
+            print(
+                result["video"],
+                *(f"  {each['score']:6.1%}  {each['label']}" for each in result["predictions"]),
+                sep="\n",
+            )
+    if failures:
+        raise ArnetError("\narnet: ".join(failures))
+
+
+def _top_classes(probabilities: Tensor, labels: LabelSpace, count: int) -> list[dict[str, Any]]:
+    ranked = probabilities.argsort(descending=True, stable=True)[:count].tolist()
+    return [{"label": labels.classes[number], "score": float(probabilities[number])} for number in ranked]

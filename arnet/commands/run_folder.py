@@ -1,0 +1,87 @@
+"""A run's folder, and whether a command may continue what is in it."""
+
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+from lightning.pytorch.utilities import rank_zero_only
+
+from arnet.callbacks.checkpoints import BEST, LAST
+from arnet.commands.pieces import flatten
+from arnet.core.errors import ArnetError, listed
+from arnet.core.files import write_text
+from arnet.modules.checkpoint import Origin, read_checkpoint
+
+_SHAPE_THE_RESULT = (
+    "seed_everything",
+    "init_from",
+    "monitor",
+    "model.",
+    "data.",
+    "trainer.accumulate_grad_batches",
+    "trainer.gradient_clip_",
+    "trainer.limit_train_batches",
+    "trainer.overfit_batches",
+    "trainer.precision",
+    "trainer.sync_batchnorm",
+)
+_FREE_TO_CHANGE = ("data.root", "data.num_workers", "data.protocol")
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    """``config.yaml``, ``metrics.csv``, ``checkpoints/`` and ``wandb/``."""
+
+    path: Path
+
+    @property
+    def checkpoints(self) -> Path:
+        """The folder of checkpoints."""
+        return self.path / "checkpoints"
+
+    def steps_done(self, origin: Origin) -> int | None:
+        """How far the run in this folder got, or None for a new run. Another run's folder is refused."""
+        if not (self.checkpoints / LAST).exists():
+            if (self.checkpoints / BEST).exists():
+                raise ArnetError(
+                    f"{self.checkpoints} has {BEST} but no {LAST} to resume: choose another --run_dir."
+                )
+            return None
+        stored, content = read_checkpoint(self.checkpoints / LAST)
+        before, now = _result_settings(stored.config), _result_settings(origin.config)
+        differences = [
+            f"{key.replace('model.optimizer', 'optimizer').replace('model.schedule', 'schedule')} "
+            f"was {before.get(key)} and is now {now.get(key)}"
+            for key in before | now
+            if before.get(key) != now.get(key)
+        ]
+        if stored.config.get("method") != origin.config.get("method") and differences:
+            differences = [f"the method was {stored.config.get('method')}"]
+        if stored.dataset_fingerprint != origin.dataset_fingerprint:
+            differences = ["it trained on other videos"]
+        if differences:
+            raise ArnetError(
+                f"{self.path} holds another run ({listed(differences, 3)}): choose another --run_dir."
+            )
+        return int(content["global_step"])
+
+    @rank_zero_only
+    def start(self, config: dict[str, Any], is_new: bool) -> str:
+        """Write ``config.yaml``, and give the W&B run's id, which a resumed run keeps."""
+        write_text(self.path / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+        id_file = self.path / "wandb" / "run-id.txt"
+        if is_new or not id_file.exists():
+            write_text(id_file, os.environ.get("WANDB_RUN_ID") or secrets.token_hex(4))
+        return id_file.read_text().strip()
+
+
+def _result_settings(config: dict[str, Any]) -> dict[str, Any]:
+    settings = flatten(config)
+    return {
+        key: value
+        for key, value in settings
+        if key.startswith(_SHAPE_THE_RESULT) and key not in _FREE_TO_CHANGE
+    }

@@ -1,0 +1,124 @@
+"""The settings of ``fit``, combined in their fixed order: method, recipe, scale, ``--config``, flags."""
+
+from collections.abc import Sequence
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from arnet.commands.pieces import flatten, merge, shrink
+from arnet.core import experiments
+from arnet.core.errors import ArnetError, unknown
+from arnet.data.dataset import Description
+from arnet.data.sources.listing import read_text
+
+_DEFAULTS = {
+    "data": {"num_workers": "auto"},
+    "trainer": {"log_every_n_steps": 10, "num_sanity_val_steps": 0},
+}
+# These choose the layers, or reach into mappings of pieces, where jsonargparse's own flags cannot.
+_MERGED_FLAGS = ("method", "scale", "recipe", "model", "optimizer", "schedule", "data.root")
+_TEXT_FLAGS = ("method", "scale", "recipe", "data.root")
+
+
+def resolve(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    """Combine the layers, and give them with the flags that are left for LightningCLI to lay on top."""
+    user_layers, other_flags = _read_arguments(arguments)
+    chosen = dict(flatten(reduce(merge, user_layers, {})))
+    if not chosen.get("method") and "model.class_path" not in chosen:
+        raise ArnetError("Pass --method; `arnet methods` lists them.")
+    if chosen.get("data.root"):
+        dataset = Description.read(Path(str(chosen["data.root"])))
+    elif any(flag.startswith("--print_config") for flag in other_flags):
+        dataset = None
+    else:
+        raise ArnetError("Pass --data.root, the folder that `arnet pack` wrote.")
+
+    settings = _shipped_layers(chosen, dataset.benchmark if dataset else None)
+    if "optimizer.lr" in chosen and "schedule.reference_batch" not in chosen:
+        settings = merge(settings, {"schedule.reference_batch": None})
+    settings = reduce(_lay_over, user_layers, settings)
+    if dataset is None:
+        return merge(settings, {"model.classes": [], "data.root": "DATA"}), other_flags
+    return merge(
+        settings, {"model.classes": dataset.classes, "model.multi_label": dataset.multi_label}
+    ), other_flags
+
+
+def _lay_over(settings: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    merged = merge(settings, layer)
+    # Another family's module keeps the network, unlike another piece, which starts from its own defaults.
+    if (
+        "model" in settings
+        and isinstance(merged["model"], dict)
+        and "network" not in merged["model"].get("init_args", {})
+    ):
+        network = settings["model"].get("init_args", {}).get("network")
+        return merge(merged, {"model.network": network}) if network else merged
+    return merged
+
+
+def _shipped_layers(chosen: dict[str, Any], benchmark: str | None) -> dict[str, Any]:
+    slug, scale = str(chosen.get("method") or ""), str(chosen.get("scale") or "paper")
+    if slug.endswith((".yaml", ".yml")):
+        method = _read_yaml(Path(slug))
+    else:
+        method = experiments.read("method", slug) if slug else {}
+    method.pop("about", None)
+    recipes, scales = method.pop("recipes", {}), method.pop("scales", {})
+    recipe = str(chosen.get("recipe") or (benchmark if benchmark in recipes else "finetune"))
+    if recipe not in (known := [*recipes, *experiments.names("recipe")]):
+        raise unknown("recipe", recipe, known)
+
+    preset = experiments.read("dataset", benchmark) if benchmark else {}
+    recipe_layer = experiments.read("recipe", recipes.get(recipe, recipe))
+    scale_layer = experiments.read("scale", scale)
+    settings = reduce(merge, [method, preset, recipe_layer], merge({}, _DEFAULTS))
+    if scale != "paper":
+        settings = shrink(settings, scale)
+    return reduce(merge, [scale_layer, scales.get(scale) or {}, {"recipe": recipe}], settings)
+
+
+def _read_arguments(arguments: Sequence[str]) -> tuple[list[dict[str, Any]], list[str]]:
+    """The user's layers, files before flags, and the flags that LightningCLI will parse."""
+    files, flags, others = [], [], []
+    words = iter(arguments)
+    for word in words:
+        flag, has_value, value = word.partition("=")
+        key = flag.removeprefix("--")
+        is_merged = flag.startswith("--") and f"{key}.".startswith(
+            tuple(f"{name}." for name in _MERGED_FLAGS)
+        )
+        if flag not in ("--config", "-c") and (not is_merged or key.endswith(".help")):
+            others.append(word)
+            continue
+        value = value if has_value else next(words, "--")
+        if value.startswith("--"):
+            raise ArnetError(f"{flag} needs a value.")
+        if is_merged:
+            flags.append({key: value if key in _TEXT_FLAGS else _parse_yaml(value, flag)})
+        else:
+            files.append(_read_yaml(Path(value)))
+    # A piece's class comes before its arguments, wherever the flags stand.
+    flags.sort(key=lambda layer: next(iter(layer)).removesuffix(".class_path").count("."))
+    return files + flags, others
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise ArnetError(f"The settings file {path} does not exist.")
+    content = _parse_yaml(read_text(path), str(path)) or {}
+    if not isinstance(content, dict):
+        raise ArnetError(f"{path} must hold settings, such as `trainer: {{max_epochs: 5}}`.")
+    return content
+
+
+def _parse_yaml(text: str, origin: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        cause = " ".join(
+            line.strip().replace('in "<unicode string>", ', "at ") for line in str(error).splitlines()[:2]
+        )
+        raise ArnetError(f"{origin} is not valid YAML: {cause.rstrip(':')}.") from error

@@ -1,0 +1,10 @@
+"""``arnet validate``."""
+
+from collections.abc import Sequence
+
+from arnet.commands.evaluation import evaluate_checkpoint
+
+
+def run(arguments: Sequence[str]) -> None:
+    """Run the command."""
+    evaluate_checkpoint("validate", arguments)

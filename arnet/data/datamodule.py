@@ -1,0 +1,218 @@
+"""The one DataModule that every family of methods shares."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import torch
+from lightning import LightningDataModule
+
+from arnet.augment.training import Augmentation
+from arnet.augment.views import evaluation_crops
+from arnet.core.batch import Batch, DecodedBatch
+from arnet.core.errors import ArnetError, did_you_mean
+from arnet.core.labels import LabelSpace
+from arnet.core.machine import usable_cores
+from arnet.core.protocol import Average, Protocol, resolve_protocol
+from arnet.data.dataset import Description, Split
+from arnet.data.loader import BatchDecoder, ClipLoader, Step
+from arnet.data.plan import plan_evaluation, plan_training, training_steps
+from arnet.data.sampling import Sampling
+from arnet.data.shards import Sample
+
+
+class VideoDataModule(LightningDataModule):
+    """Streams clips from a packed dataset.
+
+    Loaders give a :class:`DecodedBatch` of uint8 frames. On the device, :meth:`on_after_batch_transfer`
+    turns it into the :class:`Batch` that a module's steps receive.
+
+    Args:
+        root: The folder that ``arnet pack`` wrote.
+        frames: Frames in a clip, or snippets if those are longer than one frame.
+        stride: Frames between a clip's frames, at 30 a second. Null takes one from each equal segment.
+        size: Side of the square crop.
+        batch_size: Clips in a step on each device.
+        num_workers: Decoding processes for each device; auto suits the machine.
+        snippet: Consecutive frames at each sampled position, as flow stacks need.
+        native_stride: Count the stride in each video's own frames.
+        augmentation: What happens to training clips.
+        eval_frames: Frames in a validation or test clip, if not as in training.
+        protocol: The test's views: CLIPSxCROPS such as 10x3, or a published protocol's name.
+        val_protocol: The views in validation.
+        average: How views combine, unless the protocol's name says.
+        seed: Fixes the order and the augmentation. Null follows ``seed_everything``.
+    """
+
+    def __init__(
+        self,
+        root: str | Path,
+        frames: int = 8,
+        stride: int | None = None,
+        size: int = 224,
+        batch_size: int = 8,
+        num_workers: int | Literal["auto"] = 4,
+        snippet: int = 1,
+        native_stride: bool = False,
+        augmentation: Augmentation | None = None,
+        eval_frames: int | None = None,
+        protocol: str = "1x1",
+        val_protocol: str = "1x1",
+        average: Average = "probabilities",
+        seed: int | None = None,
+    ) -> None:
+        super().__init__()
+        counts = {
+            "frames": frames,
+            "stride": stride,
+            "size": size,
+            "batch_size": batch_size,
+            "snippet": snippet,
+        }
+        for name, value in (counts | {"eval_frames": eval_frames}).items():
+            if value is not None and value < 1:
+                raise ArnetError(f"--data.{name} must be at least 1, not {value}.")
+        if num_workers != "auto" and num_workers < 0:
+            raise ArnetError(f"--data.num_workers must be auto, or 0 or more, not {num_workers}.")
+        self.root, self.size, self.batch_size, self.num_workers = Path(root), size, batch_size, num_workers
+        self.sampling = Sampling(frames, stride, snippet, native_stride)
+        self.augmentation = augmentation or Augmentation()
+        self.test_protocol = resolve_protocol(protocol, eval_frames or frames, size, average)
+        self.val_protocol = resolve_protocol(val_protocol, eval_frames or frames, size, average)
+        self.seed = int(os.environ.get("PL_GLOBAL_SEED", 0)) if seed is None else seed
+        self.settings: dict[str, Any] = counts | {
+            "root": str(self.root.resolve()),
+            "native_stride": native_stride,
+            "augmentation": asdict(self.augmentation),
+            "eval_frames": eval_frames,
+            "protocol": protocol,
+            "val_protocol": val_protocol,
+            "average": average,
+        }
+        """The arguments that a checkpoint carries, so that evaluation preprocesses as training did."""
+        self.protocol: Protocol = self.test_protocol
+        """The protocol of the stage that was last set up."""
+        self.evaluated: Split | None = None
+        """The split that this stage evaluates."""
+        self.to_predict: Iterable[Sample] = ()
+        """What :meth:`predict_dataloader` gives."""
+        self._training: Split | None = None
+
+    @classmethod
+    def from_settings(cls, settings: dict[str, Any]) -> "VideoDataModule":
+        """The DataModule whose :attr:`settings` these are."""
+        augmentation = settings["augmentation"]
+        if isinstance(augmentation, dict):
+            augmentation = Augmentation(**augmentation)
+        return cls(**settings | {"augmentation": augmentation})
+
+    def setup(self, stage: str) -> None:
+        """Open the splits of `stage`. With no test split, ``test`` takes the validation split."""
+        self.protocol = self.val_protocol if stage in ("fit", "validate") else self.test_protocol
+        self._training = self.evaluated = None
+        if stage == "predict":
+            return
+        self.description = Description.read(self.root)
+        self.labels = LabelSpace(tuple(self.description.classes), self.description.multi_label)
+        splits = self.description.splits
+        if stage == "fit":
+            self._training = Split(self.root, "train")
+            self.description.check_crop(self.size)
+            self.evaluated = Split(self.root, "val") if "val" in splits else None
+        else:
+            use_val = stage == "validate" or ("test" not in splits and "val" in splits)
+            self.evaluated = Split(self.root, "val" if use_val else "test")
+
+    def use_labels(self, labels: LabelSpace) -> None:
+        """Number the classes as a network does, matching them by name."""
+        for split in filter(None, [self._training, self.evaluated]):
+            for name in sorted(set(split.classes) - set(labels.classes)):
+                raise ArnetError(
+                    f"{split.folder} has the unknown class '{name}', which the model does not score."
+                    + did_you_mean(name, labels.classes)
+                )
+            if self.description.multi_label and not labels.multi_label:
+                raise ArnetError(f"{self.root} has several labels for a video, but the model gives one.")
+        self.labels = labels
+
+    def train_dataloader(self) -> ClipLoader:
+        """Follows the trainer's epoch and step. Without a trainer, each pass is the next epoch."""
+        passes = count()
+
+        def position() -> tuple[int, int]:
+            if self.trainer is None or not self.trainer.training:
+                return next(passes), 0
+            return self.trainer.current_epoch, self.trainer.fit_loop.epoch_loop.batch_progress.current.ready
+
+        return self.training_loader(position)
+
+    def training_loader(self, position: Callable[[], tuple[int, int]]) -> ClipLoader:
+        """A loader of training clips, each of whose passes starts at the epoch and step that `position` gives."""
+        if (split := self._training) is None:
+            raise ArnetError('Call setup("fit") before asking for training clips.')
+        rank, ranks = self._rank()
+
+        def plan() -> list[Step]:
+            epoch, done = position()
+            batches = plan_training(len(split), self.batch_size, self.seed, epoch, rank, ranks)
+            return [Step(positions, epoch) for positions in batches[done:]]
+
+        decoder = BatchDecoder(self.sampling, None, self.labels, self.seed)
+        return self._loader(split, decoder, plan, training_steps(len(split), self.batch_size, ranks))
+
+    def val_dataloader(self) -> ClipLoader | list[ClipLoader]:
+        """No loader at all when the dataset has no validation split: the test split never stands in."""
+        if self.evaluated is None:
+            return []
+        videos_at_once = max(1, self.batch_size // self.protocol.views)
+        steps = [Step(batch) for batch in plan_evaluation(len(self.evaluated), videos_at_once, *self._rank())]
+        return self._loader(self.evaluated, self._evaluation_decoder(), steps.copy, len(steps))
+
+    def test_dataloader(self) -> ClipLoader | list[ClipLoader]:
+        return self.val_dataloader()
+
+    def predict_dataloader(self) -> Iterator[DecodedBatch]:
+        decoder = self._evaluation_decoder()
+        return (decoder([sample], Step(np.array([place]))) for place, sample in enumerate(self.to_predict))
+
+    def transfer_batch_to_device(
+        self, batch: DecodedBatch, device: torch.device, dataloader_idx: int
+    ) -> DecodedBatch:
+        move = partial(torch.Tensor.to, device=device, non_blocking=device.type == "cuda")
+        return batch._replace(
+            pixels=move(batch.pixels), labels=move(batch.labels), positions=move(batch.positions)
+        )
+
+    def on_after_batch_transfer(self, batch: DecodedBatch, dataloader_idx: int = 0) -> Batch:
+        """Convert, crop and augment, on whichever device holds the batch."""
+        views = []
+        videos = batch.pixels.split([layout.values for layout in batch.layouts])
+        for place, (pixels, layout) in enumerate(zip(videos, batch.layouts, strict=True)):
+            for clip in pixels.view(layout.clips, layout.frames, -1, layout.width):
+                if batch.seeds is None:
+                    views.extend(evaluation_crops(clip, layout.colourspace, self.protocol))
+                else:
+                    views.append(self.augmentation(clip, layout.colourspace, self.size, batch.seeds[place]))
+        return Batch(torch.stack(views).transpose(1, 2), batch.labels, batch.positions)
+
+    def _evaluation_decoder(self) -> BatchDecoder:
+        sampling = replace(self.sampling, frames=self.protocol.frames)
+        return BatchDecoder(sampling, self.protocol.clips, self.labels)
+
+    def _rank(self) -> tuple[int, int]:
+        return (self.trainer.global_rank, self.trainer.world_size) if self.trainer else (0, 1)
+
+    def _loader(
+        self, split: Split, decoder: BatchDecoder, plan: Callable[[], list[Step]], length: int
+    ) -> ClipLoader:
+        device = self.trainer.strategy.root_device.type if self.trainer else "cpu"
+        cores = usable_cores() // (self.trainer.num_devices if self.trainer else 1)
+        # On a CPU the network needs most of the cores itself.
+        suited = cores // 4 if device == "cpu" else min(12, cores - 1)
+        workers = max(0, suited) if self.num_workers == "auto" else self.num_workers
+        return ClipLoader(split, decoder, plan, length, workers, pin_memory=device == "cuda")

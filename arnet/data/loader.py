@@ -1,0 +1,144 @@
+"""Loaders: workers read planned samples from the shards, and decode them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch.utils.data import DataLoader, Dataset, get_worker_info
+
+from arnet.core.batch import DecodedBatch, Layout
+from arnet.core.errors import ArnetError
+from arnet.core.labels import LabelSpace
+from arnet.data.dataset import Split
+from arnet.data.decode import decode_frames
+from arnet.data.sampling import Sampling
+from arnet.data.shards import Sample
+from arnet.data.video import UnusableVideoError
+
+
+class Step(NamedTuple):
+    """One batch of the plan. It carries its epoch, so workers hold no state."""
+
+    positions: np.ndarray
+    epoch: int = 0
+
+
+@dataclass
+class BatchDecoder:
+    """Turns samples into a :class:`DecodedBatch`.
+
+    Args:
+        sampling: Which frames make a clip.
+        clips: Evenly spread clips for each video in evaluation; None draws one at random for training.
+        labels: The network's classes, which number the samples' labels.
+        seed: With the epoch and a sample's position, fixes all of its randomness.
+    """
+
+    sampling: Sampling
+    clips: int | None
+    labels: LabelSpace
+    seed: int = 0
+
+    def __call__(self, samples: Sequence[Sample], step: Step) -> DecodedBatch:
+        """Decode the samples of one step."""
+        videos, layouts, seeds = [], [], []
+        for sample, position in zip(samples, step.positions.tolist(), strict=True):
+            facts = sample.facts
+            if self.clips is None:
+                rng = np.random.default_rng([self.seed, step.epoch, position])
+                numbers = self.sampling.draw(facts.frames, facts.fps, rng)
+                seeds.append(int(rng.integers(2**63)))
+            else:
+                numbers = self.sampling.spread(facts.frames, facts.fps, self.clips)
+            try:
+                frames, colourspace = decode_frames(sample.video, numbers.ravel().tolist(), facts.seekable)
+            except UnusableVideoError as error:
+                raise ArnetError(f"The stored video {sample.name} cannot be used: {error}.") from error
+            videos.append(torch.from_numpy(frames).flatten())
+            layouts.append(Layout(len(numbers), numbers.shape[1], facts.height, facts.width, colourspace))
+        pixels = torch.cat(videos, out=_pixel_buffer(sum(map(len, videos))))
+        return DecodedBatch(
+            pixels, layouts, self._labels(samples), torch.tensor(step.positions), seeds or None
+        )
+
+    def _labels(self, samples: Sequence[Sample]) -> torch.Tensor:
+        rows = torch.zeros(len(samples), len(self.labels), dtype=torch.long)
+        for row, sample in zip(rows, samples, strict=True):
+            row[[self.labels.numbers[label] for label in sample.labels]] = 1
+        return rows if self.labels.multi_label else rows.argmax(1)
+
+
+def _pixel_buffer(size: int) -> torch.Tensor:
+    if get_worker_info() is None:
+        return torch.empty(size, dtype=torch.uint8)
+    # As in torch's own collate function: born in shared memory, the batch is not copied again to be sent.
+    return torch.empty(0, dtype=torch.uint8).set_(torch.UntypedStorage._new_shared(size))
+
+
+@dataclass
+class _PlannedBatches(Dataset[DecodedBatch | ArnetError]):
+    split: Split
+    decoder: BatchDecoder
+
+    def __getitem__(self, step: Step) -> DecodedBatch | ArnetError:
+        try:
+            samples = {
+                position: self.split[position] for position in np.unique(step.positions)
+            }  # in file order
+            return self.decoder([samples[position] for position in step.positions], step)
+        except ArnetError as error:
+            return error  # raised in a worker, it would reach the user wrapped in a traceback
+
+
+class ClipLoader:
+    """Gives the batches of a plan, in the plan's order whatever the number of workers.
+
+    It is not a ``DataLoader``, so that Lightning does not add a distributed sampler to the plan.
+
+    Args:
+        split: The samples.
+        decoder: Makes the batches.
+        plan: Called as each pass starts; gives that pass's steps.
+        length: Steps in a whole pass.
+        workers: Worker processes; 0 decodes in this one.
+        pin_memory: Pin the batches, for asynchronous copies to a GPU.
+    """
+
+    def __init__(
+        self,
+        split: Split,
+        decoder: BatchDecoder,
+        plan: Callable[[], list[Step]],
+        length: int,
+        workers: int,
+        pin_memory: bool,
+    ) -> None:
+        self._plan, self._length = plan, length
+        self._steps: list[Step] = []
+        self._loader = DataLoader(
+            _PlannedBatches(split, decoder),
+            batch_size=None,
+            sampler=self._steps,
+            collate_fn=_unchanged,
+            num_workers=min(workers, length),
+            persistent_workers=workers > 0,
+            pin_memory=pin_memory,
+            generator=torch.Generator(),  # or starting a pass would draw from dropout's generator
+        )
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[DecodedBatch]:
+        # As a generator this plans at the first batch, by when a resumed trainer knows its epoch.
+        self._steps[:] = self._plan()
+        for batch in self._loader:
+            if isinstance(batch, ArnetError):
+                raise batch
+            yield batch
+
+
+def _unchanged(batch: DecodedBatch) -> DecodedBatch:
+    return batch

@@ -1,0 +1,53 @@
+"""The files that ``validate`` and ``test`` write."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arnet.core.files import atomic_write, write_csv, write_json
+from arnet.core.labels import LabelSpace
+from arnet.metrics.evaluation import Evaluation
+
+
+def write_report(
+    out: Path, report: dict[str, Any], evaluation: Evaluation, labels: LabelSpace, names: Sequence[str]
+) -> None:
+    """Write ``predictions.csv``, ``per_class.csv``, ``scores.npz`` and, last, ``report.json``.
+
+    Args:
+        out: The folder.
+        report: The content of ``report.json``.
+        evaluation: The results.
+        labels: The classes, in the order of the scores.
+        names: The name of each evaluated video.
+    """
+    (out / "report.json").unlink(missing_ok=True)  # never leave an old report beside new predictions
+    header = ["video", "label", "predicted", "score"]
+    write_csv(out / "predictions.csv", header, _predictions(evaluation, labels, names))
+    write_csv(
+        out / "per_class.csv",
+        list(evaluation.per_class[0]),
+        (list(row.values()) for row in evaluation.per_class),
+    )
+    with atomic_write(out / "scores.npz") as file:
+        np.savez_compressed(
+            file,
+            videos=np.array(names, str),
+            classes=np.array(labels.classes, str),
+            scores=evaluation.scores.probabilities.numpy(),
+            labels=evaluation.scores.labels.numpy(),
+        )
+    write_json(out / "report.json", report)
+
+
+def _predictions(evaluation: Evaluation, labels: LabelSpace, names: Sequence[str]) -> Iterator[list[Any]]:
+    classes, scores = np.array(labels.classes, object), evaluation.scores
+    for name, row, truth in zip(names, scores.probabilities.numpy(), scores.labels.numpy(), strict=True):
+        if labels.multi_label:
+            ranked = np.argsort(-row, kind="stable")
+            true, predicted = ";".join(classes[truth > 0]), ";".join(classes[ranked[row[ranked] >= 0.5]])
+        else:
+            true, predicted = classes[truth], classes[row.argmax()]
+        yield [name, true, predicted, round(float(row.max()), 6)]

@@ -1,0 +1,50 @@
+"""Collecting each video's scores across ranks."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torchmetrics import Metric
+from torchmetrics.utilities import dim_zero_cat
+
+
+class Scores(NamedTuple):
+    """One row for each evaluated video, in the order of its split, on the CPU."""
+
+    positions: Tensor
+    probabilities: Tensor
+    labels: Tensor
+
+
+class VideoScores(Metric):
+    """Gathers every rank's rows once, when computed, and keeps one for each video."""
+
+    full_state_update = False
+    positions: list[Tensor]
+    probabilities: list[Tensor]
+    labels: list[Tensor]
+
+    def __init__(self) -> None:
+        super().__init__()
+        for state in Scores._fields:
+            self.add_state(state, default=[], dist_reduce_fx="cat")
+
+    def update(self, positions: Tensor, probabilities: Tensor, labels: Tensor) -> None:
+        self.positions.append(positions)
+        self.probabilities.append(probabilities)
+        self.labels.append(labels)
+
+    def compute(self) -> dict[str, Tensor]:
+        """The fields of :class:`Scores`, each with a leading dimension of videos."""
+        positions, order = dim_zero_cat(self.positions).cpu().sort(stable=True)
+        is_first = torch.cat([torch.tensor([True]), positions.diff() > 0])
+        return {state: dim_zero_cat(getattr(self, state)).cpu()[order[is_first]] for state in Scores._fields}
+
+    def collect(self) -> Scores:
+        """Compute, and start afresh."""
+        computed = self.compute()
+        self.reset()
+        # torchmetrics squeezes a tensor of one element, which would drop a lone video's dimension.
+        positions = computed["positions"].view(-1)
+        labels = computed["labels"] if computed["labels"].ndim else computed["labels"].view(1)
+        return Scores(positions, computed["probabilities"].view(len(positions), -1), labels)

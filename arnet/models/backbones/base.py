@@ -1,0 +1,40 @@
+"""What every backbone offers."""
+
+from collections.abc import Iterator
+
+from torch import nn
+
+from arnet.core.errors import ArnetError
+from arnet.models.backbones.slots import Inserts
+from arnet.models.backbones.weights import copy_image_weights, read_image_weights
+
+
+class Backbone(nn.Module):
+    """Turns a clip into features, both ``(batch, channels, time, height, width)``.
+
+    Attributes:
+        channels: Channels of the features.
+        weights: The timm name, or the file, of the image weights that training starts from.
+    """
+
+    channels: int
+    weights: str | None = None
+
+    def load_starting_weights(self) -> None:
+        """Fetch and load :attr:`weights`. Constructors never do, so a checkpoint opens offline."""
+        if self.weights is not None:
+            copy_image_weights(read_image_weights(self.weights), self.image_layers(), self.weights)
+        elif not all(parameter.requires_grad for parameter in self.parameters()):
+            raise ArnetError(
+                f"The {type(self).__name__} backbone has frozen layers but no starting weights: "
+                "name its weights, or unfreeze it."
+            )
+
+    def image_layers(self) -> dict[str, nn.Module]:
+        """The layers that image weights must fill, by their names in the image model."""
+        return dict(self.trunk_layers())
+
+    def trunk_layers(self) -> Iterator[tuple[str, nn.Module]]:
+        """Every named submodule that is not part of an insert."""
+        inserted = {layer for slot in self.modules() if isinstance(slot, Inserts) for layer in slot.modules()}
+        return ((name, layer) for name, layer in self.named_modules() if layer not in inserted)

@@ -1,0 +1,98 @@
+"""Where operators and inserts go in a backbone."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from torch import nn
+
+from arnet.models.layers import Size3
+from arnet.models.operators import Conv
+
+Target = Literal["stem", "first", "spatial"]
+Position = Literal["branch_input", "block_output"]
+
+
+@dataclass(kw_only=True)
+class Placement:
+    """A choice of blocks.
+
+    Args:
+        stages: The stages, from 1. In a ResNet, stage 1 is res2.
+        every: Take every so many blocks of each stage.
+        start: The first block taken in each stage, from 0.
+    """
+
+    stages: tuple[int, ...] = (1, 2, 3, 4)
+    every: int = 1
+    start: int = 0
+
+    def covers(self, stage: int, block: int) -> bool:
+        """Whether this block is chosen."""
+        return stage in self.stages and block >= self.start and (block - self.start) % self.every == 0
+
+
+@dataclass(kw_only=True)
+class Operator(Placement):
+    """A convolution that replaces some of the backbone's.
+
+    Args:
+        conv: Built from the input and output channels, the spatial kernel size and the stride.
+        target: The stem, each chosen block's first convolution, or its 3x3 ones.
+    """
+
+    conv: Callable[[int, int, int, Size3], nn.Module]
+    target: Target = "spatial"
+
+
+@dataclass(kw_only=True)
+class Insert(Placement):
+    """A block that is added to the backbone.
+
+    Args:
+        block: Built from a channel count.
+        position: Before the residual branch, leaving the skip path alone, or after the whole block.
+    """
+
+    block: Callable[[int], nn.Module]
+    position: Position = "block_output"
+
+
+class Inserts(nn.Sequential):
+    """The inserts at one place, by name. They are new layers, which image weights and freezing pass over."""
+
+
+@dataclass(frozen=True)
+class Site:
+    """One block of a backbone, which builds whatever is placed there. The stem is stage 0."""
+
+    stage: int
+    block: int
+    operators: Mapping[str, Operator | None]
+    inserts: Mapping[str, Insert | None]
+
+    def conv(
+        self, roles: set[Target], in_channels: int, out_channels: int, kernel: int, stride: Size3
+    ) -> nn.Module:
+        """The operator that targets one of this convolution's `roles`, or else a 2D convolution."""
+        placed = {
+            name: operator.conv
+            for name, operator in self.operators.items()
+            if operator
+            and operator.target in roles
+            and (self.stage == 0 or operator.covers(self.stage, self.block))
+        }
+        if len(placed) > 1:
+            raise ValueError(f"the operators {' and '.join(placed)} replace the same convolution")
+        return next(iter(placed.values()), Conv)(in_channels, out_channels, kernel, stride)
+
+    def inserts_at(self, position: Position, channels: int) -> Inserts:
+        """The inserts for one position in this block."""
+        return Inserts(
+            OrderedDict(
+                (name, insert.block(channels))
+                for name, insert in self.inserts.items()
+                if insert and insert.position == position and insert.covers(self.stage, self.block)
+            )
+        )

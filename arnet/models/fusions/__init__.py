@@ -1,0 +1,5 @@
+"""Fusions join streams into one network."""
+
+from arnet.models.fusions.late import LateFusion
+
+__all__ = ["LateFusion"]

@@ -1,0 +1,6 @@
+"""Inserts are shape-preserving blocks that go into a backbone. Each is built from a channel count."""
+
+from arnet.models.inserts.non_local import NonLocal
+from arnet.models.inserts.shift import TemporalShift
+
+__all__ = ["NonLocal", "TemporalShift"]

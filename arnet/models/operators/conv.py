@@ -1,0 +1,33 @@
+"""The plain convolution, 2D or inflated."""
+
+from torch import Tensor, nn
+
+from arnet.models.layers import Size3, per_frame
+
+
+class Conv(nn.Conv3d):
+    """A ``time x kernel x kernel`` convolution without bias, padded so that only its stride shrinks the clip.
+
+    Args:
+        in_channels: Input channels.
+        out_channels: Output channels.
+        kernel: Spatial size.
+        stride: In time, height and width.
+        time: Temporal size. 1 is a 2D convolution of each frame.
+    """
+
+    def __init__(
+        self, in_channels: int, out_channels: int, kernel: int, stride: Size3, time: int = 1
+    ) -> None:
+        padding = (time // 2, kernel // 2, kernel // 2)
+        super().__init__(in_channels, out_channels, (time, kernel, kernel), stride, padding, bias=False)
+        nn.init.kaiming_normal_(self.weight, mode="fan_out", nonlinearity="relu")
+
+    def forward(self, clip: Tensor) -> Tensor:
+        if self.kernel_size[0] > 1:
+            return super().forward(clip)
+        weight, stride, padding = self.weight.squeeze(2), self.stride[1:], self.padding[1:]
+        return per_frame(
+            lambda frames: nn.functional.conv2d(frames, weight, None, stride, padding),
+            clip[:, :, :: self.stride[0]] if self.stride[0] > 1 else clip,
+        )

@@ -1,0 +1,217 @@
+"""The LightningModule that every family extends."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import torch
+from lightning import Callback, LightningModule
+from lightning.pytorch.cli import OptimizerCallable
+from lightning.pytorch.trainer.states import TrainerFn
+from lightning.pytorch.utilities.types import OptimizerLRScheduler
+from torch import Tensor
+
+from arnet.callbacks.precise_batch_norm import PreciseBatchNorm
+from arnet.core.batch import Batch
+from arnet.core.errors import ArnetError
+from arnet.core.labels import LabelSpace
+from arnet.core.messages import say
+from arnet.core.protocol import Average
+from arnet.data.datamodule import VideoDataModule
+from arnet.metrics.evaluation import Evaluation, evaluate
+from arnet.metrics.scores import VideoScores
+from arnet.models import Network
+from arnet.modules import checkpoint, freezing
+from arnet.modules.optimisation import Schedule, parameter_groups
+from arnet.objectives import Objective, Supervised
+
+BatchNormPolicy = Literal["train", "partial", "frozen", "precise"]
+
+
+class VideoModule(LightningModule):
+    """Trains a network, and scores videos by several views.
+
+    Args:
+        classes: Class names; ``fit`` takes them from the dataset.
+        network: Built from the classes.
+        multi_label: Whether a video can have several classes; ``fit`` takes it from the dataset.
+        objective: Gives the loss; the family's by default.
+        optimizer: Built from the parameter groups.
+        schedule: The learning rate over the run.
+        batch_norm: ``partial`` freezes all of a trunk's but the first, and ``frozen`` all. ``precise``
+            recomputes the statistics, with the weights fixed, before each validation and at the end.
+        bias_lr: Multiplies the learning rate of biases.
+        classifier_lr: Multiplies the learning rate of the classifier.
+
+    Attributes:
+        origin: What a checkpoint needs besides the weights; set by the command line and by ``arnet.load``.
+        evaluation: The results of the last validation or test.
+    """
+
+    default_objective: Callable[[], Objective] = Supervised
+
+    def __init__(
+        self,
+        classes: list[str],
+        network: Callable[[LabelSpace], Network],
+        multi_label: bool = False,
+        objective: Objective | None = None,
+        optimizer: OptimizerCallable = torch.optim.AdamW,
+        schedule: Schedule | None = None,
+        batch_norm: BatchNormPolicy = "train",
+        bias_lr: float = 1.0,
+        classifier_lr: float = 1.0,
+    ) -> None:
+        super().__init__()
+        if len(classes) < 2:
+            raise ArnetError(f"A classifier needs at least two classes, but the data has only {classes}.")
+        self.labels = LabelSpace(tuple(classes), multi_label)
+        self.network = network(self.labels)
+        self.objective = objective or type(self).default_objective()
+        self.make_optimizer, self.schedule = optimizer, schedule or Schedule()
+        self.batch_norm, self.bias_lr, self.classifier_lr = batch_norm, bias_lr, classifier_lr
+        self.video_scores = VideoScores()
+        self.origin: checkpoint.Origin | None = None
+        self.evaluation: Evaluation | None = None
+
+    @staticmethod
+    def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """The smaller scales use AdamW, which needs no rates by group; ``tiny`` has no statistics to keep."""
+        return {"bias_lr": 1.0, "classifier_lr": 1.0, **({"batch_norm": "train"} if scale == "tiny" else {})}
+
+    @property
+    def data(self) -> VideoDataModule:
+        """The trainer's DataModule."""
+        data = getattr(self.trainer, "datamodule", None)
+        if not isinstance(data, VideoDataModule):
+            raise ArnetError("Pass the trainer an arnet.VideoDataModule as `datamodule`.")
+        return data
+
+    def datamodule(self, root: str | Path | None = None, **changes: Any) -> VideoDataModule:
+        """A DataModule with the sampling and preprocessing that this checkpoint was trained with."""
+        if self.origin is None:
+            raise ArnetError("Only a module from arnet.load knows its preprocessing.")
+        return VideoDataModule.from_settings(self.origin.data | ({"root": root} if root else {}) | changes)
+
+    def load_starting_weights(self) -> None:
+        """Load each backbone's image weights."""
+        for backbone in freezing.backbones(self.network):
+            backbone.load_starting_weights()
+
+    def setup(self, stage: str) -> None:
+        self.data.use_labels(self.labels)
+        if stage == "fit":
+            self.freeze_for_training()
+            self.train()
+
+    def freeze_for_training(self) -> None:
+        """Freeze what this method keeps fixed."""
+        if self.batch_norm in ("partial", "frozen"):
+            freezing.freeze_batch_norm(self.network, keep_first=self.batch_norm == "partial")
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        freezing.hold_frozen_statistics(self.network)
+        return self
+
+    def forward(self, clips: Tensor) -> Tensor:
+        """``(batch, 3, time, height, width)`` RGB in [0, 1] to ``(batch, classes)`` logits."""
+        return self.network(clips)
+
+    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        figures = self.objective(self.network, batch)
+        self.log("train/loss", figures["loss"], prog_bar=True)
+        videos = len(batch.positions)
+        self.log(
+            "train/epoch_loss",
+            figures["loss"],
+            on_step=False,
+            on_epoch=True,
+            sync_dist=True,
+            batch_size=videos,
+        )
+        self.log_dict({f"train/{name}": value for name, value in figures.items() if name != "loss"})
+        return figures["loss"]
+
+    def predict_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        """Each video's ``(videos, classes)`` probabilities, with its views combined."""
+        # Mixed precision in `fit` is asked for training; its validation stays exact.
+        in_fit = self.trainer.state.fn == TrainerFn.FITTING
+        with _without_tf32(), torch.autocast(self.device.type, enabled=False) if in_fit else nullcontext():
+            logits = torch.cat([self(clips) for clips in batch.clips.split(self.data.batch_size)])
+        return self.combine_views(
+            logits.float().unflatten(0, (len(batch.positions), -1)), self.data.protocol.average
+        )
+
+    def combine_views(self, logits: Tensor, average: Average) -> Tensor:
+        """``(videos, views, classes)`` logits to ``(videos, classes)`` probabilities."""
+        if average == "logits":
+            return self.labels.probabilities(logits.mean(1))
+        probabilities = self.labels.probabilities(logits)
+        return probabilities.amax(1) if average == "max" else probabilities.mean(1)
+
+    def validation_step(self, batch: Batch, batch_idx: int) -> None:
+        self.video_scores.update(batch.positions, self.predict_step(batch, batch_idx), batch.labels)
+
+    def test_step(self, batch: Batch, batch_idx: int) -> None:
+        self.validation_step(batch, batch_idx)
+
+    def on_validation_epoch_end(self) -> None:
+        self._finish_evaluation("val")
+
+    def on_test_epoch_end(self) -> None:
+        self._finish_evaluation("test")
+
+    def _finish_evaluation(self, prefix: str) -> None:
+        self.evaluation = evaluate(self.video_scores.collect(), self.labels)
+        # Every rank holds the same gathered figures, so there is nothing to synchronise.
+        self.log_dict(
+            {f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True
+        )
+
+    def configure_callbacks(self) -> Sequence[Callback]:
+        return [PreciseBatchNorm()] if self.batch_norm == "precise" else []
+
+    def configure_optimizers(self) -> OptimizerLRScheduler:
+        optimizer = self.make_optimizer(parameter_groups(self, self.bias_lr, self.classifier_lr))
+        batch = self.data.batch_size * self.trainer.world_size * self.trainer.accumulate_grad_batches
+        reference, stated = self.schedule.reference_batch, optimizer.defaults["lr"]
+        rate = stated * batch / (reference or batch)
+        scaled = f" (the recipe's {stated:g} is for a batch of {reference})" if rate != stated else ""
+        say(f"Total batch size {batch}, learning rate {rate:g}{scaled}.")
+        for group in optimizer.param_groups:
+            group["lr"] = rate * group["lr_scale"]
+
+        total = self.trainer.estimated_stepping_batches
+        if not 0 <= total < float("inf"):
+            raise ArnetError(
+                "The schedule needs the run's length: set --trainer.max_epochs or --trainer.max_steps."
+            )
+        scheduler = torch.optim.lr_scheduler.LambdaLR(
+            optimizer, lambda step: self.schedule.factor(step, int(total))
+        )
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+
+    def on_train_start(self) -> None:
+        # A resumed optimiser holds the rate of the schedule it was saved under, which a longer run changes.
+        for config in self.trainer.lr_scheduler_configs:
+            scheduler: Any = config.scheduler
+            for group, factor in zip(scheduler.optimizer.param_groups, scheduler.lr_lambdas, strict=True):
+                group["lr"] = group["initial_lr"] * factor(scheduler.last_epoch)
+
+    def on_save_checkpoint(self, content: dict[str, Any]) -> None:
+        if self.origin is not None:
+            if self.trainer.state.fn == TrainerFn.FITTING:
+                self.origin = self.origin.trained_on(self.data)
+            self.origin.store(content)
+
+
+@contextmanager
+def _without_tf32() -> Iterator[None]:
+    """Recent GPUs round fp32 convolutions to 10 bits unless told not to."""
+    allowed, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.allow_tf32 = allowed

@@ -1,0 +1,79 @@
+"""The checkpoint file: what it holds besides weights, and how it is written and read."""
+
+import zipfile
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from lightning.pytorch.plugins import TorchCheckpointIO
+
+from arnet.core.errors import ArnetError
+from arnet.core.files import atomic_write, check_format_version
+from arnet.data.datamodule import VideoDataModule
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Origin:
+    """All that is needed to rebuild a network and to feed it, as plain values.
+
+    Args:
+        config: The run's resolved settings; ``config["model"]`` builds the module.
+        data: The DataModule's settings.
+        packing: How the training videos were stored, which ``predict`` repeats.
+        dataset_fingerprint: Of the training split.
+    """
+
+    config: dict[str, Any]
+    data: dict[str, Any] = field(default_factory=dict)
+    packing: dict[str, Any] = field(default_factory=dict)
+    dataset_fingerprint: str = ""
+
+    def trained_on(self, data: VideoDataModule) -> "Origin":
+        """This origin, after training with `data`."""
+        fingerprint = data.description.splits["train"].fingerprint
+        return replace(
+            self,
+            data=data.settings,
+            packing=asdict(data.description.packing),
+            dataset_fingerprint=fingerprint,
+        )
+
+    def store(self, content: dict[str, Any]) -> None:
+        """Add this to a checkpoint's content."""
+        content["format_version"], content["arnet"] = FORMAT_VERSION, asdict(self)
+
+
+def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
+    """A checkpoint's origin and whole content. Only tensors and plain values are unpickled."""
+    if not path.is_file():
+        raise ArnetError(f"The checkpoint {path} {'is not a file' if path.exists() else 'does not exist'}.")
+    try:
+        # torch does not check the archive's checksums, so a flipped bit would be a silently wrong weight.
+        with zipfile.ZipFile(path) as archive:
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(damaged)
+        content = dict(torch.load(path, map_location="cpu", weights_only=True))
+    except PermissionError:
+        raise
+    except Exception as error:  # a damaged pickle can fail in any way
+        raise ArnetError(
+            f"The checkpoint {path} is damaged, or holds more than weights and settings."
+        ) from error
+    check_format_version(path, content.get("format_version"), FORMAT_VERSION)
+    try:
+        return Origin(**content["arnet"]), content
+    except (KeyError, TypeError) as error:
+        raise ArnetError(f"The checkpoint {path} is damaged: its settings are incomplete.") from error
+
+
+class AtomicCheckpointIO(TorchCheckpointIO):
+    """Writes beside the target and renames. Lightning's own copy from /tmp can destroy the previous file."""
+
+    def save_checkpoint(
+        self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
+    ) -> None:
+        with atomic_write(Path(path)) as file:
+            torch.save(checkpoint, file)

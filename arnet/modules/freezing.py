@@ -1,0 +1,34 @@
+"""Keeping parts of a network as they start."""
+
+from torch import nn
+from torch.nn.modules.batchnorm import _BatchNorm
+
+from arnet.models.backbones import Backbone
+
+
+def backbones(network: nn.Module) -> list[Backbone]:
+    """The backbone of every stream."""
+    return [layer for layer in network.modules() if isinstance(layer, Backbone)]
+
+
+def freeze_batch_norm(network: nn.Module, keep_first: bool) -> None:
+    """Freeze each trunk's batch norm. With `keep_first`, this is TSN's partial batch norm."""
+    for backbone in backbones(network):
+        norms = [layer for _, layer in backbone.trunk_layers() if isinstance(layer, _BatchNorm)]
+        for norm in norms[1:] if keep_first else norms:
+            norm.requires_grad_(False)
+
+
+def freeze_trunks(network: nn.Module) -> None:
+    """Freeze every backbone, apart from its inserts."""
+    for backbone in backbones(network):
+        for _, layer in backbone.trunk_layers():
+            for parameter in layer.parameters(recurse=False):
+                parameter.requires_grad_(False)
+
+
+def hold_frozen_statistics(network: nn.Module) -> None:
+    """Stop a batch norm whose weights are frozen from updating its statistics."""
+    for layer in network.modules():
+        if isinstance(layer, _BatchNorm) and layer.affine and not layer.weight.requires_grad:
+            layer.eval()

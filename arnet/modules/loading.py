@@ -1,0 +1,67 @@
+"""Building a module from a checkpoint, or starting one from a checkpoint's weights."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import jsonargparse
+from jsonargparse._common import parsing_settings
+
+from arnet.core.errors import ArnetError, listed
+from arnet.core.parser import Parser
+from arnet.data.datamodule import VideoDataModule
+from arnet.models.heads import Head
+from arnet.modules.base import VideoModule
+from arnet.modules.checkpoint import read_checkpoint
+
+_TRUSTED = ["arnet.models", "arnet.modules", "arnet.objectives", "arnet.augment", "torch.nn", "torch.optim"]
+
+
+def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
+    """Rebuild a trained module, in evaluation mode. Nothing is downloaded.
+
+    Args:
+        checkpoint: A file that ``arnet fit`` wrote.
+        trust: Modules, besides arnet's and torch's layers and optimisers, that the checkpoint may import.
+    """
+    path = Path(checkpoint)
+    origin, content = read_checkpoint(path)
+    parser = Parser()
+    parser.add_subclass_arguments(VideoModule, "model")
+    parser.add_class_arguments(VideoDataModule, "data")
+    try:
+        with _only_importing([*_TRUSTED, *([trust] if isinstance(trust, str) else trust)]):
+            settings = parser.parse_object({"model": origin.config["model"], "data": origin.data})
+            module: VideoModule = parser.instantiate(settings).model
+        module.load_state_dict(content["state_dict"])
+    except (ArnetError, KeyError, ValueError, RuntimeError) as error:
+        raise ArnetError(f"The checkpoint {path} cannot be loaded. {str(error).splitlines()[0]}") from error
+    module.origin = origin
+    return module.eval()
+
+
+@contextmanager
+def _only_importing(modules: list[str]) -> Iterator[None]:
+    """Let jsonargparse import nothing else for a while. Its setting is global, and has no public way back."""
+    before = dict(parsing_settings)
+    try:
+        jsonargparse.set_parsing_settings(import_path_denylist=["*"], import_path_allowlist=modules)
+        yield
+    finally:
+        parsing_settings.update(before)
+
+
+def start_from_checkpoint(module: VideoModule, path: Path) -> list[str]:
+    """Copy a checkpoint's weights into `module`, and give the names of those left new for other classes."""
+    origin, content = read_checkpoint(path)
+    stored, wanted = content["state_dict"], module.state_dict()
+    same_classes = origin.config["model"]["init_args"]["classes"] == list(module.labels.classes)
+    classifiers = tuple(
+        f"{name}.classifier." for name, layer in module.named_modules() if isinstance(layer, Head)
+    )
+    new = [] if same_classes else [key for key in wanted if key.startswith(classifiers)]
+    copied = [key for key in wanted if key.startswith("network.") and key not in new]
+    if wrong := [key for key in copied if key not in stored or stored[key].shape != wanted[key].shape]:
+        raise ArnetError(f"The checkpoint {path} lacks, or has another shape for, {listed(wrong)}.")
+    module.load_state_dict({key: stored[key] for key in copied}, strict=False)
+    return new

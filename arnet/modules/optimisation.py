@@ -1,0 +1,61 @@
+"""Parameter groups and the learning-rate schedule."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from torch import nn
+
+from arnet.core.errors import ArnetError
+from arnet.models.heads import Head
+
+
+@dataclass
+class Schedule:
+    """The learning rate over a run. Times are shares of the run, so it completes at any length.
+
+    Args:
+        shape: Cosine to zero, steps that divide by 10, or constant.
+        warmup: The rate rises linearly over this share.
+        steps: When the step shape drops.
+        reference_batch: The total batch size that ``optimizer.lr`` is meant for; the rate follows the real
+            one in proportion. Null takes the rate as it is, and is the default once you set the rate yourself.
+    """
+
+    shape: Literal["cosine", "step", "constant"] = "cosine"
+    warmup: float = 0.0
+    steps: tuple[float, ...] = ()
+    reference_batch: int | None = None
+
+    def __post_init__(self) -> None:
+        if not all(0 <= share < 1 for share in (self.warmup, *self.steps)):
+            raise ArnetError(
+                "--schedule.warmup and --schedule.steps are shares of the run, from 0 to below 1."
+            )
+
+    def factor(self, step: int, total: int) -> float:
+        """What the rate is multiplied by at `step` of `total`."""
+        warmup = round(self.warmup * total)
+        if step < warmup:
+            return (step + 1) / warmup
+        if self.shape == "cosine":
+            return (1 + math.cos(math.pi * min(1, (step - warmup) / max(1, total - warmup)))) / 2
+        return 0.1 ** sum(step >= share * total for share in self.steps) if self.shape == "step" else 1.0
+
+
+def parameter_groups(model: nn.Module, bias_lr: float, classifier_lr: float) -> list[dict[str, Any]]:
+    """Group the trainable parameters by ``lr_scale``. Biases and normalisation layers get no weight decay."""
+    classifiers = {head.classifier for head in model.modules() if isinstance(head, Head)}
+    groups = defaultdict(list)
+    for layer in model.modules():
+        has_kernel = any(parameter.ndim > 1 for parameter in layer.parameters(recurse=False))
+        for parameter in layer.parameters(recurse=False):
+            if parameter.requires_grad:
+                is_bias = has_kernel and parameter.ndim == 1
+                scale = (bias_lr if is_bias else 1) * (classifier_lr if layer in classifiers else 1)
+                groups[scale, parameter.ndim == 1].append(parameter)
+    return [
+        {"params": parameters, "lr_scale": scale, **({"weight_decay": 0.0} if undecayed else {})}
+        for (scale, undecayed), parameters in sorted(groups.items())
+    ]

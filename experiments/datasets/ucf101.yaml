@@ -1,0 +1,5 @@
+# No UCF101 class depends on direction, and published strides count its own frames.
+monitor: top1
+data:
+  native_stride: true
+  augmentation: {flip: true}

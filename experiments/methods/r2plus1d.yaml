@@ -1,0 +1,51 @@
+about:
+  name: R(2+1)D
+  paper: Tran et al., 2018, A Closer Look at Spatiotemporal Convolutions for Action Recognition
+  family: 3d
+  input: rgb
+  order_aware: true
+  mechanism: >-
+    Each 3D convolution of a ResNet becomes a spatial convolution, batch norm, ReLU and a temporal
+    convolution, with a middle width that keeps the weight count of the 3D one.
+  departures:
+    - Frames keep their aspect ratio. The paper resizes every frame to 128x171.
+    - Batch-norm statistics are recomputed before evaluation, which the paper does not do.
+
+model:
+  class_path: arnet.modules.ClipModule
+  network:
+    class_path: arnet.models.Stream
+    backbone:
+      class_path: arnet.models.backbones.ResNet
+      depth: 18
+      pool: null
+      stage_strides: [1, 2, 2, 2]
+      operators:
+        stem:
+          target: stem
+          conv:
+            class_path: arnet.models.operators.Factorised
+            middle_channels: 45
+        blocks:
+          conv:
+            class_path: arnet.models.operators.Factorised
+    head:
+      class_path: arnet.models.heads.GlobalPool
+      dropout: 0.0
+
+data:
+  frames: 16
+  stride: 1
+  size: 112
+  protocol: r2plus1d
+
+recipes:
+  finetune: from-scratch
+  kinetics400: r2plus1d-kinetics400
+
+scales:
+  small:
+    data: {stride: 2, size: 64}
+    trainer.max_epochs: 20
+  tiny:
+    model.network.backbone.pool: [1, 1]

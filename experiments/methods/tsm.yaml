@@ -1,0 +1,40 @@
+about:
+  name: Temporal Shift Module (TSM)
+  paper: "Lin, Gan and Han, 2019, TSM: Temporal Shift Module for Efficient Video Understanding"
+  family: 2d
+  input: rgb
+  order_aware: true
+  mechanism: >-
+    At the start of every residual branch of a 2D ResNet, an eighth of the channels moves one frame forward
+    and an eighth one frame back. The skip path is not shifted. Sampling and consensus are TSN's.
+  departures:
+    - The UCF101 recipe is the paper's for Kinetics weights. Without --init_from it starts from ImageNet.
+
+model:
+  class_path: arnet.modules.FrameModule
+  classifier_lr: 5
+  network:
+    class_path: arnet.models.Stream
+    backbone:
+      class_path: arnet.models.backbones.ResNet
+      depth: 50
+      weights: resnet50.tv_in1k
+      inserts:
+        shift:
+          position: branch_input
+          block:
+            class_path: arnet.models.inserts.TemporalShift
+            fraction: 0.125
+    head:
+      class_path: arnet.models.heads.SegmentConsensus
+      dropout: 0.5
+      init_std: 0.001
+
+data:
+  frames: 8
+  protocol: tsm-efficient
+  average: logits
+
+recipes:
+  kinetics400: tsm-kinetics400
+  ucf101: tsm-ucf101

@@ -1,0 +1,39 @@
+about:
+  name: Temporal Segment Networks (TSN)
+  paper: "Wang et al., 2016, Temporal Segment Networks: Towards Good Practices for Deep Action Recognition"
+  family: 2d
+  input: rgb
+  order_aware: false
+  mechanism: >-
+    One image network scores a frame from each equal segment of the video. The logits are averaged before
+    the softmax, so the loss is the whole video's.
+  departures:
+    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
+    - It is the RGB network alone. The paper's best figures also average in networks on flow.
+
+model:
+  class_path: arnet.modules.FrameModule
+  network:
+    class_path: arnet.models.Stream
+    backbone:
+      class_path: arnet.models.backbones.ResNet
+      depth: 50
+      weights: resnet50.tv_in1k
+    head:
+      class_path: arnet.models.heads.SegmentConsensus
+      dropout: 0.5
+      init_std: 0.001
+
+data:
+  frames: 3
+  eval_frames: 8
+  protocol: tsn
+  average: logits
+
+recipes:
+  ucf101: tsn-ucf101
+
+scales:
+  small:
+    model.network.backbone.frozen_stages: 2
+    data.frames: 3

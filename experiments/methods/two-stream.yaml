@@ -1,0 +1,57 @@
+about:
+  name: Two-stream ConvNets
+  paper: Simonyan and Zisserman, 2014, Two-Stream Convolutional Networks for Action Recognition in Videos
+  family: motion
+  input: rgb+flow
+  order_aware: true
+  mechanism: >-
+    One network reads a colour frame, and another a stack of 10 flow fields, each less its mean. They learn
+    from separate losses, and their softmax scores are averaged.
+  departures:
+    - The spatial network is VGG-11, because timm has no ImageNet weights for CNN-M. The temporal network is
+      the paper's CNN-M, from scratch.
+    - Flow is TV-L1, computed from the cropped frames and kept in pixels. The paper stores Brox flow as 8-bit images.
+    - Both networks train in one run, on the temporal network's schedule. There is no SVM fusion or multi-task head.
+    - At tiny scale the 11 frames span the whole video instead of being consecutive.
+
+model:
+  class_path: arnet.modules.MotionModule
+  network:
+    class_path: arnet.models.fusions.LateFusion
+    streams:
+      rgb:
+        class_path: arnet.models.Stream
+        front_end:
+          class_path: arnet.models.front_ends.Rgb
+          snippet: 11
+        backbone:
+          class_path: arnet.models.backbones.TimmFrames
+          architecture: vgg11
+          weights: vgg11.tv_in1k
+        head:
+          class_path: arnet.models.heads.SegmentConsensus
+      flow:
+        class_path: arnet.models.Stream
+        front_end:
+          class_path: arnet.models.front_ends.FlowStack
+          fields: 10
+          solver:
+            class_path: arnet.models.front_ends.TvL1
+        backbone:
+          class_path: arnet.models.backbones.CnnM
+        head:
+          class_path: arnet.models.heads.SegmentConsensus
+
+data:
+  frames: 1
+  snippet: 11
+  protocol: two-stream
+
+recipes:
+  ucf101: two-stream-ucf101
+
+scales:
+  small:
+    data: {frames: 1, protocol: 5x1}
+  tiny:
+    data: {frames: 11, snippet: 1}

@@ -1,0 +1,8 @@
+# For your own videos, starting from image weights. It is arnet's, not a paper's.
+optimizer:
+  class_path: torch.optim.AdamW
+  lr: 0.0001
+  weight_decay: 0.05
+schedule: {shape: cosine, warmup: 0.1}
+trainer:
+  max_epochs: 20

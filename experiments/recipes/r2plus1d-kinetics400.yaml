@@ -1,0 +1,13 @@
+# The authors' 35 epochs of a million clips, with a drop every 10, in passes over Kinetics' 240,000 videos.
+data:
+  native_stride: true
+  augmentation: {crop: jitter, sides: [0.875], flip: true}
+optimizer:
+  class_path: torch.optim.SGD
+  lr: 0.01
+  momentum: 0.9
+  nesterov: true
+  weight_decay: 0.0001
+schedule: {shape: step, steps: [0.2857, 0.5714, 0.8571], reference_batch: 32}
+trainer:
+  max_epochs: 146

@@ -1,0 +1,15 @@
+# The TSM authors' recipe for UCF101, which they start from Kinetics. The rate drops at epochs 10 and 20.
+model:
+  batch_norm: partial
+  network.head.dropout: 0.8
+data:
+  augmentation: {crop: multi_scale, sides: [1.0, 0.875, 0.75, 0.66], flip: true}
+optimizer:
+  class_path: torch.optim.SGD
+  lr: 0.001
+  momentum: 0.9
+  weight_decay: 0.0005
+schedule: {shape: step, steps: [0.4, 0.8], reference_batch: 64}
+trainer:
+  max_epochs: 25
+  gradient_clip_val: 20

@@ -1,0 +1,2 @@
+# The published network and recipe: nothing changes.
+{}

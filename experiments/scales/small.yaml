@@ -1,0 +1,15 @@
+# Fine-tunes on a laptop.
+data:
+  frames: 8
+  size: 112
+  batch_size: 16
+  protocol: 1x1
+  augmentation: {crop: resized, sides: [0.65, 1.0]}
+optimizer:
+  class_path: torch.optim.AdamW
+  lr: 0.001
+  weight_decay: 0.05
+schedule: {shape: cosine, warmup: 0.2, steps: [], reference_batch: null}
+trainer:
+  max_epochs: 6
+  gradient_clip_val: null
