@@ -39,9 +39,7 @@ class Augmentation:
         """``(time, height * 3 / 2, width)`` uint8 YUV to ``(time, 3, size, size)`` RGB in [0, 1]."""
         # kornia's random modules draw from torch's global generator; a clip's draw must depend on its seed alone.
         rng = np.random.default_rng(seed)
-        clip = to_rgb(
-            frames, colourspace, self.draw_box(rng, frames.shape[1] * 2 // 3, frames.shape[2]), (size, size)
-        )
+        clip = to_rgb(frames, colourspace, self.draw_box(rng, frames.shape[1] * 2 // 3, frames.shape[2]), (size, size))
         if self.flip and rng.random() < 0.5:
             clip = hflip(clip)
         if self.colour:

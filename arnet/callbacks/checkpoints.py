@@ -24,10 +24,7 @@ class RunCheckpoints(Checkpoint):
         self.best = float("-inf")
 
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        if (
-            not trainer.sanity_checking
-            and (score := float(trainer.callback_metrics[self.monitor])) >= self.best
-        ):
+        if not trainer.sanity_checking and (score := float(trainer.callback_metrics[self.monitor])) >= self.best:
             self.best = score
             trainer.save_checkpoint(self.folder / BEST, weights_only=False)
 

@@ -57,9 +57,7 @@ class MetricsFile(Logger):
         if not self._columns:
             rows = [row for row in rows if int(row["step"]) < self._first_step]
         self._columns = list(
-            dict.fromkeys(
-                ["epoch", "step", *self._columns, *(name for row in rows for name in row), *columns]
-            )
+            dict.fromkeys(["epoch", "step", *self._columns, *(name for row in rows for name in row), *columns])
         )
         with atomic_write(self.path, "w", newline="", encoding="utf-8") as file:
             writer = csv.DictWriter(file, self._columns)

@@ -31,11 +31,7 @@ class PreciseBatchNorm(Callback):
     @torch.no_grad()
     def _recompute(self, trainer: Trainer, module: Any) -> None:
         norms = [layer for layer in module.network.modules() if isinstance(layer, _BatchNorm)]
-        norms = [
-            norm
-            for norm in norms
-            if norm.track_running_stats and (not norm.affine or norm.weight.requires_grad)
-        ]
+        norms = [norm for norm in norms if norm.track_running_stats and (not norm.affine or norm.weight.requires_grad)]
         if not norms or self._computed_at == trainer.global_step:
             return
         self._computed_at = trainer.global_step
@@ -53,6 +49,6 @@ class PreciseBatchNorm(Callback):
 
         for norm, momentum in zip(norms, momenta, strict=True):
             norm.momentum = momentum
-            for statistic in filter(lambda tensor: tensor is not None, (norm.running_mean, norm.running_var)):
+            for statistic in filter(torch.is_floating_point, norm.buffers()):
                 statistic.copy_(trainer.strategy.reduce(statistic, reduce_op="mean"))
         module.train(was_training)

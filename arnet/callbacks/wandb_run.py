@@ -44,7 +44,7 @@ class WandbOptions:
         """A logger that keeps its files in ``folder/wandb``, and never prompts."""
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
-        mode = self.mode or _default_mode()
+        mode = self.mode or default_mode()
         return WandbLogger(
             save_dir=folder,
             project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
@@ -59,7 +59,8 @@ class WandbOptions:
         )
 
 
-def _default_mode() -> Mode:
+def default_mode() -> Mode:
+    """What WANDB_MODE asks for, but offline without a login. It neither prompts nor calls the service."""
     asked = wandb.setup().settings.mode
     if asked == "disabled":
         return "disabled"
@@ -107,15 +108,10 @@ class WandbResults(Callback):
         if (evaluation := module.evaluation) is None:
             return
         rows, classes = evaluation.per_class, module.labels.classes
-        media: dict[str, Any] = {
-            "per_class": wandb.Table(list(rows[0]), [list(row.values()) for row in rows])
-        }
+        media: dict[str, Any] = {"per_class": wandb.Table(list(rows[0]), [list(row.values()) for row in rows])}
         if (confusion := evaluation.confusion) is not None:
             # Only the cells that occur: all those of 700 classes would pass W&B's limit on rows.
-            cells = [
-                [classes[true], classes[said], int(confusion[true, said])]
-                for true, said in confusion.nonzero()
-            ]
+            cells = [[classes[true], classes[said], int(confusion[true, said])] for true, said in confusion.nonzero()]
             columns = ["Actual", "Predicted", "nPredictions"]
             media["confusion_matrix"] = wandb.plot_table(
                 "wandb/confusion_matrix/v1",
@@ -126,9 +122,7 @@ class WandbResults(Callback):
         with tempfile.TemporaryDirectory() as folder:
             if self.upload_videos > 0:
                 media["videos"] = self._worst_videos(module, Path(folder))
-            self.logger.log_metrics(
-                {f"{prefix}/{name}": each for name, each in media.items()}, trainer.global_step
-            )
+            self.logger.log_metrics({f"{prefix}/{name}": each for name, each in media.items()}, trainer.global_step)
 
     def _worst_videos(self, module: Any, folder: Path) -> list[wandb.Video]:
         scores, classes = module.evaluation.scores, module.labels.classes
@@ -137,6 +131,8 @@ class WandbResults(Callback):
         for row in errors.argsort(descending=True)[: self.upload_videos].tolist():
             sample, path = module.data.evaluated[int(scores.positions[row])], folder / f"{row}.mp4"
             path.write_bytes(sample.video)
-            caption = f"{sample.name}: {', '.join(sample.labels)}; predicted {classes[scores.probabilities[row].argmax()]}"
+            caption = (
+                f"{sample.name}: {', '.join(sample.labels)}; predicted {classes[scores.probabilities[row].argmax()]}"
+            )
             videos.append(wandb.Video(str(path), caption=caption, format="mp4"))
         return videos

@@ -34,9 +34,7 @@ def demo(out: str = "arnet-demo") -> None:
     for path in filter(Path.exists, made):
         shutil.rmtree(path)
 
-    print(
-        f"Writing videos of a square that moves left or right to {videos}. Only the frames' order tells which."
-    )
+    print(f"Writing videos of a square that moves left or right to {videos}. Only the frames' order tells which.")
     write_task("slide", videos, {"train": 128, "val": 16, "test": 32})
     checkpoint, offline = run_dir / "checkpoints" / "last.ckpt", ["--wandb.mode", "offline"]
     # One device: several would each start this command again.

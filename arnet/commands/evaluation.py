@@ -22,9 +22,7 @@ class EvaluationCLI(CheckpointCLI):
     """Score a checkpoint, with the preprocessing and on the dataset that it was trained with."""
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
-        parser.add_argument(
-            "--out", type=str | None, help="The folder for the results; results/RUN-STAGE by default."
-        )
+        parser.add_argument("--out", type=str | None, help="The folder for the results; results/RUN-STAGE by default.")
         parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
 
 
@@ -79,13 +77,9 @@ def _report(evaluation: Evaluation, split: Split, context: dict[str, Any], stage
     }
     notes = []
     if stage == "test" and split.name == "val":
-        notes.append(
-            "The dataset has no test split, so this scores the validation split, which picks best.ckpt."
-        )
+        notes.append("The dataset has no test split, so this scores the validation split, which picks best.ckpt.")
     if skipped:
-        notes.append(
-            f"{skipped} listed videos were unusable when packing; the dataset's skipped.csv names them."
-        )
+        notes.append(f"{skipped} listed videos were unusable when packing; the dataset's skipped.csv names them.")
     return {
         "metrics": evaluation.metrics,
         "videos": videos,

@@ -51,9 +51,7 @@ class FitCLI(ArnetCLI):
         )
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
-        parser.add_argument(
-            "--optimizer", type=OptimizerCallable, help="A torch optimiser, as in --optimizer.lr."
-        )
+        parser.add_argument("--optimizer", type=OptimizerCallable, help="A torch optimiser, as in --optimizer.lr.")
         parser.add_argument("--schedule", type=Schedule, default=Schedule())
         parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
         parser.link_arguments("optimizer", "model.init_args.optimizer")
@@ -61,9 +59,7 @@ class FitCLI(ArnetCLI):
 
     def resolved(self, with_links: bool) -> dict[str, Any]:
         """The settings as plain values. With the links, ``model`` holds the optimiser and schedule too."""
-        return yaml.safe_load(
-            self.parser.dump(self.config, skip_unset=False, skip_link_targets=not with_links)
-        )
+        return yaml.safe_load(self.parser.dump(self.config, skip_unset=False, skip_link_targets=not with_links))
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -93,9 +89,7 @@ def run(arguments: Sequence[str]) -> None:
     settings = cli.resolved(with_links=False)
     run_id = folder.start(settings, is_new=steps_done is None)
     name = folder.path.resolve().name
-    wandb_callbacks, wandb_loggers = cli.wandb_parts(
-        folder.path, job="fit", group=name, config=settings, run_id=run_id
-    )
+    wandb_callbacks, wandb_loggers = cli.wandb_parts(folder.path, job="fit", group=name, config=settings, run_id=run_id)
     trainer = cli.make_trainer(
         callbacks + wandb_callbacks,
         [MetricsFile(folder.path / "metrics.csv", first_step=steps_done or 0), *wandb_loggers],
@@ -110,9 +104,7 @@ def run(arguments: Sequence[str]) -> None:
     say(f"Training on {splits['train'].videos} videos of {len(module.labels)} classes, {validation}.")
     with running():
         last = folder.checkpoints / LAST
-        trainer.fit(
-            module, datamodule=data, ckpt_path=None if steps_done is None else last, weights_only=True
-        )
+        trainer.fit(module, datamodule=data, ckpt_path=None if steps_done is None else last, weights_only=True)
     if trainer.global_step == steps_done:
         say("The run was already finished; raise --trainer.max_epochs to extend it.")
     if saves:
@@ -121,9 +113,7 @@ def run(arguments: Sequence[str]) -> None:
 
 def _monitor(chosen: str | None, multi_label: bool) -> str:
     if chosen and (chosen == "map") != multi_label:
-        raise ArnetError(
-            f"--monitor {chosen} does not apply to {'multi' if multi_label else 'single'}-label data."
-        )
+        raise ArnetError(f"--monitor {chosen} does not apply to {'multi' if multi_label else 'single'}-label data.")
     return chosen or ("map" if multi_label else "mean_class_accuracy")
 
 

@@ -78,8 +78,9 @@ class ArnetCLI(LightningCLI):
             options["enable_progress_bar"] = sys.stdout.isatty()
             callbacks.append(TQDMProgressBar() if sys.stdout.isatty() else EpochLines())
         loggers = [*loggers, *(logger for logger in as_list(options["logger"]) if isinstance(logger, Logger))]
+        options.update(callbacks=callbacks, logger=loggers or False)
         with _reporting_bad_settings():
-            return Trainer(**options | {"callbacks": callbacks, "logger": loggers or False})
+            return Trainer(**options)
 
     def wandb_parts(self, folder: Path, **run: Any) -> tuple[list[Callback], list[Logger]]:
         """The W&B callback and logger; neither under ``--trainer.logger false``."""
@@ -108,9 +109,7 @@ class CheckpointCLI(ArnetCLI):
 
     def add_core_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         self._add_checkpoint_arguments(parser)
-        parser.add_argument(
-            "--protocol", type=str | None, help="CLIPSxCROPS, such as 10x3, or a protocol's name."
-        )
+        parser.add_argument("--protocol", type=str | None, help="CLIPSxCROPS, such as 10x3, or a protocol's name.")
         parser.add_argument("--json", action="store_true", help="Print only JSON.")
         parser.add_lightning_class_args(Trainer, "trainer")
         parser.add_lightning_class_args(VideoDataModule, "data")
@@ -165,9 +164,7 @@ def running() -> Iterator[None]:
         raise ArnetError(f"{first_line(error)}.") from error
     except RuntimeError as error:
         if re.search("Connection (closed|reset) by peer", str(error)):
-            raise ArnetError(
-                "Another process of this run stopped; its own message gives the cause."
-            ) from error
+            raise ArnetError("Another process of this run stopped; its own message gives the cause.") from error
         raise
     finally:
         wandb.finish(exit_code=status)
@@ -187,6 +184,5 @@ def _quieten_lightning() -> None:
     # Advice about workers, logging intervals and frozen layers, all of which arnet sets on purpose.
     warnings.filterwarnings("ignore", category=PossibleUserWarning)
     warnings.filterwarnings("ignore", "This DataLoader will create")
-    warnings.filterwarnings(
-        "ignore", ".*LeafSpec", module="lightning"
-    )  # its own use of a deprecated torch call
+    warnings.filterwarnings("ignore", "Total length of `list` across ranks is zero")  # no validation split
+    warnings.filterwarnings("ignore", ".*LeafSpec", module="lightning")  # its own use of a deprecated torch call

@@ -13,9 +13,7 @@ def run(arguments: Sequence[str]) -> None:
     parser.add_argument("--json", action="store_true", help="Print JSON.")
     as_json = parser.parse_args(arguments).json
 
-    methods = [
-        {"slug": slug, **experiments.read("method", slug)["about"]} for slug in experiments.names("method")
-    ]
+    methods = [{"slug": slug, **experiments.read("method", slug)["about"]} for slug in experiments.names("method")]
     if as_json:
         print(json.dumps(methods, indent=2))
         return

@@ -58,12 +58,8 @@ def pack_source(
         "--val_share": (val_share, 0.1),
         "--test_share": (test_share, 0.1),
     }
-    given = [
-        str(word) for flag, (value, default) in flags.items() if value != default for word in (flag, value)
-    ]
-    dataset = pack(
-        with_splits(listing, val_share, test_share), Path(out), packing, [str(origin.resolve()), *given]
-    )
+    given = [str(word) for flag, (value, default) in flags.items() if value != default for word in (flag, value)]
+    dataset = pack(with_splits(listing, val_share, test_share), Path(out), packing, [str(origin.resolve()), *given])
 
     counts = ", ".join(f"{summary.videos} {name}" for name, summary in dataset.splits.items())
     kind = "multi-label classes" if dataset.multi_label else "classes"
@@ -88,16 +84,12 @@ def _read_source(
     if format == "csv":
         manifest = annotations or source
         if manifest.is_dir():
-            raise ArnetError(
-                f"{manifest} is a folder: pass a CSV file as --annotations, or a benchmark's --format."
-            )
+            raise ArnetError(f"{manifest} is a folder: pass a CSV file as --annotations, or a benchmark's --format.")
         return read_manifest(manifest, source if source.is_dir() else source.parent, label_separator)
     if not source.is_dir():
         raise ArnetError(f"{source} is a file, but --format {format} packs a folder.")
     if format == "ucf101":
         return read_ucf101(source, annotations or source / "ucfTrainTestlist", split)
     if annotations:
-        raise ArnetError(
-            "--format folders takes its labels from folder names, so it cannot use --annotations."
-        )
+        raise ArnetError("--format folders takes its labels from folder names, so it cannot use --annotations.")
     return read_folders(source)

@@ -62,9 +62,7 @@ def options(settings: Any) -> Iterator[str]:
             except (ArnetError, AttributeError):
                 continue  # a short name, which jsonargparse resolves, or a wrong one, which it reports
             names = {name for ancestor in lineage for name in inspect.signature(ancestor.__init__).parameters}
-            yield from (
-                f"--{path.removesuffix('class_path')}{name}" for name in names - {"self", "args", "kwargs"}
-            )
+            yield from (f"--{path.removesuffix('class_path')}{name}" for name in names - {"self", "args", "kwargs"})
 
 
 def _is_piece(settings: Any) -> bool:
@@ -75,6 +73,4 @@ def _class_of(piece: dict[str, Any]) -> Any:
     try:
         return resolve_name(piece["class_path"])
     except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise ArnetError(
-            f"The class {piece['class_path']} cannot be imported: {first_line(error)}."
-        ) from error
+        raise ArnetError(f"The class {piece['class_path']} cannot be imported: {first_line(error)}.") from error

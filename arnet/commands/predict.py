@@ -45,9 +45,7 @@ def run(arguments: Sequence[str]) -> None:
                 yield Sample(video, name, (), facts)
 
     data.to_predict = samples()
-    trainer = cli.make_trainer(
-        [], [], enable_checkpointing=False, enable_progress_bar=False, devices=1, num_nodes=1
-    )
+    trainer = cli.make_trainer([], [], enable_checkpointing=False, enable_progress_bar=False, devices=1, num_nodes=1)
     with running():
         scores: Any = trainer.predict(module, datamodule=data) or []
     results = [

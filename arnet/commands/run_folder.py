@@ -46,9 +46,7 @@ class RunFolder:
         """How far the run in this folder got, or None for a new run. Another run's folder is refused."""
         if not (self.checkpoints / LAST).exists():
             if (self.checkpoints / BEST).exists():
-                raise ArnetError(
-                    f"{self.checkpoints} has {BEST} but no {LAST} to resume: choose another --run_dir."
-                )
+                raise ArnetError(f"{self.checkpoints} has {BEST} but no {LAST} to resume: choose another --run_dir.")
             return None
         stored, content = read_checkpoint(self.checkpoints / LAST)
         before, now = _result_settings(stored.config), _result_settings(origin.config)
@@ -63,9 +61,7 @@ class RunFolder:
         if stored.dataset_fingerprint != origin.dataset_fingerprint:
             differences = ["it trained on other videos"]
         if differences:
-            raise ArnetError(
-                f"{self.path} holds another run ({listed(differences, 3)}): choose another --run_dir."
-            )
+            raise ArnetError(f"{self.path} holds another run ({listed(differences, 3)}): choose another --run_dir.")
         return int(content["global_step"])
 
     @rank_zero_only
@@ -80,8 +76,4 @@ class RunFolder:
 
 def _result_settings(config: dict[str, Any]) -> dict[str, Any]:
     settings = flatten(config)
-    return {
-        key: value
-        for key, value in settings
-        if key.startswith(_SHAPE_THE_RESULT) and key not in _FREE_TO_CHANGE
-    }
+    return {key: value for key, value in settings if key.startswith(_SHAPE_THE_RESULT) and key not in _FREE_TO_CHANGE}

@@ -41,9 +41,7 @@ def resolve(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
     settings = reduce(_lay_over, user_layers, settings)
     if dataset is None:
         return merge(settings, {"model.classes": [], "data.root": "DATA"}), other_flags
-    return merge(
-        settings, {"model.classes": dataset.classes, "model.multi_label": dataset.multi_label}
-    ), other_flags
+    return merge(settings, {"model.classes": dataset.classes, "model.multi_label": dataset.multi_label}), other_flags
 
 
 def _lay_over(settings: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
@@ -87,9 +85,7 @@ def _read_arguments(arguments: Sequence[str]) -> tuple[list[dict[str, Any]], lis
     for word in words:
         flag, has_value, value = word.partition("=")
         key = flag.removeprefix("--")
-        is_merged = flag.startswith("--") and f"{key}.".startswith(
-            tuple(f"{name}." for name in _MERGED_FLAGS)
-        )
+        is_merged = flag.startswith("--") and f"{key}.".startswith(tuple(f"{name}." for name in _MERGED_FLAGS))
         if flag not in ("--config", "-c") and (not is_merged or key.endswith(".help")):
             others.append(word)
             continue
@@ -118,7 +114,5 @@ def _parse_yaml(text: str, origin: str) -> Any:
     try:
         return yaml.safe_load(text)
     except yaml.YAMLError as error:
-        cause = " ".join(
-            line.strip().replace('in "<unicode string>", ', "at ") for line in str(error).splitlines()[:2]
-        )
+        cause = " ".join(line.strip().replace('in "<unicode string>", ', "at ") for line in str(error).splitlines()[:2])
         raise ArnetError(f"{origin} is not valid YAML: {cause.rstrip(':')}.") from error

@@ -56,6 +56,5 @@ def check_format_version(path: Path, found: object, supported: int) -> None:
         raise ArnetError(f"{path} has no format version, so arnet did not write it.")
     if found > supported:
         raise ArnetError(
-            f"{path} has format version {found}, newer than the {supported} that this arnet reads: "
-            "upgrade arnet."
+            f"{path} has format version {found}, newer than the {supported} that this arnet reads: upgrade arnet."
         )

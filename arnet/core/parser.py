@@ -27,9 +27,7 @@ def explain(message: str, options: Iterable[str] = ()) -> str:
     """Cut one of jsonargparse's messages down to the option and the cause."""
     if denied := re.search(r"Importing '([^']+)' is not allowed", message):
         module = denied[1].rpartition(".")[0]
-        return (
-            f"It names {denied[1]}, and importing that runs its code: if you trust it, pass --trust {module}."
-        )
+        return f"It names {denied[1]}, and importing that runs its code: if you trust it, pass --trust {module}."
     keys = re.findall(r'Parser key "([^"]+)"', message)
     unknown = re.search(
         r"unrecognized arguments: --?([^\s=]+)|(?:Option|does not accept option) '([^']+)'",
@@ -45,13 +43,9 @@ def explain(message: str, options: Iterable[str] = ()) -> str:
     innermost = message.rpartition(f'Parser key "{keys[-1]}":')[2]
     lines = [line.strip(" -") for line in innermost.splitlines()]
     causes = [
-        line
-        for line in lines
-        if line and not re.match("Does not validate|Subtypes|Errors|Given|.*NoneType'>$", line)
+        line for line in lines if line and not re.match("Does not validate|Subtypes|Errors|Given|.*NoneType'>$", line)
     ]
-    cause = " ".join(causes[:2] if causes[0].endswith(":") else causes[:1]).partition(
-        ". Got value: Namespace"
-    )[0]
+    cause = " ".join(causes[:2] if causes[0].endswith(":") else causes[:1]).partition(". Got value: Namespace")[0]
     return f"--{'.'.join(keys)}: " + _sentence(re.sub(r"<class '([^']+)'>", r"\1", cause)[:300])
 
 

@@ -180,17 +180,13 @@ class VideoDataModule(LightningDataModule):
         decoder = self._evaluation_decoder()
         return (decoder([sample], Step(np.array([place]))) for place, sample in enumerate(self.to_predict))
 
-    def transfer_batch_to_device(
-        self, batch: DecodedBatch, device: torch.device, dataloader_idx: int
-    ) -> DecodedBatch:
+    def transfer_batch_to_device(self, batch: DecodedBatch, device: torch.device, dataloader_idx: int) -> DecodedBatch:
         move = partial(torch.Tensor.to, device=device, non_blocking=device.type == "cuda")
-        return batch._replace(
-            pixels=move(batch.pixels), labels=move(batch.labels), positions=move(batch.positions)
-        )
+        return batch._replace(pixels=move(batch.pixels), labels=move(batch.labels), positions=move(batch.positions))
 
     def on_after_batch_transfer(self, batch: DecodedBatch, dataloader_idx: int = 0) -> Batch:
         """Convert, crop and augment, on whichever device holds the batch."""
-        views = []
+        views: list[torch.Tensor] = []
         videos = batch.pixels.split([layout.values for layout in batch.layouts])
         for place, (pixels, layout) in enumerate(zip(videos, batch.layouts, strict=True)):
             for clip in pixels.view(layout.clips, layout.frames, -1, layout.width):
@@ -207,9 +203,7 @@ class VideoDataModule(LightningDataModule):
     def _rank(self) -> tuple[int, int]:
         return (self.trainer.global_rank, self.trainer.world_size) if self.trainer else (0, 1)
 
-    def _loader(
-        self, split: Split, decoder: BatchDecoder, plan: Callable[[], list[Step]], length: int
-    ) -> ClipLoader:
+    def _loader(self, split: Split, decoder: BatchDecoder, plan: Callable[[], list[Step]], length: int) -> ClipLoader:
         device = self.trainer.strategy.root_device.type if self.trainer else "cpu"
         cores = usable_cores() // (self.trainer.num_devices if self.trainer else 1)
         # On a CPU the network needs most of the cores itself.

@@ -21,9 +21,7 @@ DESCRIPTION = "dataset.json"
 SPLITS = ("train", "val", "test")
 
 _INDEX, _NAMES = "index.npz", "videos.json"
-_ROW = np.dtype(
-    [("shard", "<u4"), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u4"), ("frames", "<u4")]
-)
+_ROW = np.dtype([("shard", "<u4"), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u4"), ("frames", "<u4")])
 
 
 @dataclass(frozen=True)

@@ -48,9 +48,7 @@ def _decode_in_order(container: InputContainer, stream: av.VideoStream, wanted: 
     return enumerate(islice(container.decode(stream), max(wanted) + 1))
 
 
-def _decode_selectively(
-    container: InputContainer, stream: av.VideoStream, wanted: Collection[int]
-) -> _Numbered:
+def _decode_selectively(container: InputContainer, stream: av.VideoStream, wanted: Collection[int]) -> _Numbered:
     # Reading every packet costs less than decoding a few frames, and unlike seeking it cannot miss.
     packets = [packet for packet in container.demux(stream) if packet.size]
     stamps = [packet.pts or 0 for packet in packets]

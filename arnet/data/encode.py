@@ -101,9 +101,7 @@ def _encode_file(file: io.BufferedReader, packing: Packing) -> tuple[bytes, Vide
             _write_h264(stored, source, chain([first], frames), upright)
         seekable = source.seekable or not packing.keep_original
     size = (upright.width, upright.height)
-    return stored.getvalue(), VideoFacts(
-        len(source.ticks), source.fps, *size, upright.shrunk, seekable, digest
-    )
+    return stored.getvalue(), VideoFacts(len(source.ticks), source.fps, *size, upright.shrunk, seekable, digest)
 
 
 class _Source:

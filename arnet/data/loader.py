@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -59,9 +59,7 @@ class BatchDecoder:
             videos.append(torch.from_numpy(frames).flatten())
             layouts.append(Layout(len(numbers), numbers.shape[1], facts.height, facts.width, colourspace))
         pixels = torch.cat(videos, out=_pixel_buffer(sum(map(len, videos))))
-        return DecodedBatch(
-            pixels, layouts, self._labels(samples), torch.tensor(step.positions), seeds or None
-        )
+        return DecodedBatch(pixels, layouts, self._labels(samples), torch.tensor(step.positions), seeds or None)
 
     def _labels(self, samples: Sequence[Sample]) -> torch.Tensor:
         rows = torch.zeros(len(samples), len(self.labels), dtype=torch.long)
@@ -84,9 +82,7 @@ class _PlannedBatches(Dataset[DecodedBatch | ArnetError]):
 
     def __getitem__(self, step: Step) -> DecodedBatch | ArnetError:
         try:
-            samples = {
-                position: self.split[position] for position in np.unique(step.positions)
-            }  # in file order
+            samples = {position: self.split[position] for position in np.unique(step.positions)}  # in file order
             return self.decoder([samples[position] for position in step.positions], step)
         except ArnetError as error:
             return error  # raised in a worker, it would reach the user wrapped in a traceback
@@ -140,5 +136,5 @@ class ClipLoader:
             yield batch
 
 
-def _unchanged(batch: DecodedBatch) -> DecodedBatch:
+def _unchanged(batch: Any) -> Any:
     return batch

@@ -69,9 +69,7 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
         return existing
 
     with _claim(out, source[0]):
-        _write_shards(
-            [shard for shard in shards if not shard.is_written(out)], out, packing, len(listing.entries)
-        )
+        _write_shards([shard for shard in shards if not shard.is_written(out)], out, packing, len(listing.entries))
         outcomes: dict[str, list[dict[str, Any]]] = {}
         for shard in shards:
             outcomes.setdefault(shard.split, []).append(_read(shard.journal(out)))
@@ -82,18 +80,14 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
         current = {shard.path(out) for shard in shards}
         for stale in {path for split in SPLITS for path in (out / split).glob("*.tar*")} - current:
             stale.unlink()
-        description = Description(
-            listing.classes, listing.multi_label, listing.benchmark, splits, packing, source, job
-        )
+        description = Description(listing.classes, listing.multi_label, listing.benchmark, splits, packing, source, job)
         description.write(out)
     shutil.rmtree(out / _JOURNAL)
     return description
 
 
 def _plan_shards(listing: Listing, split: str, packing: Packing) -> Iterator[_Shard]:
-    entries = sorted(
-        (entry for entry in listing.entries if entry.split == split), key=lambda entry: entry.name
-    )
+    entries = sorted((entry for entry in listing.entries if entry.split == split), key=lambda entry: entry.name)
     random.Random(0).shuffle(entries)  # sources come sorted by class
     groups: list[list[tuple[Entry, tuple[int, int]]]] = []
     held_bytes = 0
@@ -121,9 +115,7 @@ def _claim(out: Path, source_path: str) -> filelock.AcquireReturnProxy:
         raise ArnetError(f"Another `arnet pack` is writing {out}.") from error
     if marker.exists() and _read(marker) != source_path:
         held.lock.release()
-        raise ArnetError(
-            f"{out} holds an unfinished pack of {_read(marker)}: finish it, or choose a new folder."
-        )
+        raise ArnetError(f"{out} holds an unfinished pack of {_read(marker)}: finish it, or choose a new folder.")
     write_json(marker, source_path)
     return held
 
@@ -143,9 +135,7 @@ def _write_shards(shards: Sequence[_Shard], out: Path, packing: Packing, total: 
         pool.shutdown(cancel_futures=True)
 
 
-def _submit_ahead(
-    pool: ThreadPoolExecutor, entries: Sequence[Entry], packing: Packing
-) -> Iterator[Future[Any]]:
+def _submit_ahead(pool: ThreadPoolExecutor, entries: Sequence[Entry], packing: Packing) -> Iterator[Future[Any]]:
     """Each entry's encoding, in order, with few enough in flight to bound the memory."""
     in_flight: deque[Future[Any]] = deque()
     for entry in entries:

@@ -29,10 +29,8 @@ class Sampling:
 
     def spread(self, length: int, fps: float, clips: int) -> np.ndarray:
         """Evenly placed clips, as ``(clips, frames * snippet)`` frame numbers. One clip is central."""
-        if self.stride is None or clips == 1:
-            offsets = (np.arange(clips) + 0.5) / clips
-        else:
-            offsets = np.linspace(0, 1, clips)
+        end_to_end = self.stride is not None and clips > 1
+        offsets = np.linspace(0, 1, clips) if end_to_end else (np.arange(clips) + 0.5) / clips
         return self._numbers(length, fps, offsets[:, None])
 
     def _numbers(self, length: int, fps: float, offsets: np.ndarray) -> np.ndarray:

@@ -44,9 +44,7 @@ class ShardWriter:
         """Append ``KEY.json`` and ``KEY.<suffix>``, and give their ``offset``, ``size`` and ``checksum``."""
         buffer = io.BytesIO()
         with TarWriter(buffer, encoder=False, mtime=0) as tar:
-            tar.write(
-                {"__key__": key, suffix: sample.video, "json": json.dumps(sample.description()).encode()}
-            )
+            tar.write({"__key__": key, suffix: sample.video, "json": json.dumps(sample.description()).encode()})
             size = tar.tarstream.offset
         members = buffer.getbuffer()[:size]
         offset = self._file.tell()

@@ -79,13 +79,9 @@ def write_task(task: str, folder: Path, counts: Mapping[str, int], seed: int = 0
             time = np.linspace(-0.5, 0.5, rng.integers(16, 33))[:, None, None]
             cover = drawings[side % len(drawings)](rng, time)[..., None]
             background = rng.uniform(10, 90, 3) + rng.normal(0, 8, (_HEIGHT, _WIDTH, 1))
-            frames = (
-                (background * (1 - cover) + rng.uniform(140, 255, 3) * cover).clip(0, 255).astype(np.uint8)
-            )
+            frames = (background * (1 - cover) + rng.uniform(140, 255, 3) * cover).clip(0, 255).astype(np.uint8)
             backwards = side == 1 and len(drawings) == 1
-            write_video(
-                folder / split / classes[side] / f"{number:04d}.mp4", frames[::-1] if backwards else frames
-            )
+            write_video(folder / split / classes[side] / f"{number:04d}.mp4", frames[::-1] if backwards else frames)
 
 
 def write_video(path: Path, frames: np.ndarray, fps: int = 30) -> None:

@@ -22,9 +22,7 @@ class UnusableVideoError(Exception):
 def open_video(file: BinaryIO) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     """Open the first video stream, and turn FFmpeg's errors into :class:`UnusableVideoError`."""
     try:
-        container = av.open(
-            file, "r", container_options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore"
-        )
+        container = av.open(file, "r", container_options={"format_whitelist": _CONTAINERS}, metadata_errors="ignore")
     except (av.FFmpegError, OSError) as error:
         raise UnusableVideoError("not a video, or its header is damaged") from error
     with container:
@@ -87,7 +85,7 @@ class Upright:
             )
         flat, start = out.reshape(-1), 0
         for plane in frame.planes:
-            rows = np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
+            rows = np.asarray(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
             if self._turns:
                 rows = np.rot90(rows, self._turns)
             flat[start : start + rows.size].reshape(rows.shape)[:] = rows

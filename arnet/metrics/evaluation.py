@@ -45,9 +45,7 @@ def _single_label(scores: Scores, labels: LabelSpace) -> Evaluation:
     metrics = {"top1": int(confusion.trace()) / len(ranked)}
     if len(labels) >= 5:
         untied = -ranked.argsort(dim=1).float()
-        counts = classification.multiclass_stat_scores(
-            untied, scores.labels, len(labels), average=None, top_k=5
-        )
+        counts = classification.multiclass_stat_scores(untied, scores.labels, len(labels), average=None, top_k=5)
         metrics["top5"] = int(counts[:, 0].sum()) / len(ranked)
     metrics["mean_class_accuracy"] = float(accuracy[videos > 0].mean())
     return Evaluation(scores, metrics, _per_class(labels, videos, "accuracy", accuracy), confusion)

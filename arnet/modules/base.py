@@ -77,8 +77,10 @@ class VideoModule(LightningModule):
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        """The smaller scales use AdamW, which needs no rates by group; ``tiny`` has no statistics to keep."""
-        return {"bias_lr": 1.0, "classifier_lr": 1.0, **({"batch_norm": "train"} if scale == "tiny" else {})}
+        """``small`` has few steps in which to learn a new classifier; ``tiny`` has no statistics to keep."""
+        if scale == "tiny":
+            return {"bias_lr": 1.0, "classifier_lr": 1.0, "batch_norm": "train"}
+        return {"bias_lr": 1.0, "classifier_lr": 10.0}
 
     @property
     def data(self) -> VideoDataModule:
@@ -140,9 +142,7 @@ class VideoModule(LightningModule):
         in_fit = self.trainer.state.fn == TrainerFn.FITTING
         with _without_tf32(), torch.autocast(self.device.type, enabled=False) if in_fit else nullcontext():
             logits = torch.cat([self(clips) for clips in batch.clips.split(self.data.batch_size)])
-        return self.combine_views(
-            logits.float().unflatten(0, (len(batch.positions), -1)), self.data.protocol.average
-        )
+        return self.combine_views(logits.float().unflatten(0, (len(batch.positions), -1)), self.data.protocol.average)
 
     def combine_views(self, logits: Tensor, average: Average) -> Tensor:
         """``(videos, views, classes)`` logits to ``(videos, classes)`` probabilities."""
@@ -166,9 +166,7 @@ class VideoModule(LightningModule):
     def _finish_evaluation(self, prefix: str) -> None:
         self.evaluation = evaluate(self.video_scores.collect(), self.labels)
         # Every rank holds the same gathered figures, so there is nothing to synchronise.
-        self.log_dict(
-            {f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True
-        )
+        self.log_dict({f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True)
 
     def configure_callbacks(self) -> Sequence[Callback]:
         return [PreciseBatchNorm()] if self.batch_norm == "precise" else []
@@ -185,12 +183,8 @@ class VideoModule(LightningModule):
 
         total = self.trainer.estimated_stepping_batches
         if not 0 <= total < float("inf"):
-            raise ArnetError(
-                "The schedule needs the run's length: set --trainer.max_epochs or --trainer.max_steps."
-            )
-        scheduler = torch.optim.lr_scheduler.LambdaLR(
-            optimizer, lambda step: self.schedule.factor(step, int(total))
-        )
+            raise ArnetError("The schedule needs the run's length: set --trainer.max_epochs or --trainer.max_steps.")
+        scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: self.schedule.factor(step, int(total)))
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
 
     def on_train_start(self) -> None:

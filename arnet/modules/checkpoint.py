@@ -59,9 +59,7 @@ def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
     except PermissionError:
         raise
     except Exception as error:  # a damaged pickle can fail in any way
-        raise ArnetError(
-            f"The checkpoint {path} is damaged, or holds more than weights and settings."
-        ) from error
+        raise ArnetError(f"The checkpoint {path} is damaged, or holds more than weights and settings.") from error
     check_format_version(path, content.get("format_version"), FORMAT_VERSION)
     try:
         return Origin(**content["arnet"]), content
@@ -72,8 +70,6 @@ def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
 class AtomicCheckpointIO(TorchCheckpointIO):
     """Writes beside the target and renames. Lightning's own copy from /tmp can destroy the previous file."""
 
-    def save_checkpoint(
-        self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None
-    ) -> None:
+    def save_checkpoint(self, checkpoint: dict[str, Any], path: str | Path, storage_options: Any = None) -> None:
         with atomic_write(Path(path)) as file:
             torch.save(checkpoint, file)

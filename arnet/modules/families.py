@@ -44,9 +44,7 @@ class ContextModule(VideoModule):
         frozen_trunk: Train only the inserts and the head.
     """
 
-    def __init__(
-        self, batch_norm: BatchNormPolicy = "precise", frozen_trunk: bool = False, **kwargs: Any
-    ) -> None:
+    def __init__(self, batch_norm: BatchNormPolicy = "precise", frozen_trunk: bool = False, **kwargs: Any) -> None:
         super().__init__(batch_norm=batch_norm, **kwargs)
         self.frozen_trunk = frozen_trunk
 

@@ -56,9 +56,7 @@ def start_from_checkpoint(module: VideoModule, path: Path) -> list[str]:
     origin, content = read_checkpoint(path)
     stored, wanted = content["state_dict"], module.state_dict()
     same_classes = origin.config["model"]["init_args"]["classes"] == list(module.labels.classes)
-    classifiers = tuple(
-        f"{name}.classifier." for name, layer in module.named_modules() if isinstance(layer, Head)
-    )
+    classifiers = tuple(f"{name}.classifier." for name, layer in module.named_modules() if isinstance(layer, Head))
     new = [] if same_classes else [key for key in wanted if key.startswith(classifiers)]
     copied = [key for key in wanted if key.startswith("network.") and key not in new]
     if wrong := [key for key in copied if key not in stored or stored[key].shape != wanted[key].shape]:

@@ -30,9 +30,7 @@ class Schedule:
 
     def __post_init__(self) -> None:
         if not all(0 <= share < 1 for share in (self.warmup, *self.steps)):
-            raise ArnetError(
-                "--schedule.warmup and --schedule.steps are shares of the run, from 0 to below 1."
-            )
+            raise ArnetError("--schedule.warmup and --schedule.steps are shares of the run, from 0 to below 1.")
 
     def factor(self, step: int, total: int) -> float:
         """What the rate is multiplied by at `step` of `total`."""

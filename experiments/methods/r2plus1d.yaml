@@ -46,6 +46,7 @@ recipes:
 scales:
   small:
     data: {stride: 2, size: 64}
+    optimizer.lr: 0.001
     trainer.max_epochs: 20
   tiny:
     model.network.backbone.pool: [1, 1]

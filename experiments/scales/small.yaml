@@ -4,12 +4,12 @@ data:
   size: 112
   batch_size: 16
   protocol: 1x1
-  augmentation: {crop: resized, sides: [0.65, 1.0]}
+  augmentation: {crop: resized, sides: [0.65, 1.0], colour: 0.3}
 optimizer:
   class_path: torch.optim.AdamW
-  lr: 0.001
+  lr: 0.0003
   weight_decay: 0.05
 schedule: {shape: cosine, warmup: 0.2, steps: [], reference_batch: null}
 trainer:
-  max_epochs: 6
+  max_epochs: 5
   gradient_clip_val: null

@@ -28,9 +28,7 @@ def read_folders(root: Path) -> Listing:
     if not entries:
         raise ArnetError(f"{root} has no videos in class folders, such as {root / 'jumping' / 'clip.mp4'}.")
     for folder in splits.keys() - {entry.name.partition("/")[0] for entry in entries}:
-        raise ArnetError(
-            f"The {splits[folder]} split is empty: {root / folder} has no videos in class folders."
-        )
+        raise ArnetError(f"The {splits[folder]} split is empty: {root / folder} has no videos in class folders.")
 
     # Notes and thumbnails are plainly not videos; a file of an unknown kind may be one that the user wants.
     for file in files:

@@ -48,9 +48,7 @@ def read_manifest(manifest: Path, videos: Path, label_separator: str | None = No
     for row in rows:
         earlier = entries.get(row.name)
         if earlier and earlier.split != row.split:
-            raise ArnetError(
-                f"{row.where}: {row.name} is in both the {earlier.split} and the {row.split} split."
-            )
+            raise ArnetError(f"{row.where}: {row.name} is in both the {earlier.split} and the {row.split} split.")
         labels = tuple(sorted({*row.labels, *(earlier.labels if earlier else ())}))
         entries[row.name] = Entry(videos / row.name, row.name, labels, row.split)
     listing = listing_of(list(entries.values()), manifest)
@@ -77,9 +75,7 @@ def _rows(manifest: Path, label_separator: str | None) -> Iterator[_Row]:
         cells += [""] * (len(headings) - len(cells))
         named = [place for place, heading in enumerate(headings) if heading]
         if any(cells[named[-1] + 1 :]):
-            raise ArnetError(
-                f"{where} has more cells than the header: quote a cell that holds '{delimiter}'."
-            )
+            raise ArnetError(f"{where} has more cells than the header: quote a cell that holds '{delimiter}'.")
         if not cells[columns["path"]]:
             raise ArnetError(f"{where} has no video path.")
         name = Path(cells[columns["path"]].replace("\\", "/")).as_posix()
@@ -107,9 +103,7 @@ def _columns(manifest: Path, headings: list[str]) -> dict[str, int]:
         places = [place for place, heading in enumerate(headings) if heading in names]
         exact = [place for place in places if headings[place].removesuffix("s") == role]
         if places and role == "span":
-            raise ArnetError(
-                f"{manifest} has a '{headings[places[0]]}' column, but arnet packs whole files only."
-            )
+            raise ArnetError(f"{manifest} has a '{headings[places[0]]}' column, but arnet packs whole files only.")
         if len(exact or places) > 1:
             found = " and ".join(f"'{headings[place]}'" for place in places)
             raise ArnetError(f"{manifest} has the columns {found}: name only the one to use '{role}'.")
@@ -139,16 +133,10 @@ def _refuse_ambiguous_labels(rows: list[_Row], separator_given: bool) -> None:
     spellings: dict[str, str] = {}
     for label, where in reversed(first_seen.items()):
         if (other := spellings.setdefault(label.casefold(), label)) != label:
-            raise ArnetError(
-                f"{where}: the labels '{label}' and '{other}' differ only in case: spell them alike."
-            )
+            raise ArnetError(f"{where}: the labels '{label}' and '{other}' differ only in case: spell them alike.")
         for separator, is_list in ((",", any), (" ", all)):
             parts = label.split(separator)
-            if (
-                not separator_given
-                and len(parts) > 1
-                and is_list(part.strip() in first_seen for part in parts)
-            ):
+            if not separator_given and len(parts) > 1 and is_list(part.strip() in first_seen for part in parts):
                 raise ArnetError(
                     f"{where}: '{label}' may be one label or several: "
                     f"pass --label_separator '{separator}', or --label_separator none."

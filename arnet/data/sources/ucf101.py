@@ -33,9 +33,7 @@ def read_ucf101(videos: Path, annotations: Path, split: int) -> Listing:
 def _lines(path: Path) -> list[tuple[int, list[str]]]:
     if not path.is_file():
         raise ArnetError(f"{path} does not exist: pass the ucfTrainTestlist folder as --annotations.")
-    lines = [
-        (number, line.split()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()
-    ]
+    lines = [(number, line.split()) for number, line in enumerate(read_text(path).splitlines(), 1) if line.strip()]
     if not lines:
         raise ArnetError(f"{path} is empty.")
     return lines

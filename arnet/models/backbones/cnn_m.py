@@ -22,9 +22,7 @@ class CnnM(Backbone):
 
     def __init__(self, in_channels: int, width: float = 1.0, grid: int = 6, dropout: float = 0.5) -> None:
         super().__init__()
-        conv1, conv2, conv3, full6, self.channels = (
-            round(width * size) for size in (96, 256, 512, 4096, 2048)
-        )
+        conv1, conv2, conv3, full6, self.channels = (round(width * size) for size in (96, 256, 512, 4096, 2048))
         relu, pool = nn.ReLU(inplace=True), nn.MaxPool2d(3, 2, ceil_mode=True)
         self.layers = nn.Sequential(
             *(nn.Conv2d(in_channels, conv1, 7, 2), relu, nn.LocalResponseNorm(5, 5e-4, 0.75, 2.0), pool),

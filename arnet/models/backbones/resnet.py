@@ -35,9 +35,7 @@ class ResidualBlock(nn.Module):
             self.add_module(f"bn{number}", BatchNorm(channels[1]))
         self.downsample: nn.Module = nn.Identity()
         if stride != _NO_STRIDE or in_channels != self.channels:
-            self.downsample = nn.Sequential(
-                Conv(in_channels, self.channels, 1, stride), BatchNorm(self.channels)
-            )
+            self.downsample = nn.Sequential(Conv(in_channels, self.channels, 1, stride), BatchNorm(self.channels))
         self.after = site.inserts_at("block_output", self.channels)
 
     def forward(self, clip: Tensor) -> Tensor:
@@ -85,12 +83,8 @@ class ResNet(Backbone):
         slots = operators or {}, inserts or {}
         self.conv1 = Site(0, 0, *slots).conv({"stem"}, in_channels, width, 7, (stem_stride, 2, 2))
         self.bn1 = BatchNorm(width)
-        self.pool1 = (
-            nn.MaxPool3d((pool[0], 3, 3), (pool[1], 2, 2), (pool[0] // 2, 1, 1)) if pool else nn.Identity()
-        )
-        self.pool2 = (
-            nn.MaxPool3d((3, 1, 1), (2, 1, 1), (1, 0, 0)) if pool_after_first_stage else nn.Identity()
-        )
+        self.pool1 = nn.MaxPool3d((pool[0], 3, 3), (pool[1], 2, 2), (pool[0] // 2, 1, 1)) if pool else nn.Identity()
+        self.pool2 = nn.MaxPool3d((3, 1, 1), (2, 1, 1), (1, 0, 0)) if pool_after_first_stage else nn.Identity()
 
         self.channels = width
         stages = []
@@ -100,9 +94,7 @@ class ResNet(Backbone):
             for block in range(count):
                 stride = (time_stride, space_stride, space_stride) if block == 0 else _NO_STRIDE
                 site = Site(stage, block, *slots)
-                blocks.append(
-                    ResidualBlock(site, self.channels, width * 2 ** (stage - 1), stride, depth >= 50)
-                )
+                blocks.append(ResidualBlock(site, self.channels, width * 2 ** (stage - 1), stride, depth >= 50))
                 self.channels = blocks[-1].channels
             stages.append(nn.Sequential(*blocks))
         self.layer1, self.layer2, self.layer3, self.layer4 = stages

@@ -72,16 +72,12 @@ class Site:
     operators: Mapping[str, Operator | None]
     inserts: Mapping[str, Insert | None]
 
-    def conv(
-        self, roles: set[Target], in_channels: int, out_channels: int, kernel: int, stride: Size3
-    ) -> nn.Module:
+    def conv(self, roles: set[Target], in_channels: int, out_channels: int, kernel: int, stride: Size3) -> nn.Module:
         """The operator that targets one of this convolution's `roles`, or else a 2D convolution."""
         placed = {
             name: operator.conv
             for name, operator in self.operators.items()
-            if operator
-            and operator.target in roles
-            and (self.stage == 0 or operator.covers(self.stage, self.block))
+            if operator and operator.target in roles and (self.stage == 0 or operator.covers(self.stage, self.block))
         }
         if len(placed) > 1:
             raise ValueError(f"the operators {' and '.join(placed)} replace the same convolution")

@@ -19,9 +19,7 @@ class TimmFrames(Backbone):
         frozen: Keep the whole model as it starts.
     """
 
-    def __init__(
-        self, in_channels: int, architecture: str, weights: str | None = None, frozen: bool = False
-    ) -> None:
+    def __init__(self, in_channels: int, architecture: str, weights: str | None = None, frozen: bool = False) -> None:
         import timm  # takes a second to import, which other backbones need not pay
 
         super().__init__()

@@ -54,19 +54,13 @@ def copy_image_weights(image: Mapping[str, Tensor], layers: Mapping[str, nn.Modu
         for key, target in targets.items()
         if key in image
     }
-    if wrong := [
-        key for key, target in targets.items() if key not in fitted or fitted[key].shape != target.shape
-    ]:
+    if wrong := [key for key, target in targets.items() if key not in fitted or fitted[key].shape != target.shape]:
         raise ArnetError(f"The weights '{origin}' lack, or have another shape for, {listed(wrong)}.")
     # A deeper network has every key of a shallower one, but its layers were trained to follow other layers.
     unused = [
-        key
-        for key in image
-        if key not in targets and key.endswith("weight") and not key.startswith(_CLASSIFIERS)
+        key for key in image if key not in targets and key.endswith("weight") and not key.startswith(_CLASSIFIERS)
     ]
     if unused:
-        raise ArnetError(
-            f"The weights '{origin}' are for another network: the backbone has no {listed(unused)}."
-        )
+        raise ArnetError(f"The weights '{origin}' are for another network: the backbone has no {listed(unused)}.")
     for key, target in targets.items():
         target.copy_(fitted[key])

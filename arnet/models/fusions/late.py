@@ -38,7 +38,6 @@ class LateFusion(Network):
 
     def forward(self, clips: Tensor) -> Tensor:
         weighted = [
-            self.shares[name] * self.labels.probabilities(logits)
-            for name, logits in self.stream_logits(clips).items()
+            self.shares[name] * self.labels.probabilities(logits) for name, logits in self.stream_logits(clips).items()
         ]
         return self.labels.logits(torch.stack(weighted).sum(0) / sum(self.shares.values()))

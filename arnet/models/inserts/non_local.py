@@ -38,14 +38,8 @@ class NonLocal(nn.Module):
     def attention(self, clip: Tensor) -> Tensor:
         """``(batch, positions, key positions)`` weights."""
         affinities = self.theta(clip).flatten(2).mT @ self.pool(self.phi(clip)).flatten(2)
-        return (
-            affinities.softmax(-1)
-            if self.affinity == "embedded_gaussian"
-            else affinities / affinities.shape[-1]
-        )
+        return affinities.softmax(-1) if self.affinity == "embedded_gaussian" else affinities / affinities.shape[-1]
 
     def forward(self, clip: Tensor) -> Tensor:
-        gathered = (
-            self.attention(clip) @ self.pool(self.g(clip)).flatten(2).mT
-        )  # (batch, positions, channels / 2)
+        gathered = self.attention(clip) @ self.pool(self.g(clip)).flatten(2).mT  # (batch, positions, channels / 2)
         return clip + self.norm(self.project(gathered.mT.unflatten(2, clip.shape[2:])))

@@ -16,9 +16,7 @@ class Conv(nn.Conv3d):
         time: Temporal size. 1 is a 2D convolution of each frame.
     """
 
-    def __init__(
-        self, in_channels: int, out_channels: int, kernel: int, stride: Size3, time: int = 1
-    ) -> None:
+    def __init__(self, in_channels: int, out_channels: int, kernel: int, stride: Size3, time: int = 1) -> None:
         padding = (time // 2, kernel // 2, kernel // 2)
         super().__init__(in_channels, out_channels, (time, kernel, kernel), stride, padding, bias=False)
         nn.init.kaiming_normal_(self.weight, mode="fan_out", nonlinearity="relu")

@@ -1,0 +1,55 @@
+import os
+
+import pytest
+from helpers import REPOSITORY, fit_arguments, ok, run
+from hypothesis import settings
+
+from arnet.data.synthetic import write_task
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def logged_out_of_wandb(tmp_path_factory):
+    home = tmp_path_factory.mktemp("wandb-home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("WANDB_")]:
+            patch.delenv(name)
+        for name in ("NETRC", "WANDB_CONFIG_DIR", "WANDB_DATA_DIR", "WANDB_CACHE_DIR"):
+            patch.setenv(name, str(home / name))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def in_a_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Real public videos and reference figures, which the repository does not hold."""
+    folder = REPOSITORY.parent / "shared"
+    if not (folder / "data").is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{folder} is missing")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy_videos(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("toy") / "videos"
+    write_task("slide", folder, {"train": 37, "val": 7, "test": 11})
+    return folder
+
+
+@pytest.fixture(scope="session")
+def toy(toy_videos):
+    ok(run("pack", toy_videos, toy_videos.with_name("data")))
+    return toy_videos.with_name("data")
+
+
+@pytest.fixture(scope="session")
+def trained(toy):
+    """The folder of a finished run, logged to W&B."""
+    ok(run(*fit_arguments(toy, toy.with_name("run"), epochs=3)))
+    return toy.with_name("run")

@@ -1,0 +1,145 @@
+"""Running arnet, and reading what it writes."""
+
+import contextlib
+import csv
+import io
+import json
+import struct
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import av
+import numpy as np
+import torch
+from wandb.proto.wandb_internal_pb2 import Record
+
+from arnet.cli import main
+from arnet.commands.fit import FitCLI
+from arnet.commands.settings import resolve
+from arnet.data.synthetic import write_video
+
+REPOSITORY = Path(__file__).parents[1]
+ARNET = str(Path(sys.executable).with_name("arnet"))
+NO_WANDB = ("--trainer.logger", "false")
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+def run(*arguments):
+    """The command line in this process, which saves importing torch each time."""
+    out, err, status = io.StringIO(), io.StringIO(), 0
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code or 0
+    return Result(status, out.getvalue(), err.getvalue())
+
+
+def spawn(*arguments, **options):
+    done = subprocess.run([ARNET, *map(str, arguments)], capture_output=True, text=True, timeout=900, **options)
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def ok(result):
+    assert result.status == 0, result.err
+    return result
+
+
+def refused(result, *words):
+    """A failing status, and one last line that holds all the words."""
+    assert result.status != 0
+    assert "Traceback" not in result.err
+    message = result.err.splitlines()[-1]
+    assert message.startswith("arnet: ") and len(message) < 600, result.err
+    for word in words:
+        assert str(word) in message
+
+
+def fit_arguments(data, run_dir, *flags, method="tsm", epochs=1):
+    scale = ("--scale", "tiny", "--trainer.max_epochs", epochs)
+    return ("fit", "--method", method, *scale, "--data.root", data, "--run_dir", run_dir, *flags)
+
+
+def last(run_dir):
+    return run_dir / "checkpoints" / "last.ckpt"
+
+
+def weights(checkpoint):
+    return torch.load(checkpoint, weights_only=True)["state_dict"]
+
+
+def score(checkpoint, out, *flags, command="test"):
+    ok(run(command, "--ckpt_path", checkpoint, "--out", out, *NO_WANDB, *flags))
+    return read_json(out / "report.json")
+
+
+def build(method, scale, classes=400, flags=()):
+    """A method's module and DataModule, as `fit` builds them, without a dataset or any download."""
+    settings, _ = resolve(["--method", method, "--scale", scale, *flags, "--print_config"])
+    settings["model"]["init_args"]["classes"] = [f"class {number}" for number in range(classes)]
+    cli = FitCLI("fit", settings, [])
+    return cli.model, cli.datamodule
+
+
+def clips_for(data, batch=2):
+    return torch.rand(batch, 3, data.sampling.frames * data.sampling.snippet, data.size, data.size)
+
+
+def read_json(path):
+    return json.loads(path.read_text())
+
+
+def read_csv(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def noise_video(path, seed=0, frames=12, height=32, width=40, fps=30):
+    """Blocks of random colour that differ in every frame."""
+    blocks = np.random.default_rng(seed).integers(0, 256, (frames, 4, 4, 3), np.uint8)
+    write_video(path, blocks.repeat(height // 4, 1).repeat(width // 4, 2), fps)
+    return path
+
+
+def class_folders(root, classes=("jump", "run"), count=3, seed=0, **options):
+    for number in range(len(classes) * count):
+        noise_video(root / classes[number // count] / f"{number}.mp4", seed + number, **options)
+    return root
+
+
+def plain_decode(video, pixel_format="yuv420p"):
+    """Every frame in order, by PyAV's defaults."""
+    with av.open(io.BytesIO(video), metadata_errors="ignore") as container:
+        reformatter = av.video.reformatter.VideoReformatter()
+        frames = container.decode(video=0)
+        return np.stack([reformatter.reformat(frame, format=pixel_format, threads=1).to_ndarray() for frame in frames])
+
+
+def wandb_records(folder):
+    """The records of every offline run in a folder. The file is a LevelDB log after a 7-byte header."""
+    for path in sorted(folder.glob("wandb/offline-run-*/run-*.wandb")):
+        content, pieces = path.read_bytes(), []
+        for start in range(0, len(content), 2**15):
+            block = io.BytesIO(content[start or 7 : start + 2**15])
+            while len(header := block.read(7)) == 7:
+                _, length, kind = struct.unpack("<IHB", header)
+                pieces.append(block.read(length))
+                if kind in (1, 4):
+                    yield Record.FromString(b"".join(pieces))
+                    pieces = []
+
+
+def wandb_history(folder):
+    history = {}
+    for record in wandb_records(folder):
+        for item in record.history.item:
+            history.setdefault(item.key or ".".join(item.nested_key), []).append(json.loads(item.value_json))
+    return history

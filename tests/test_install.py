@@ -1,0 +1,41 @@
+"""arnet works when it is installed outside the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import REPOSITORY, read_json, refused, run
+
+
+def demo_from(package, folder, runs):
+    """Install only arnet, in front of this environment's dependencies, and run its demo."""
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", folder / "site", package], check=True
+    )
+    environment = os.environ | {"PYTHONPATH": str(folder / "site"), "HF_HUB_OFFLINE": "1"}
+    where = "from arnet.core.experiments import ROOT; print(ROOT)"
+    found = subprocess.check_output([sys.executable, "-c", where], env=environment, text=True)
+    assert found.strip() == str(folder / "site" / "arnet" / "experiments")
+    for _ in range(runs):
+        printed = subprocess.check_output([folder / "site" / "bin" / "arnet", "demo"], env=environment, text=True)
+        assert printed.splitlines()[-2].endswith("moving left")
+        assert read_json(folder / "arnet-demo" / "results" / "report.json")["metrics"]["top1"] >= 0.9
+
+
+def test_the_demo_runs_twice_from_a_wheel(tmp_path):
+    subprocess.run([sys.executable, "-m", "build", "--quiet", "--outdir", tmp_path / "dist", REPOSITORY], check=True)
+    demo_from(next(tmp_path.glob("dist/*.whl")), tmp_path, runs=2)
+
+
+@pytest.mark.proof
+@pytest.mark.skipif(not shutil.which("git") or not (REPOSITORY / ".git").exists(), reason="not a git checkout")
+def test_the_demo_runs_from_a_git_url(tmp_path):
+    demo_from(f"git+{REPOSITORY.as_uri()}", tmp_path, runs=1)
+
+
+def test_the_demo_leaves_a_users_folder_alone(tmp_path):
+    (tmp_path / "arnet-demo" / "videos").mkdir(parents=True)
+    refused(run("demo"), "not the demo's")
+    assert (tmp_path / "arnet-demo" / "videos").exists()

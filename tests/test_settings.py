@@ -1,0 +1,141 @@
+import json
+import subprocess
+import sys
+
+import pytest
+import yaml
+from helpers import NO_WANDB, fit_arguments, last, ok, refused, run, score
+
+import arnet
+from arnet.cli import COMMANDS
+from arnet.commands.pieces import flatten
+from arnet.core import experiments
+
+
+def settings(*flags):
+    return dict(flatten(yaml.safe_load(ok(run("fit", *flags, "--print_config")).out)))
+
+
+def test_method_recipe_scale_file_and_flags_win_in_that_order_wherever_they_stand(tmp_path):
+    (tmp_path / "mine.yaml").write_text("data: {size: 100, frames: 5}\noptimizer: {lr: 1e-5}\n")
+    groups = [
+        ("--method", "tsm"),
+        ("--recipe", "ucf101"),
+        ("--scale", "small"),
+        ("--config", "mine.yaml"),
+        ("--data.size=64",),
+    ]
+    forwards, backwards = (settings(*(word for group in order for word in group)) for order in (groups, groups[::-1]))
+    assert forwards == backwards
+    assert forwards["data.average"] == "logits"  # the method's
+    assert forwards["data.augmentation.flip"] is True  # the recipe's
+    assert forwards["optimizer.class_path"] == "torch.optim.AdamW"  # the scale's
+    assert (forwards["data.frames"], forwards["optimizer.lr"]) == (5, 1e-5)  # the file's
+    assert forwards["data.size"] == 64  # the flag's
+
+
+def test_a_flag_reaches_any_argument_and_beats_a_pieces_own_shrinking():
+    backbone = "model.network.backbone"
+    flags = [f"--{backbone}.inserts.shift.block.fraction", "0.25", f"--{backbone}.depth", "34"]
+    chosen = settings("--method", "tsm", "--scale", "tiny", *flags)
+    assert [chosen[f"{backbone}.{key}"] for key in ("inserts.shift.block.fraction", "depth", "width")] == [0.25, 34, 8]
+
+
+def test_classes_can_be_swapped_by_flag():
+    chosen = settings("--method", "tsn", "--optimizer.momentum", "0.8", "--optimizer", "SGD", "--model", "ClipModule")
+    assert (chosen["optimizer.class_path"], chosen["optimizer.momentum"]) == ("torch.optim.SGD", 0.8)
+    assert (chosen["model.batch_norm"], chosen["model.network.backbone.depth"]) == ("precise", 50)
+
+
+def test_paper_scale_names_the_papers_weights_and_own_data_is_never_mirrored():
+    assert settings("--method", "tsm")["model.network.backbone.weights"] == "resnet50.tv_in1k"
+    for method in experiments.names("method"):
+        assert settings("--method", method)["data.augmentation.flip"] is False
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ((), "learning rate 0.0025 (the recipe's 0.02 is for a batch of 128)"),
+        (("--trainer.accumulate_grad_batches", 2), "Total batch size 32, learning rate 0.005 "),
+        (("--optimizer.lr", 0.02), "Total batch size 16, learning rate 0.02."),
+    ],
+)
+def test_a_recipes_rate_follows_the_batch_unless_the_user_sets_it(toy, flags, said):
+    narrow = [f"--model.network.backbone.{flag}" for flag in ("depth=18", "width=8", "weights=null")]
+    recipe = ["--method", "tsm", "--recipe", "kinetics400", "--data.size", 32, "--data.batch_size", 16]
+    assert said in ok(run("fit", *recipe, *narrow, "--data.root", toy, "--trainer.fast_dev_run", "true", *flags)).err
+
+
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        (("--method", "tsmm"), "Did you mean 'tsm'"),
+        (("--method", "R2plus1D"), "Did you mean 'r2plus1d'"),
+        (("--scale", "smal"), "Did you mean 'small'"),
+        (("--recipe", "ucf"), "Did you mean 'ucf101'"),
+        (("--data.batchsize", 2), "Did you mean '--data.batch_size'"),
+        (("--trainer.max_epoch", 2), "Did you mean '--trainer.max_epochs'"),
+        (("--rundir", "x"), "Did you mean '--run_dir'"),
+        (("--optimizer.weightdecay", 0), "Did you mean '--optimizer.weight_decay'"),
+        (("--model.network.backbone.dept", 18), "Did you mean '--model.network.backbone.depth'"),
+        (("--model.network.backbone.depth", 19), "--model.network.backbone.depth: "),
+        (("--model.network.backbone.inserts.shift.block.fraction", 0.9), "fraction must be"),
+        (("--data.frames", "many"), "--data.frames: "),
+        (("--data.frames", 0), "at least 1"),
+        (("--data.protocol", "10x4"), "1, 3, 5 or 10 crops"),
+        (("--trainer.accelerator", "abacus"), "abacus"),
+        (("--config", "none.yaml"), "none.yaml does not exist"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_leaves_nothing(toy, tmp_path, flags, said):
+    refused(run(*fit_arguments(toy, "run"), *flags), said)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_mistyped_key_in_a_file_or_command_gets_a_suggestion(toy, tmp_path):
+    (tmp_path / "mine.yaml").write_text("trainer: {max_epoch: 1}")
+    refused(run(*fit_arguments(toy, "run"), "--config", "mine.yaml"), "Did you mean '--trainer.max_epochs'")
+    refused(run("tset"), "Did you mean 'test'")
+
+
+def test_a_users_own_piece_trains_from_yaml_and_loads_only_when_trusted(toy, tmp_path, monkeypatch):
+    (tmp_path / "my_pieces.py").write_text(
+        "import pathlib, torch\n"
+        "pathlib.Path('imported').touch()\n"
+        "class Gain(torch.nn.Module):\n"
+        "    def __init__(self, channels: int, gain: float = 1.0):\n"
+        "        super().__init__()\n"
+        "        self.gain = gain\n"
+        "    def forward(self, clip):\n"
+        "        return clip * self.gain\n"
+    )
+    (tmp_path / "mine.yaml").write_text(
+        "model.network.backbone.inserts.gain.block: {class_path: my_pieces.Gain, gain: 0.5}"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    ok(run(*fit_arguments(toy, "run", "--config", "mine.yaml", *NO_WANDB)))
+    (tmp_path / "imported").unlink()
+    del sys.modules["my_pieces"]
+
+    refused(run("test", "--ckpt_path", last(tmp_path / "run")), "last.ckpt", "--trust my_pieces")
+    assert not (tmp_path / "imported").exists()
+    assert score(last(tmp_path / "run"), tmp_path / "out", "--trust", "my_pieces")["videos"]["evaluated"] == 11
+    assert arnet.load(last(tmp_path / "run"), ["my_pieces"]).network.backbone.layer1[0].after.gain.gain == 0.5
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command):
+    assert f"usage: arnet {command}" in ok(run(command, "--help")).out
+
+
+def test_methods_are_listed_without_importing_torch():
+    program = "import sys; from arnet.cli import main; main(['methods', '--json']); sys.exit('torch' in sys.modules)"
+    listed = json.loads(subprocess.check_output([sys.executable, "-c", program]))
+    assert {method["slug"]: (method["family"], method["input"], method["order_aware"]) for method in listed} == {
+        "non-local": ("context", "rgb", True),
+        "r2plus1d": ("3d", "rgb", True),
+        "tsm": ("2d", "rgb", True),
+        "tsn": ("2d", "rgb", False),
+        "two-stream": ("motion", "rgb+flow", True),
+    }
