@@ -29,6 +29,8 @@ import arnet
 from arnet.modules.checkpoint import AtomicCheckpointIO
 from arnet.modules.optimisation import Schedule, parameter_groups
 
+PRECISE = ("--model.batch_norm", "precise")
+
 
 def column(run_dir, name):
     return [(int(row["step"]), float(row[name])) for row in read_csv(run_dir / "metrics.csv") if row[name]]
@@ -149,7 +151,7 @@ def test_init_from_replaces_only_the_classifier_for_other_classes(trained, tmp_p
 
 
 def test_precise_batch_norm_stores_the_statistics_of_the_final_weights(toy, tmp_path):
-    ok(run(*fit_arguments(toy, "run", *NO_WANDB, "--trainer.limit_val_batches", 0, method="non-local")))
+    ok(run(*fit_arguments(toy, "run", *NO_WANDB, "--trainer.limit_val_batches", 0, *PRECISE)))
     module = arnet.load(last(tmp_path / "run"))
     data, stream = module.datamodule(num_workers=0, seed=0), module.network
     data.setup("fit")
@@ -195,7 +197,16 @@ def test_two_processes_train_and_then_score_as_one_does(toy, tmp_path):
     ok(
         spawn(
             *fit_arguments(
-                toy, "run", *two, "--data.batch_size", 4, "--data.num_workers", 1, method="non-local", epochs=2
+                toy,
+                "run",
+                *two,
+                *PRECISE,
+                "--data.batch_size",
+                4,
+                "--data.num_workers",
+                1,
+                method="non-local",
+                epochs=2,
             )
         )
     )

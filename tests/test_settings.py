@@ -41,6 +41,11 @@ def test_a_flag_reaches_any_argument_and_beats_a_pieces_own_shrinking():
     assert [chosen[f"{backbone}.{key}"] for key in ("inserts.shift.block.fraction", "depth", "width")] == [0.25, 34, 8]
 
 
+def test_a_flag_changes_one_field_of_the_augmentation():
+    chosen = settings("--method", "tsm", "--scale", "tiny", "--data.augmentation.flip", "true")
+    assert [chosen[f"data.augmentation.{key}"] for key in ("flip", "sides", "colour")] == [True, [0.8, 1.0], 0.2]
+
+
 def test_classes_can_be_swapped_by_flag():
     chosen = settings("--method", "tsn", "--optimizer.momentum", "0.8", "--optimizer", "SGD", "--model", "ClipModule")
     assert (chosen["optimizer.class_path"], chosen["optimizer.momentum"]) == ("torch.optim.SGD", 0.8)
@@ -76,6 +81,7 @@ def test_a_recipes_rate_follows_the_batch_unless_the_user_sets_it(toy, flags, sa
         (("--recipe", "ucf"), "Did you mean 'ucf101'"),
         (("--data.batchsize", 2), "Did you mean '--data.batch_size'"),
         (("--trainer.max_epoch", 2), "Did you mean '--trainer.max_epochs'"),
+        (("--data.augmentation.flp", 1), "Did you mean '--data.augmentation.flip'"),
         (("--rundir", "x"), "Did you mean '--run_dir'"),
         (("--optimizer.weightdecay", 0), "Did you mean '--optimizer.weight_decay'"),
         (("--model.network.backbone.dept", 18), "Did you mean '--model.network.backbone.depth'"),

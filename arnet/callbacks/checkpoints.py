@@ -31,6 +31,13 @@ class RunCheckpoints(Checkpoint):
     def on_train_epoch_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         trainer.save_checkpoint(self.folder / LAST, weights_only=False)
 
+    def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
+        # Lightning counts an epoch that max_steps or max_time cut short as done, and on resuming skips the
+        # batches that it did take from the next epoch.
+        if trainer.fit_loop.epoch_loop.batch_progress.current.completed < trainer.num_training_batches:
+            for epochs in checkpoint["loops"]["fit_loop"]["epoch_progress"].values():
+                epochs["processed"] = epochs["completed"]
+
     def state_dict(self) -> dict[str, Any]:
         return {"best": self.best}
 

@@ -18,6 +18,9 @@ class Throughput(Callback):
         self._clips, self._waiting, self._working = 0, 0.0, 0.0
         self._mark = perf_counter()
 
+    # A run that resumes within an epoch never starts that epoch.
+    on_train_start = on_train_epoch_start
+
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._mark = perf_counter()
 

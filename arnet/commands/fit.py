@@ -87,7 +87,7 @@ def run(arguments: Sequence[str]) -> None:
         *([RunCheckpoints(folder.checkpoints, f"val/{monitor}")] if saves else []),
     ]
     settings = cli.resolved(with_links=False)
-    run_id = folder.start(settings, is_new=steps_done is None)
+    run_id = folder.wandb_id(is_new=steps_done is None)
     name = folder.path.resolve().name
     wandb_callbacks, wandb_loggers = cli.wandb_parts(folder.path, job="fit", group=name, config=settings, run_id=run_id)
     trainer = cli.make_trainer(
@@ -99,6 +99,7 @@ def run(arguments: Sequence[str]) -> None:
         enable_checkpointing=saves,
         enable_model_summary=config.trainer.enable_model_summary or False,
     )
+    folder.start(settings, run_id)
     splits = data.description.splits
     validation = f"validating on {splits['val'].videos}" if "val" in splits else "with no validation split"
     say(f"Training on {splits['train'].videos} videos of {len(module.labels)} classes, {validation}.")

@@ -7,6 +7,8 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import fields
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +21,13 @@ from lightning.pytorch.loggers import Logger
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
+from arnet.augment.training import Augmentation
 from arnet.callbacks.epoch_lines import EpochLines
 from arnet.callbacks.wandb_run import WandbResults
 from arnet.commands import pieces
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.messages import say
-from arnet.core.parser import Parser
+from arnet.core.parser import Parser, explain
 from arnet.data.datamodule import VideoDataModule
 from arnet.modules import VideoModule
 from arnet.modules.loading import load
@@ -61,7 +64,8 @@ class ArnetCLI(LightningCLI):
         )
 
     def parse_arguments(self, parser: Any, args: Any) -> None:
-        parser.nested_options = pieces.options(self._settings)
+        augmentation = (f"--data.augmentation.{field.name}" for field in fields(Augmentation))
+        parser.nested_options = chain(pieces.options(self._settings), augmentation)
         self.config = parser.parse_args(["--config", json.dumps(self._settings, default=str), *args])
 
     def instantiate_classes(self) -> None:
@@ -168,6 +172,7 @@ def running() -> Iterator[None]:
         raise
     finally:
         wandb.finish(exit_code=status)
+        wandb.teardown()  # `finish` returns before the run's file is complete
 
 
 @contextmanager
@@ -175,7 +180,7 @@ def _reporting_bad_settings() -> Iterator[None]:
     try:
         yield
     except (ValueError, MisconfigurationException) as error:
-        raise ArnetError(f"Bad setting: {first_line(error)}.") from error
+        raise ArnetError(f"Bad setting: {explain(str(error))}") from error
 
 
 def _quieten_lightning() -> None:

@@ -53,9 +53,8 @@ def flatten(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def options(settings: Any) -> Iterator[str]:
-    """Every option that these settings have or that their pieces accept, for suggestions."""
+    """Every option that the pieces in these settings accept, for suggestions."""
     for path, value in flatten(settings):
-        yield f"--{path}"
         if path.endswith(".class_path"):
             try:
                 lineage = _class_of({"class_path": value}).__mro__

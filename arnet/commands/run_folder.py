@@ -15,6 +15,7 @@ from arnet.core.errors import ArnetError, listed
 from arnet.core.files import write_text
 from arnet.modules.checkpoint import Origin, read_checkpoint
 
+_WANDB_ID = "wandb/run-id.txt"
 _SHAPE_THE_RESULT = (
     "seed_everything",
     "init_from",
@@ -64,14 +65,17 @@ class RunFolder:
             raise ArnetError(f"{self.path} holds another run ({listed(differences, 3)}): choose another --run_dir.")
         return int(content["global_step"])
 
+    def wandb_id(self, is_new: bool) -> str:
+        """The W&B run's id, which a resumed run keeps."""
+        if not is_new and (self.path / _WANDB_ID).exists():
+            return (self.path / _WANDB_ID).read_text().strip()
+        return os.environ.get("WANDB_RUN_ID") or secrets.token_hex(4)
+
     @rank_zero_only
-    def start(self, config: dict[str, Any], is_new: bool) -> str:
-        """Write ``config.yaml``, and give the W&B run's id, which a resumed run keeps."""
+    def start(self, config: dict[str, Any], wandb_id: str) -> None:
+        """Write ``config.yaml`` and the W&B run's id."""
         write_text(self.path / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
-        id_file = self.path / "wandb" / "run-id.txt"
-        if is_new or not id_file.exists():
-            write_text(id_file, os.environ.get("WANDB_RUN_ID") or secrets.token_hex(4))
-        return id_file.read_text().strip()
+        write_text(self.path / _WANDB_ID, wandb_id)
 
 
 def _result_settings(config: dict[str, Any]) -> dict[str, Any]:

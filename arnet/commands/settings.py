@@ -14,7 +14,7 @@ from arnet.data.dataset import Description
 from arnet.data.sources.listing import read_text
 
 _DEFAULTS = {
-    "data": {"num_workers": "auto"},
+    "data": {"num_workers": "auto", "augmentation": {"flip": False}},
     "trainer": {"log_every_n_steps": 10, "num_sanity_val_steps": 0},
 }
 # These choose the layers, or reach into mappings of pieces, where jsonargparse's own flags cannot.

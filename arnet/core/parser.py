@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import Any, NoReturn
 
 from jsonargparse import ArgumentParser
 
 from arnet.core.errors import ArnetError, did_you_mean
+
+_NOT_A_CAUSE = re.compile("Does not validate|Subtypes|Errors|Given|Problem with|.*NoneType'>$")
 
 
 class Parser(ArgumentParser):
@@ -19,6 +22,8 @@ class Parser(ArgumentParser):
         super().__init__(*args, **{"allow_abbrev": False, **kwargs})
 
     def error(self, message: str, ex: Exception | None = None) -> NoReturn:
+        if not self.exit_on_error:
+            super().error(message, ex)  # the parser of one class's arguments, whose parent adds the path
         options = [option for action in self._actions for option in action.option_strings]
         raise ArnetError(explain(message, [*options, *self.nested_options])) from ex
 
@@ -27,27 +32,25 @@ def explain(message: str, options: Iterable[str] = ()) -> str:
     """Cut one of jsonargparse's messages down to the option and the cause."""
     if denied := re.search(r"Importing '([^']+)' is not allowed", message):
         module = denied[1].rpartition(".")[0]
-        return f"It names {denied[1]}, and importing that runs its code: if you trust it, pass --trust {module}."
+        return f"it names {denied[1]}, and importing that runs its code: if you trust it, pass --trust {module}."
     keys = re.findall(r'Parser key "([^"]+)"', message)
-    unknown = re.search(
-        r"unrecognized arguments: --?([^\s=]+)|(?:Option|does not accept option) '([^']+)'",
-        message,
-        re.IGNORECASE,
-    )
-    if unknown:
+    if unknown := re.search(
+        r"unrecognized arguments: --?([^\s=]+)|[Oo]ption '([^']+)' is not|accept option '([^']+)'", message
+    ):
         group = re.findall(r"Group '([^']+)'", message)
-        option = "--" + ".".join([*keys, *group, unknown[1] or unknown[2]]).replace("init_args.", "")
-        return f"There is no option {option}.{did_you_mean(option, options)}"
-    if not keys:
-        return _sentence(message.splitlines()[0])
-    innermost = message.rpartition(f'Parser key "{keys[-1]}":')[2]
-    lines = [line.strip(" -") for line in innermost.splitlines()]
-    causes = [
-        line for line in lines if line and not re.match("Does not validate|Subtypes|Errors|Given|.*NoneType'>$", line)
-    ]
-    cause = " ".join(causes[:2] if causes[0].endswith(":") else causes[:1]).partition(". Got value: Namespace")[0]
-    return f"--{'.'.join(keys)}: " + _sentence(re.sub(r"<class '([^']+)'>", r"\1", cause)[:300])
+        path = ".".join([*keys, *group, next(filter(None, unknown.groups()))]).replace("init_args.", "")
+        return f"There is no option --{path}.{_suggestion(path, list(options))}"
+
+    innermost = message.rpartition(f'Parser key "{keys[-1]}":')[2] if keys else message
+    lines = [line.strip().removeprefix("- ") for line in innermost.splitlines()]
+    cause = next((line for line in lines if line and not _NOT_A_CAUSE.match(line)), message)
+    cause = re.sub(r"^Type .* callable class: |\. Got value: (Namespace|\{).*|<class '|'>|typing\.", "", cause)
+    cause = cause[:300].rstrip(".")
+    return f"--{'.'.join(keys)}: {cause}." if keys else f"{cause}."
 
 
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:].rstrip(".") + "."
+def _suggestion(path: str, options: list[str]) -> str:
+    # Some of jsonargparse's messages give only the last part of the path.
+    nearest = get_close_matches(path, [option.rpartition(".")[2] for option in options], n=1, cutoff=0.85)
+    by_last_part = [option for option in options if nearest and option.endswith(f".{nearest[0]}")]
+    return f" Did you mean '{by_last_part[0]}'?" if by_last_part else did_you_mean(f"--{path}", options)

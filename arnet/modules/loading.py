@@ -7,7 +7,7 @@ from pathlib import Path
 import jsonargparse
 from jsonargparse._common import parsing_settings
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, first_line, listed
 from arnet.core.parser import Parser
 from arnet.data.datamodule import VideoDataModule
 from arnet.models.heads import Head
@@ -35,7 +35,7 @@ def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
             module: VideoModule = parser.instantiate(settings).model
         module.load_state_dict(content["state_dict"])
     except (ArnetError, KeyError, ValueError, RuntimeError) as error:
-        raise ArnetError(f"The checkpoint {path} cannot be loaded. {str(error).splitlines()[0]}") from error
+        raise ArnetError(f"The checkpoint {path} cannot be loaded: {first_line(error)}.") from error
     module.origin = origin
     return module.eval()
 
