@@ -1,5 +1,6 @@
 """The ``arnet`` command: picks a subcommand, and turns bad input into one line."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -21,6 +22,8 @@ COMMANDS = {
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run ``arnet`` with `arguments`, or with the command line's."""
     command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a class name may not fit the terminal's encoding
     try:
         if command in ("-h", "--help"):
             print("usage: arnet COMMAND [--help]\n\nVideo action recognition with Lightning.\n")

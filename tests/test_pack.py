@@ -235,6 +235,7 @@ def test_a_manifest_reads_alike_however_it_was_saved(tmp_path, text):
     ("text", "cause"),
     [
         ("name,kind\na,run\n", "header row"),
+        ("path,label\na.mp4,1\nb.mp4,#N/A\n", "line 3 has '#N/A' where a label should be"),
         ("path,label\n", "lists no videos"),
         ("path,label\na.mp4,run\nb.mp4,\n", "line 3: b.mp4 has no label"),
         ("path,label\na.mp4,run,jump\n", "line 2 has more cells"),
@@ -250,6 +251,16 @@ def test_a_manifest_reads_alike_however_it_was_saved(tmp_path, text):
 def test_an_ambiguous_manifest_is_refused_with_the_cause(tmp_path, text, cause):
     (tmp_path / "labels.csv").write_text(text)
     refused(run("pack", ".", "data", "--annotations", "labels.csv"), "labels.csv", cause)
+
+
+def test_numbers_that_a_spreadsheet_reformatted_stay_the_same_classes(tmp_path):
+    for seed, name in enumerate("abcde"):
+        noise_video(tmp_path / f"{name}.mp4", seed)
+    (tmp_path / "labels.csv").write_text(
+        "path,label\na.mp4,1\nb.mp4,1.0\nc.mp4,1.2E+01\nd.mp4,12\ne.mp4,007\nTotal,33\n"
+    )
+    ok(run("pack", "labels.csv", "data"))
+    assert read_json(tmp_path / "data" / "dataset.json")["classes"] == ["007", "1", "12"]
 
 
 def test_ucf101_follows_its_official_lists(shared, tmp_path):

@@ -1,6 +1,8 @@
 import json
 import os
+import select
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -58,11 +60,16 @@ def test_a_resumed_run_keeps_its_id(trained, toy, tmp_path):
         ({"WANDB_MODE": "disabled"}, "disabled"),
     ],
 )
-def test_it_is_online_only_when_logged_in(tmp_path, environment, mode):
-    (tmp_path / "netrc").write_text(f"machine 127.0.0.1:9 login user password {'a' * 40}")
-    program = "from arnet.callbacks.wandb_run import default_mode; print(default_mode())"
-    environment = os.environ | environment | {"WANDB_BASE_URL": "http://127.0.0.1:9", "WANDB_ERROR_REPORTING": "false"}
-    environment.pop("WANDB_SERVICE", None)
-    assert (
-        subprocess.check_output([sys.executable, "-c", program], env=environment, text=True, input="").strip() == mode
-    )
+def test_it_is_online_only_when_logged_in_and_asks_no_one(tmp_path, environment, mode):
+    with socket.create_server(("127.0.0.1", 0)) as service:
+        address = f"127.0.0.1:{service.getsockname()[1]}"
+        (tmp_path / "netrc").write_text(f"machine {address} login user password {'a' * 40}")
+        program = "from arnet.callbacks.wandb_run import default_mode; print(default_mode())"
+        environment = (
+            os.environ | environment | {"WANDB_BASE_URL": f"http://{address}", "WANDB_ERROR_REPORTING": "false"}
+        )
+        printed = subprocess.check_output(
+            [sys.executable, "-c", program], env=environment, text=True, input="", timeout=120
+        )
+        assert printed.strip() == mode
+        assert not select.select([service], [], [], 0)[0]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,7 @@ _HEADINGS = {
     "span": {"start", "end", "starttime", "endtime", "timestart", "timeend", "startframe", "endframe"},
 }
 _PLURAL_HEADINGS = {"labels", "classes", "actions", "tags"}
+_NO_VALUE = re.compile(r"(?i)nan|-?inf|n/a|#n/a|#(div/0|value|ref|num|null)!|#name\?")
 _DELIMITERS = ",;\t|"
 
 
@@ -76,11 +78,13 @@ def _rows(manifest: Path, label_separator: str | None) -> Iterator[_Row]:
         named = [place for place, heading in enumerate(headings) if heading]
         if any(cells[named[-1] + 1 :]):
             raise ArnetError(f"{where} has more cells than the header: quote a cell that holds '{delimiter}'.")
+        if re.fullmatch(r"(?i)(grand )?(total|sum):?", cells[columns["path"]]):
+            continue
         if not cells[columns["path"]]:
             raise ArnetError(f"{where} has no video path.")
         name = Path(cells[columns["path"]].replace("\\", "/")).as_posix()
         split = _split(where, cells[columns["split"]]) if "split" in columns else None
-        yield _Row(where, name, _labels(cells[columns["label"]], separators), split)
+        yield _Row(where, name, _labels(where, cells[columns["label"]], separators), split)
 
 
 def _find_header(manifest: Path, lines: list[str]) -> tuple[int, str, list[str]]:
@@ -112,13 +116,24 @@ def _columns(manifest: Path, headings: list[str]) -> dict[str, int]:
     return columns
 
 
-def _labels(cell: str, separators: str) -> tuple[str, ...]:
+def _labels(where: str, cell: str, separators: str) -> tuple[str, ...]:
     # pandas and JSON write a list as ['run', 'jump'].
     if re.fullmatch(r"""\[\s*((['"]).*\2|[\d, ]*)\s*\]""", cell):
         parts = ["".join(groups) for groups in re.findall(r""""([^"]*)"|'([^']*)'|(\d+)""", cell)]
     else:
         parts = re.split(separators, cell)
-    return tuple(" ".join(part.split()) for part in parts if part.strip())
+    return tuple(_label(where, part) for part in parts if part.strip())
+
+
+def _label(where: str, text: str) -> str:
+    label = " ".join(unicodedata.normalize("NFC", text).split())
+    if _NO_VALUE.fullmatch(label) or any(unicodedata.category(letter) == "Cc" for letter in label):
+        raise ArnetError(f"{where} has {label!r} where a label should be.")
+    # A spreadsheet may save the class 12 as 12.0 or 1.2E+01.
+    number = unicodedata.normalize("NFKC", label)
+    if re.fullmatch(r"\d+\.0+|\d(\.\d+)?E\+\d\d", number) and float(number).is_integer():
+        return str(int(float(number)))
+    return number if number.isdecimal() else label
 
 
 def _split(where: str, cell: str) -> str:
