@@ -97,6 +97,17 @@ def test_another_runs_folder_is_refused_and_left_alone(trained, toy, tmp_path):
     assert before == ((trained / "config.yaml").read_text(), last(trained).stat().st_mtime_ns)
 
 
+def test_resuming_on_another_number_of_devices_is_refused(trained, toy):
+    two = ("--trainer.accelerator", "cpu", "--trainer.devices", 2)
+    refused(run(*fit_arguments(toy, trained, *two, epochs=4)), "trained on 1 devices")
+
+
+def test_a_diverged_run_fails_and_saves_nothing(toy, tmp_path):
+    unvalidated = ("--optimizer.lr", 1e12, "--trainer.limit_val_batches", 0, *NO_WANDB)
+    refused(run(*fit_arguments(toy, "run", *unvalidated)), "diverged")
+    assert not last(tmp_path / "run").exists()
+
+
 def test_sigterm_ends_with_a_failing_status(toy, tmp_path):
     command = [ARNET, *map(str, fit_arguments(toy, "run", *NO_WANDB, epochs=10_000))]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as training:
@@ -134,8 +145,8 @@ def test_a_crop_larger_than_the_shrunk_side_is_refused_with_the_pack_command(tmp
 def test_weights_that_cannot_be_fetched_stop_the_run(toy, tmp_path):
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     refused(spawn("fit", "--method", "tsm", "--data.root", toy, env=offline), "resnet50.tv_in1k", "random weights")
-    frozen = ("--method", "tsn", "--scale", "small", "--model.network.backbone.weights", "null")
-    refused(run("fit", *frozen, "--data.root", toy), "frozen layers but no starting weights")
+    frozen = ("--method", "tsm", "--model.network.backbone.weights", "null")
+    refused(run("fit", *frozen, "--data.root", toy), "frozen layers but no starting weights", "batch_norm train")
     assert not (tmp_path / "runs").exists()
 
 

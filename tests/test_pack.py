@@ -13,6 +13,8 @@ import webdataset
 from helpers import ARNET, class_folders, noise_video, ok, plain_decode, read_csv, read_json, refused, run
 
 from arnet.data.dataset import Split
+from arnet.data.sources.listing import Entry, listing_of
+from arnet.data.sources.splitting import with_splits
 
 
 def labels_of(data):
@@ -86,6 +88,37 @@ def test_a_made_split_is_stratified_and_keeps_relatives_together(tmp_path):
     for name, where in placed.items():
         assert where == placed[name.replace("copy of ", "")]
         assert "dive" not in name or where == placed[name[:-6] + "00.mp4"]
+
+
+def test_new_videos_move_no_training_video_into_the_test_split(tmp_path):
+    def placed(count):
+        entries = [Entry(tmp_path / f"{n}.mp4", f"{label}/{n}.mp4", (label,)) for label in "abc" for n in range(count)]
+        return {entry.name: entry.split for entry in with_splits(listing_of(entries, tmp_path), 0.1, 0.1).entries}
+
+    before, after = placed(100), placed(115)
+    assert ("train", "test") not in {(split, after[name]) for name, split in before.items()}
+
+
+def test_copies_across_a_given_split_are_named(tmp_path):
+    for split in ("train", "test"):
+        class_folders(tmp_path / "videos" / split, count=1)
+    assert "test/run/1.mp4 = train/run/1.mp4" in ok(run("pack", "videos", "data")).err
+
+
+def test_a_class_needs_a_usable_training_video(tmp_path):
+    class_folders(tmp_path / "videos" / "train")
+    noise_video(tmp_path / "videos" / "train" / "dive" / "a.mp4").write_text("broken")
+    ok(run("pack", "videos", "data"))
+    assert read_json(tmp_path / "data" / "dataset.json")["classes"] == ["jump", "run"]
+    noise_video(tmp_path / "videos" / "test" / "dive" / "a.mp4")
+    refused(run("pack", "videos", "other"), "No training video of the class 'dive'")
+
+
+def test_the_index_holds_each_samples_labels_and_frame_count(toy):
+    index, stored = np.load(toy / "test" / "index.npz"), samples(toy, "test")
+    labels = np.split(index["classes"][index["labels"]], index["label_starts"][1:-1])
+    assert [tuple(row) for row in labels] == [sample.labels for sample in stored]
+    assert index["rows"]["frames"].tolist() == [sample.facts.frames for sample in stored]
 
 
 def test_equal_file_names_with_dots_stay_two_samples(tmp_path):
@@ -182,6 +215,8 @@ def test_another_dataset_or_folder_is_never_overwritten(tmp_path):
     refused(run("pack", videos, "data", "--short_side", 16), "data", "another dataset")
     refused(run("pack", videos, videos), "not an empty folder")
     assert digests(tmp_path) == before
+    (tmp_path / "data" / "train" / "000000.tar").unlink()
+    refused(run("pack", videos, "data"), "000000.tar is missing")
 
 
 def test_bad_sources_get_one_sentence(tmp_path):
@@ -190,6 +225,8 @@ def test_bad_sources_get_one_sentence(tmp_path):
     refused(run("pack", videos / "train" / "run", "data"), "no videos in class folders")
     refused(run("pack", videos, "data", "--format", "ucf1O1"), "Did you mean 'ucf101'")
     refused(run("pack", videos, "data", "--shortside", 3), "Did you mean '--short_side'")
+    refused(run("pack", videos, "data", "--val_share", 0.3), "its own splits")
+    refused(run("pack", tmp_path, "data"), "only the class 'videos'")
     (videos / "val").mkdir()
     refused(run("pack", videos, "data"), "val split is empty")
     noise_video(videos / "val" / "runn" / "a.mp4")

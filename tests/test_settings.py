@@ -3,8 +3,9 @@ import subprocess
 import sys
 
 import pytest
+import torch
 import yaml
-from helpers import NO_WANDB, fit_arguments, last, ok, refused, run, score
+from helpers import NO_WANDB, REPOSITORY, build, fit_arguments, last, ok, refused, run, score
 
 import arnet
 from arnet.cli import COMMANDS
@@ -82,6 +83,10 @@ def test_a_recipes_rate_follows_the_batch_unless_the_user_sets_it(toy, flags, sa
         (("--data.batchsize", 2), "Did you mean '--data.batch_size'"),
         (("--trainer.max_epoch", 2), "Did you mean '--trainer.max_epochs'"),
         (("--data.augmentation.flp", 1), "Did you mean '--data.augmentation.flip'"),
+        (("--optimizer.lr", -1), "Invalid learning rate"),
+        (("--seed_everything", -1), "--seed_everything"),
+        (("--model.bias_lr", 0), "above 0"),
+        (("--trainer.precision", "bf16-true"), "bf16-mixed"),
         (("--rundir", "x"), "Did you mean '--run_dir'"),
         (("--optimizer.weightdecay", 0), "Did you mean '--optimizer.weight_decay'"),
         (("--model.network.backbone.dept", 18), "Did you mean '--model.network.backbone.depth'"),
@@ -145,3 +150,38 @@ def test_methods_are_listed_without_importing_torch():
         "tsn": ("2d", "rgb", False),
         "two-stream": ("motion", "rgb+flow", True),
     }
+
+
+@pytest.mark.parametrize(
+    ("method", "flags", "tested"),
+    [
+        ("tsn", (), (25, 224, 10)),
+        ("tsn", ("--data.frames", "16"), (16, 224, 10)),
+        ("r2plus1d", ("--data.size", "224"), (16, 224, 10)),
+        ("non-local", ("--data.frames", "8"), (8, 256, 30)),
+        ("tsm", ("--data.size", "112"), (8, 112, 1)),
+        ("tsm", ("--data.size", "112", "--data.protocol", "tsm-accurate"), (8, 256, 30)),
+    ],
+)
+def test_the_users_size_and_frames_reach_the_test(method, flags, tested):
+    with torch.device("meta"):
+        protocol = build(method, "paper", flags=flags)[1].test_protocol
+    assert (protocol.frames, protocol.size, protocol.views) == tested
+
+
+def test_a_size_that_the_protocol_would_ignore_is_refused(trained):
+    refused(run("test", "--ckpt_path", last(trained), "--protocol", "r2plus1d", "--data.size", 64), "--protocol 10x1")
+
+
+def test_a_piece_that_the_user_brings_shrinks_too(tmp_path):
+    (tmp_path / "mine.yaml").write_text("model.network.backbone: {class_path: arnet.models.backbones.CnnM, grid: 3}")
+    chosen = settings("--method", "tsn", "--scale", "tiny", "--config", "mine.yaml")
+    assert (chosen["model.network.backbone.width"], chosen["model.network.backbone.grid"]) == (0.125, 3)
+
+
+def test_the_method_in_the_architecture_page_trains(toy, tmp_path):
+    page = (REPOSITORY / "docs" / "architecture.md").read_text()
+    (tmp_path / "mine.yaml").write_text(page.partition("```yaml")[2].partition("```")[0])
+    ok(run(*fit_arguments(toy, "run", *NO_WANDB, method="mine.yaml")))
+    names = arnet.load(last(tmp_path / "run")).state_dict()
+    assert "network.backbone.layer2.0.after.non_local.theta.weight" in names

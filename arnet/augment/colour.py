@@ -8,13 +8,7 @@ from kornia.geometry.transform import resize
 from torch import Tensor
 
 # The red and blue shares of luma, by FFmpeg's colour space number. Untagged video is BT.601, as in FFmpeg.
-_LUMA_SHARES = {
-    1: (0.2126, 0.0722),
-    4: (0.30, 0.11),
-    7: (0.212, 0.087),
-    9: (0.2627, 0.0593),
-    10: (0.2627, 0.0593),
-}
+_LUMA_SHARES = {1: (0.2126, 0.0722), 4: (0.30, 0.11), 7: (0.212, 0.087), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
 _BT601 = (0.299, 0.114)
 
 

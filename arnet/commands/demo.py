@@ -37,23 +37,10 @@ def demo(out: str = "arnet-demo") -> None:
     print(f"Writing videos of a square that moves left or right to {videos}. Only the frames' order tells which.")
     write_task("slide", videos, {"train": 128, "val": 16, "test": 32})
     checkpoint, offline = run_dir / "checkpoints" / "last.ckpt", ["--wandb.mode", "offline"]
-    # One device: several would each start this command again.
-    one_device = ["--trainer.devices", "1"]
     _show_and_run("pack", videos, data)
-    _show_and_run(
-        "fit",
-        "--method",
-        "tsm",
-        "--scale",
-        "tiny",
-        "--data.root",
-        data,
-        "--run_dir",
-        run_dir,
-        *offline,
-        *one_device,
-    )
-    _show_and_run("test", "--ckpt_path", checkpoint, "--out", results, *offline, *one_device)
+    _show_and_run("fit", "--method", "tsm", "--scale", "tiny", "--data.root", data, "--run_dir", run_dir, *offline)
+    # One device: several would each start the demo again.
+    _show_and_run("test", "--ckpt_path", checkpoint, "--out", results, *offline, "--trainer.devices", "1")
     _show_and_run("predict", "--ckpt_path", checkpoint, min((videos / "test" / "moving left").iterdir()))
 
 

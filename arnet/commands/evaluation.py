@@ -22,7 +22,7 @@ class EvaluationCLI(CheckpointCLI):
     """Score a checkpoint, with the preprocessing and on the dataset that it was trained with."""
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
-        parser.add_argument("--out", type=str | None, help="The folder for the results; results/RUN-STAGE by default.")
+        parser.add_argument("--out", type=str | None, help="The folder for the results; by default one under results/.")
         parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
 
 
@@ -38,7 +38,8 @@ def evaluate_checkpoint(stage: Stage, arguments: Sequence[str]) -> None:
 
     checkpoint = Path(config.ckpt_path).resolve()
     run_name = checkpoint.parents[1].name if checkpoint.parent.name == "checkpoints" else checkpoint.stem
-    out = Path(config.out or f"results/{run_name}-{stage}")
+    what = f"{checkpoint.stem}-{data.root.resolve().name}-{stage}-{data.protocol.name}"
+    out = Path(config.out or f"results/{run_name}/{what}")
     context = {
         "method": origin.config.get("method"),
         "scale": origin.config.get("scale"),
@@ -70,11 +71,7 @@ def evaluate_checkpoint(stage: Stage, arguments: Sequence[str]) -> None:
 
 def _report(evaluation: Evaluation, split: Split, context: dict[str, Any], stage: Stage) -> dict[str, Any]:
     skipped = split.summary.skipped
-    videos = {
-        "expected": len(split) + skipped,
-        "evaluated": len(evaluation.scores.positions),
-        "skipped": skipped,
-    }
+    videos = {"expected": len(split) + skipped, "evaluated": len(evaluation.scores.positions), "skipped": skipped}
     notes = []
     if stage == "test" and split.name == "val":
         notes.append("The dataset has no test split, so this scores the validation split, which picks best.ckpt.")

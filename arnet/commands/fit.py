@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import torch
 import yaml
+from jsonargparse.typing import restricted_number_type
 from lightning import Callback
 from lightning.pytorch.cli import LightningArgumentParser, OptimizerCallable
 
@@ -13,7 +14,7 @@ from arnet.callbacks.checkpoints import LAST, RunCheckpoints
 from arnet.callbacks.metrics_file import MetricsFile
 from arnet.callbacks.throughput import Throughput
 from arnet.callbacks.wandb_run import WandbOptions
-from arnet.commands.lightning_cli import ArnetCLI, as_list, running, wants_help
+from arnet.commands.lightning_cli import ArnetCLI, as_list, reporting_bad_settings, running, wants_help
 from arnet.commands.run_folder import RunFolder
 from arnet.commands.settings import resolve
 from arnet.core.errors import ArnetError, listed
@@ -22,6 +23,8 @@ from arnet.modules.checkpoint import AtomicCheckpointIO, Origin
 from arnet.modules.loading import start_from_checkpoint
 from arnet.modules.optimisation import Schedule
 
+_Seed = restricted_number_type("Seed", int, [(">=", 0), ("<", 2**32)])
+
 
 class FitCLI(ArnetCLI):
     """Train a method. The same command again resumes the run."""
@@ -29,12 +32,7 @@ class FitCLI(ArnetCLI):
     def add_default_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         add = parser.add_argument
         add("--method", type=str | None, help="A slug from `arnet methods`, or your own method's YAML file.")
-        add(
-            "--scale",
-            type=Literal["paper", "small", "tiny"],
-            default="paper",
-            help="Published, laptop or toy.",
-        )
+        add("--scale", type=Literal["paper", "small", "tiny"], default="paper", help="Published, laptop or toy.")
         add("--recipe", type=str | None, help="By default the packed benchmark's, or else finetune.")
         add("--run_dir", type=str | None, help="The run's folder; runs/METHOD by default.")
         add("--init_from", type=str | None, help="Start from this checkpoint's weights.")
@@ -43,12 +41,7 @@ class FitCLI(ArnetCLI):
             type=Literal["top1", "mean_class_accuracy", "map"] | None,
             help="Picks best.ckpt: by default the benchmark's metric, mean class accuracy, or mAP.",
         )
-        add(
-            "--seed_everything",
-            type=int,
-            default=0,
-            help="Fixes the weights, the order and the augmentation.",
-        )
+        add("--seed_everything", type=_Seed, default=0, help="Fixes the weights, the order and the augmentation.")
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         parser.add_argument("--optimizer", type=OptimizerCallable, help="A torch optimiser, as in --optimizer.lr.")
@@ -56,6 +49,10 @@ class FitCLI(ArnetCLI):
         parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
         parser.link_arguments("optimizer", "model.init_args.optimizer")
         parser.link_arguments("schedule", "model.init_args.schedule")
+
+    def after_instantiate_classes(self) -> None:
+        with reporting_bad_settings():
+            self.model.make_optimizer([torch.zeros(1, 1)])  # finds a bad argument before any file is written
 
     def resolved(self, with_links: bool) -> dict[str, Any]:
         """The settings as plain values. With the links, ``model`` holds the optimiser and schedule too."""
@@ -72,7 +69,7 @@ def run(arguments: Sequence[str]) -> None:
     config.data.root = data.settings["root"]
     module.origin = Origin(cli.resolved(with_links=True)).trained_on(data)
 
-    steps_done = folder.steps_done(module.origin)
+    steps_done, devices_before = folder.progress(module.origin) or (None, None)
     if steps_done is not None:
         say(f"Resuming {folder.path} from step {steps_done}.")
     elif config.init_from:
@@ -99,6 +96,11 @@ def run(arguments: Sequence[str]) -> None:
         enable_checkpointing=saves,
         enable_model_summary=config.trainer.enable_model_summary or False,
     )
+    if devices_before not in (None, devices := trainer.num_devices * trainer.num_nodes):
+        raise ArnetError(
+            f"{folder.path} trained on {devices_before} devices, and on {devices} its batch and schedule would "
+            "change: set --trainer.devices to match, or choose another --run_dir."
+        )
     folder.start(settings, run_id)
     splits = data.description.splits
     validation = f"validating on {splits['val'].videos}" if "val" in splits else "with no validation split"
@@ -108,7 +110,7 @@ def run(arguments: Sequence[str]) -> None:
         trainer.fit(module, datamodule=data, ckpt_path=None if steps_done is None else last, weights_only=True)
     if trainer.global_step == steps_done:
         say("The run was already finished; raise --trainer.max_epochs to extend it.")
-    if saves:
+    if last.exists():
         say(f"Checkpoints are in {folder.checkpoints}.")
 
 

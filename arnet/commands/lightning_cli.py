@@ -48,7 +48,7 @@ class ArnetCLI(LightningCLI):
 
     def __init__(self, command: str, settings: dict[str, Any], flags: Sequence[str]) -> None:
         _quieten_lightning()
-        self._settings = settings
+        self.command, self._settings = command, settings
         super().__init__(
             VideoModule,
             VideoDataModule,
@@ -69,13 +69,15 @@ class ArnetCLI(LightningCLI):
         self.config = parser.parse_args(["--config", json.dumps(self._settings, default=str), *args])
 
     def instantiate_classes(self) -> None:
-        with _reporting_bad_settings():
+        with reporting_bad_settings():
             self.config_init = self.parser.instantiate(self.config)
         self.datamodule, self.model = self.config_init.data, self.config_init.get("model")
 
     def make_trainer(self, callbacks: list[Callback], loggers: list[Logger], **changes: Any) -> Trainer:
         """The user's trainer, with the command's callbacks, loggers and `changes`."""
         options = {**self.config_init.trainer, **changes}
+        if str(options["precision"]) in ("16-true", "bf16-true", "64-true", "64"):
+            raise ArnetError("Weights stay in fp32: set --trainer.precision to 32-true, bf16-mixed or 16-mixed.")
         callbacks = [*as_list(options["callbacks"]), *callbacks]
         has_bar = any(isinstance(callback, ProgressBar) for callback in callbacks)
         if options["enable_progress_bar"] is not False and not has_bar:
@@ -83,7 +85,7 @@ class ArnetCLI(LightningCLI):
             callbacks.append(TQDMProgressBar() if sys.stdout.isatty() else EpochLines())
         loggers = [*loggers, *(logger for logger in as_list(options["logger"]) if isinstance(logger, Logger))]
         options.update(callbacks=callbacks, logger=loggers or False)
-        with _reporting_bad_settings():
+        with reporting_bad_settings():
             return Trainer(**options)
 
     def wandb_parts(self, folder: Path, **run: Any) -> tuple[list[Callback], list[Logger]]:
@@ -119,22 +121,28 @@ class CheckpointCLI(ArnetCLI):
         parser.add_lightning_class_args(VideoDataModule, "data")
 
     def before_instantiate_classes(self) -> None:
+        data, trained = self.config.data, self._settings["data"]
         if self.config.protocol:
-            self.config.data.protocol = self.config.data.val_protocol = self.config.protocol
+            data.protocol = data.val_protocol = self.config.protocol
+        if data.frames != trained["frames"] and data.eval_frames == trained["eval_frames"]:
+            data.eval_frames = None
 
     def after_instantiate_classes(self) -> None:
         assert self._loaded is not None, "--help has exited by now"
         self.model = self._loaded
+        protocol = self.datamodule.val_protocol if self.command == "validate" else self.datamodule.test_protocol
+        for key in ("size", "frames"):
+            if self.config.data[key] not in (self._settings["data"][key], fixed := getattr(protocol, key)):
+                raise ArnetError(
+                    f"The protocol '{protocol.name}' fixes --data.{key} at {fixed}: "
+                    f"pass --protocol {protocol.clips}x{protocol.crops} to change it."
+                )
 
     @staticmethod
     def _add_checkpoint_arguments(parser: Any) -> None:
         parser.add_argument("--ckpt_path", required=True, help="A checkpoint that `arnet fit` wrote.")
         parser.add_argument(
-            "--trust",
-            action="append",
-            default=[],
-            metavar="MODULE",
-            help="Let the checkpoint import this module.",
+            "--trust", action="append", default=[], metavar="MODULE", help="Let the checkpoint import this module."
         )
 
 
@@ -176,7 +184,8 @@ def running() -> Iterator[None]:
 
 
 @contextmanager
-def _reporting_bad_settings() -> Iterator[None]:
+def reporting_bad_settings() -> Iterator[None]:
+    """Turn a constructor's complaint about an argument into one sentence."""
     try:
         yield
     except (ValueError, MisconfigurationException) as error:
@@ -190,4 +199,5 @@ def _quieten_lightning() -> None:
     warnings.filterwarnings("ignore", category=PossibleUserWarning)
     warnings.filterwarnings("ignore", "This DataLoader will create")
     warnings.filterwarnings("ignore", "Total length of `list` across ranks is zero")  # no validation split
+    warnings.filterwarnings("ignore", "Grad strides do not match bucket")  # only in dimensions of size 1
     warnings.filterwarnings("ignore", ".*LeafSpec", module="lightning")  # its own use of a deprecated torch call

@@ -59,7 +59,11 @@ def pack_source(
         "--test_share": (test_share, 0.1),
     }
     given = [str(word) for flag, (value, default) in flags.items() if value != default for word in (flag, value)]
-    dataset = pack(with_splits(listing, val_share, test_share), Path(out), packing, [str(origin.resolve()), *given])
+    if not any(entry.split for entry in listing.entries):
+        listing = with_splits(listing, val_share, test_share)
+    elif {"--val_share", "--test_share"} & set(given):
+        raise ArnetError(f"{origin} gives its own splits, so --val_share and --test_share do not apply.")
+    dataset = pack(listing, Path(out), packing, [str(origin.resolve()), *given])
 
     counts = ", ".join(f"{summary.videos} {name}" for name, summary in dataset.splits.items())
     kind = "multi-label classes" if dataset.multi_label else "classes"

@@ -33,12 +33,17 @@ def merge(base: Any, changes: Any) -> Any:
     return merged
 
 
-def shrink(settings: Any, scale: str) -> Any:
-    """Let every piece that has a ``shrink`` method change its own arguments for `scale`."""
-    if not isinstance(settings, dict):
+def shrink(settings: Any, scale: str, already: Any = None) -> Any:
+    """Let every piece that has a ``shrink`` method change its own arguments for `scale`.
+
+    A piece that stands at the same place in `already` is left as it is.
+    """
+    if scale == "paper" or not isinstance(settings, dict):
         return settings
-    shrunk = {key: shrink(value, scale) for key, value in settings.items()}
-    if _is_piece(shrunk) and (own := getattr(_class_of(shrunk), "shrink", None)):
+    already = already if isinstance(already, dict) else {}
+    shrunk = {key: shrink(value, scale, already.get(key)) for key, value in settings.items()}
+    path = shrunk.get("class_path", "")
+    if "." in str(path) and path != already.get("class_path") and (own := getattr(_class_of(shrunk), "shrink", None)):
         return merge(shrunk, own(scale, shrunk.get("init_args", {})))
     return shrunk
 

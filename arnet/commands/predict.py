@@ -15,6 +15,7 @@ from arnet.core.labels import LabelSpace
 from arnet.data.encode import Packing, encode_video
 from arnet.data.shards import Sample
 from arnet.data.video import UnusableVideoError
+from arnet.metrics.evaluation import check_finite
 
 
 class PredictCLI(CheckpointCLI):
@@ -45,7 +46,9 @@ def run(arguments: Sequence[str]) -> None:
                 yield Sample(video, name, (), facts)
 
     data.to_predict = samples()
-    trainer = cli.make_trainer([], [], enable_checkpointing=False, enable_progress_bar=False, devices=1, num_nodes=1)
+    devices = config.trainer.devices
+    one_device = {"devices": devices[:1] if isinstance(devices, list) else 1, "num_nodes": 1}
+    trainer = cli.make_trainer([], [], enable_checkpointing=False, enable_progress_bar=False, **one_device)
     with running():
         scores: Any = trainer.predict(module, datamodule=data) or []
     results = [
@@ -66,5 +69,6 @@ def run(arguments: Sequence[str]) -> None:
 
 
 def _top_classes(probabilities: Tensor, labels: LabelSpace, count: int) -> list[dict[str, Any]]:
+    check_finite(probabilities, "scores")
     ranked = probabilities.argsort(descending=True, stable=True)[:count].tolist()
     return [{"label": labels.classes[number], "score": float(probabilities[number])} for number in ranked]

@@ -43,8 +43,8 @@ class RunFolder:
         """The folder of checkpoints."""
         return self.path / "checkpoints"
 
-    def steps_done(self, origin: Origin) -> int | None:
-        """How far the run in this folder got, or None for a new run. Another run's folder is refused."""
+    def progress(self, origin: Origin) -> tuple[int, int] | None:
+        """This run's steps so far and its device count, or None if it is new. Another run's folder is refused."""
         if not (self.checkpoints / LAST).exists():
             if (self.checkpoints / BEST).exists():
                 raise ArnetError(f"{self.checkpoints} has {BEST} but no {LAST} to resume: choose another --run_dir.")
@@ -63,7 +63,7 @@ class RunFolder:
             differences = ["it trained on other videos"]
         if differences:
             raise ArnetError(f"{self.path} holds another run ({listed(differences, 3)}): choose another --run_dir.")
-        return int(content["global_step"])
+        return int(content["global_step"]), stored.devices
 
     def wandb_id(self, is_new: bool) -> str:
         """The W&B run's id, which a resumed run keeps."""

@@ -14,12 +14,13 @@ from arnet.data.dataset import Description
 from arnet.data.sources.listing import read_text
 
 _DEFAULTS = {
-    "data": {"num_workers": "auto", "augmentation": {"flip": False}},
+    # Naming the augmentation puts all of its fields in config.yaml, where null would hide them.
+    "data": {"num_workers": "auto", "size": 224, "augmentation": {"flip": False}},
     "trainer": {"log_every_n_steps": 10, "num_sanity_val_steps": 0},
 }
-# These choose the layers, or reach into mappings of pieces, where jsonargparse's own flags cannot.
-_MERGED_FLAGS = ("method", "scale", "recipe", "model", "optimizer", "schedule", "data.root")
-_TEXT_FLAGS = ("method", "scale", "recipe", "data.root")
+# These shape the layers, or reach into mappings of pieces, where jsonargparse's own flags cannot.
+_TEXT_FLAGS = ("method", "scale", "recipe", "data.root", "data.protocol")
+_MERGED_FLAGS = (*_TEXT_FLAGS, "data.size", "data.frames", "model", "optimizer", "schedule")
 
 
 def resolve(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
@@ -35,30 +36,44 @@ def resolve(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
     else:
         raise ArnetError("Pass --data.root, the folder that `arnet pack` wrote.")
 
-    settings = _shipped_layers(chosen, dataset.benchmark if dataset else None)
-    if "optimizer.lr" in chosen and "schedule.reference_batch" not in chosen:
-        settings = merge(settings, {"schedule.reference_batch": None})
-    settings = reduce(_lay_over, user_layers, settings)
+    scale = str(chosen.get("scale") or "paper")
+    settings = _shipped_layers(chosen, scale, dataset.benchmark if dataset else None)
+    settings = merge(settings, _following_the_user(settings["data"], chosen))
+    for layer in user_layers:
+        settings = _lay_over(settings, layer, scale)
     if dataset is None:
         return merge(settings, {"model.classes": [], "data.root": "DATA"}), other_flags
     return merge(settings, {"model.classes": dataset.classes, "model.multi_label": dataset.multi_label}), other_flags
 
 
-def _lay_over(settings: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+def _following_the_user(data: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
+    """Undo the shipped settings that would quietly overrule the user's rate, crop size or clip length."""
+    changes: dict[str, Any] = {}
+    if "optimizer.lr" in chosen:
+        changes["schedule.reference_batch"] = None
+    if data.get("protocol") in experiments.names("protocol"):
+        published = experiments.read("protocol", data["protocol"])
+        if any(
+            key in published and chosen.get(f"data.{key}", data.get(key)) != data.get(key) for key in ("size", "frames")
+        ):
+            changes["data.protocol"] = f"{published['clips']}x{published['crops']}"
+    if chosen.get("data.frames", data.get("frames")) != data.get("frames"):
+        changes["data.eval_frames"] = None
+    return changes
+
+
+def _lay_over(settings: dict[str, Any], layer: dict[str, Any], scale: str) -> dict[str, Any]:
+    """Add a user's layer. Pieces that it brings in shrink too, apart from the arguments that it states."""
     merged = merge(settings, layer)
+    before, after = dict(flatten(settings)), dict(flatten(merged))
     # Another family's module keeps the network, unlike another piece, which starts from its own defaults.
-    if (
-        "model" in settings
-        and isinstance(merged["model"], dict)
-        and "network" not in merged["model"].get("init_args", {})
-    ):
-        network = settings["model"].get("init_args", {}).get("network")
-        return merge(merged, {"model.network": network}) if network else merged
-    return merged
+    if "model.network.class_path" in before.keys() - after.keys() and "model.class_path" in after:
+        merged = merge(merge(merged, {"model.network": settings["model"]["init_args"]["network"]}), layer)
+    return merge(shrink(merged, scale, already=settings), layer)
 
 
-def _shipped_layers(chosen: dict[str, Any], benchmark: str | None) -> dict[str, Any]:
-    slug, scale = str(chosen.get("method") or ""), str(chosen.get("scale") or "paper")
+def _shipped_layers(chosen: dict[str, Any], scale: str, benchmark: str | None) -> dict[str, Any]:
+    slug = str(chosen.get("method") or "")
     if slug.endswith((".yaml", ".yml")):
         method = _read_yaml(Path(slug))
     else:
@@ -72,9 +87,7 @@ def _shipped_layers(chosen: dict[str, Any], benchmark: str | None) -> dict[str, 
     preset = experiments.read("dataset", benchmark) if benchmark else {}
     recipe_layer = experiments.read("recipe", recipes.get(recipe, recipe))
     scale_layer = experiments.read("scale", scale)
-    settings = reduce(merge, [method, preset, recipe_layer], merge({}, _DEFAULTS))
-    if scale != "paper":
-        settings = shrink(settings, scale)
+    settings = shrink(reduce(merge, [method, preset, recipe_layer], _DEFAULTS), scale)
     return reduce(merge, [scale_layer, scales.get(scale) or {}, {"recipe": recipe}], settings)
 
 

@@ -67,13 +67,7 @@ class VideoDataModule(LightningDataModule):
         seed: int | None = None,
     ) -> None:
         super().__init__()
-        counts = {
-            "frames": frames,
-            "stride": stride,
-            "size": size,
-            "batch_size": batch_size,
-            "snippet": snippet,
-        }
+        counts = {"frames": frames, "stride": stride, "size": size, "batch_size": batch_size, "snippet": snippet}
         for name, value in (counts | {"eval_frames": eval_frames}).items():
             if value is not None and value < 1:
                 raise ArnetError(f"--data.{name} must be at least 1, not {value}.")

@@ -71,15 +71,7 @@ class Description:
         """Refuse a crop that would enlarge frames which packing shrank, and so lose detail unnoticed."""
         if size > self.packing.short_side and any(summary.shrunk for summary in self.splits.values()):
             short_side = str(round(size * 256 / 224))
-            command = [
-                "arnet",
-                "pack",
-                self.source[0],
-                "NEW_FOLDER",
-                *self.source[1:],
-                "--short_side",
-                short_side,
-            ]
+            command = ["arnet", "pack", self.source[0], "NEW_FOLDER", *self.source[1:], "--short_side", short_side]
             raise ArnetError(
                 f"A crop of {size} is larger than the short side of {self.packing.short_side} that packing shrank "
                 f"the videos to: lower --data.size, or run `{shlex.join(command)}`."
@@ -159,4 +151,4 @@ class Split:
             raise self._damaged(_NAMES) from error
 
     def _damaged(self, file_name: str) -> ArnetError:
-        return ArnetError(f"{self.folder / file_name} is missing or damaged: copy or pack the dataset again.")
+        return ArnetError(f"{self.folder / file_name} is missing or damaged: copy it again, or pack into a new folder.")

@@ -72,7 +72,7 @@ def encode_video(path: Path, packing: Packing) -> tuple[bytes, VideoFacts]:
     """
     try:
         if not path.is_file():
-            raise UnusableVideoError("file not found")
+            raise UnusableVideoError("not a video file" if path.exists() else "file not found")
         if path.stat().st_size == 0:
             raise UnusableVideoError("empty file")
         with path.open("rb") as file:

@@ -15,10 +15,10 @@ from typing import Any
 import filelock
 from tqdm import tqdm
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, listed
 from arnet.core.files import atomic_write, write_csv, write_json
 from arnet.core.machine import usable_cores
-from arnet.data.dataset import DESCRIPTION, SPLITS, Description, SplitSummary, write_index
+from arnet.data.dataset import DESCRIPTION, SPLITS, Description, Split, SplitSummary, write_index
 from arnet.data.encode import Packing, encode_video
 from arnet.data.shards import Sample, ShardWriter, shard_name
 from arnet.data.sources.listing import VIDEO_SUFFIXES, Entry, Listing
@@ -66,6 +66,8 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
         existing = Description.read(out)
         if existing.job != job:
             raise ArnetError(f"{out} already holds another dataset: choose a new folder, or delete that one.")
+        for name in existing.splits:
+            Split(out, name)  # checks that its files are all there
         return existing
 
     with _claim(out, source[0]):
@@ -76,11 +78,14 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
         skipped = [row for split in outcomes.values() for outcome in split for row in outcome["skipped"]]
         write_csv(out / "skipped.csv", ["path", "reason"], sorted([*map(tuple, skipped), *listing.unplaced]))
         splits = {name: _finish_split(out, name, split, packing) for name, split in outcomes.items()}
+        records = {name: [row for outcome in split for row in outcome["records"]] for name, split in outcomes.items()}
+        classes = listing.classes if listing.benchmark else _usable_classes(listing.classes, records, out)
+        _tell_of_copies(records)
         # An earlier attempt may have listed other files.
         current = {shard.path(out) for shard in shards}
         for stale in {path for split in SPLITS for path in (out / split).glob("*.tar*")} - current:
             stale.unlink()
-        description = Description(listing.classes, listing.multi_label, listing.benchmark, splits, packing, source, job)
+        description = Description(classes, listing.multi_label, listing.benchmark, splits, packing, source, job)
         description.write(out)
     shutil.rmtree(out / _JOURNAL)
     return description
@@ -184,6 +189,23 @@ def _finish_split(out: Path, name: str, outcomes: list[dict[str, Any]], packing:
     content = sorted((record["video"], record["labels"], record["source_sha256"]) for record in records)
     shrunk = sum(record["shrunk"] for record in records)
     return SplitSummary(len(records), len(skipped), shrunk, _digest([asdict(packing), content]))
+
+
+def _usable_classes(classes: list[str], records: dict[str, list[dict[str, Any]]], out: Path) -> list[str]:
+    """The classes that still have a video. Each needs one to train on, if there is a training split."""
+    present = {name: {label for row in rows for label in row["labels"]} for name, rows in records.items()}
+    anywhere = set().union(*present.values())
+    if untrained := sorted(anywhere - present.get("train", anywhere)):
+        raise ArnetError(f"No training video of the class '{untrained[0]}' is usable: see {out / 'skipped.csv'}.")
+    return [name for name in classes if name in anywhere]
+
+
+def _tell_of_copies(records: dict[str, list[dict[str, Any]]]) -> None:
+    """A split that the source gave is kept as it is, even where it leaks."""
+    trained = {row["source_sha256"]: row["video"] for row in records.get("train", [])}
+    held_out = [row for name, rows in records.items() if name != "train" for row in rows]
+    if copies := [f"{row['video']} = {twin}" for row in held_out if (twin := trained.get(row["source_sha256"]))]:
+        print(f"{len(copies)} held-out videos are copies of training videos: {listed(copies, 3)}.", file=sys.stderr)
 
 
 def _digest(content: Any) -> str:

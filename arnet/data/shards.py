@@ -68,7 +68,7 @@ def read_sample(shard: Path, offset: int, size: int, checksum: int) -> Sample:
     except OSError as error:
         raise ArnetError(f"The shard {shard} cannot be read: {error.strerror}.") from error
     if zlib.crc32(members) != checksum:
-        raise ArnetError(f"The shard {shard} is damaged near byte {offset}: copy or pack it again.")
+        raise ArnetError(f"The shard {shard} is damaged near byte {offset}: copy it again, or pack into a new folder.")
     fields = next(_stream(shard, members))
     description = json.loads(fields.pop("json"))
     (video,) = (content for field, content in fields.items() if not field.startswith("__"))

@@ -29,10 +29,15 @@ class Evaluation:
     confusion: Tensor | None
 
 
+def check_finite(values: Tensor, what: str) -> None:
+    """Stop on NaN or infinity, which would otherwise pass for a result."""
+    if not values.isfinite().all():
+        raise ArnetError(f"The network's {what} are not finite, so training diverged: lower --optimizer.lr.")
+
+
 def evaluate(scores: Scores, labels: LabelSpace) -> Evaluation:
     """Compute top-1, top-5 and mean class accuracy, or mAP for multi-label data."""
-    if not scores.probabilities.isfinite().all():
-        raise ArnetError("The network's scores are not finite, so training diverged: lower --optimizer.lr.")
+    check_finite(scores.probabilities, "scores")
     return (_multi_label if labels.multi_label else _single_label)(scores, labels)
 
 

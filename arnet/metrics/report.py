@@ -27,9 +27,7 @@ def write_report(
     header = ["video", "label", "predicted", "score"]
     write_csv(out / "predictions.csv", header, _predictions(evaluation, labels, names))
     write_csv(
-        out / "per_class.csv",
-        list(evaluation.per_class[0]),
-        (list(row.values()) for row in evaluation.per_class),
+        out / "per_class.csv", list(evaluation.per_class[0]), (list(row.values()) for row in evaluation.per_class)
     )
     with atomic_write(out / "scores.npz") as file:
         np.savez_compressed(

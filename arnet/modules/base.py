@@ -19,7 +19,7 @@ from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
 from arnet.core.protocol import Average
 from arnet.data.datamodule import VideoDataModule
-from arnet.metrics.evaluation import Evaluation, evaluate
+from arnet.metrics.evaluation import Evaluation, check_finite, evaluate
 from arnet.metrics.scores import VideoScores
 from arnet.models import Network
 from arnet.modules import checkpoint, freezing
@@ -66,6 +66,8 @@ class VideoModule(LightningModule):
         super().__init__()
         if len(classes) < 2:
             raise ArnetError(f"A classifier needs at least two classes, but the data has only {classes}.")
+        if min(bias_lr, classifier_lr) <= 0:
+            raise ArnetError("--model.bias_lr and --model.classifier_lr must be above 0.")
         self.labels = LabelSpace(tuple(classes), multi_label)
         self.network = network(self.labels)
         self.objective = objective or type(self).default_objective()
@@ -97,7 +99,8 @@ class VideoModule(LightningModule):
         return VideoDataModule.from_settings(self.origin.data | ({"root": root} if root else {}) | changes)
 
     def load_starting_weights(self) -> None:
-        """Load each backbone's image weights."""
+        """Load each backbone's image weights. One that has none must have no frozen layers."""
+        self.freeze_for_training()
         for backbone in freezing.backbones(self.network):
             backbone.load_starting_weights()
 
@@ -125,16 +128,13 @@ class VideoModule(LightningModule):
         figures = self.objective(self.network, batch)
         self.log("train/loss", figures["loss"], prog_bar=True)
         videos = len(batch.positions)
-        self.log(
-            "train/epoch_loss",
-            figures["loss"],
-            on_step=False,
-            on_epoch=True,
-            sync_dist=True,
-            batch_size=videos,
-        )
+        self.log("train/epoch_loss", figures["loss"], on_step=False, on_epoch=True, sync_dist=True, batch_size=videos)
         self.log_dict({f"train/{name}": value for name, value in figures.items() if name != "loss"})
         return figures["loss"]
+
+    def on_train_epoch_end(self) -> None:
+        # This runs before the checkpoint is replaced. With no validation split, nothing else would notice.
+        check_finite(torch.stack([parameter.detach().sum() for parameter in self.parameters()]), "weights")
 
     def predict_step(self, batch: Batch, batch_idx: int) -> Tensor:
         """Each video's ``(videos, classes)`` probabilities, with its views combined."""

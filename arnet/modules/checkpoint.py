@@ -24,21 +24,23 @@ class Origin:
         data: The DataModule's settings.
         packing: How the training videos were stored, which ``predict`` repeats.
         dataset_fingerprint: Of the training split.
+        devices: How many processes trained.
     """
 
     config: dict[str, Any]
     data: dict[str, Any] = field(default_factory=dict)
     packing: dict[str, Any] = field(default_factory=dict)
     dataset_fingerprint: str = ""
+    devices: int = 1
 
     def trained_on(self, data: VideoDataModule) -> "Origin":
         """This origin, after training with `data`."""
-        fingerprint = data.description.splits["train"].fingerprint
         return replace(
             self,
             data=data.settings,
             packing=asdict(data.description.packing),
-            dataset_fingerprint=fingerprint,
+            dataset_fingerprint=data.description.splits["train"].fingerprint,
+            devices=data.trainer.world_size if data.trainer else 1,
         )
 
     def store(self, content: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ about:
   departures:
     - Frames keep their aspect ratio. The paper resizes every frame to 128x171.
     - Batch-norm statistics are recomputed before evaluation, which the paper does not do.
+    - The Kinetics recipe is that of the authors' code, and has no warm-up epochs.
 
 model:
   class_path: arnet.modules.ClipModule

@@ -9,6 +9,9 @@ about:
     and an eighth one frame back. The skip path is not shifted. Sampling and consensus are TSN's.
   departures:
     - The UCF101 recipe is the paper's for Kinetics weights. Without --init_from it starts from ImageNet.
+    - Multi-scale crops take TSN's 5 positions. The authors' code draws from 13.
+    - Sampling is by segments unless you set --data.stride 8, which the paper's 10-clip Kinetics figure needs.
+    - At small scale the first two stages are frozen, and only the other two are shifted.
 
 model:
   class_path: arnet.modules.FrameModule
@@ -38,3 +41,10 @@ data:
 recipes:
   kinetics400: tsm-kinetics400
   ucf101: tsm-ucf101
+
+scales:
+  small:
+    # A frozen stage could not adapt to a shift.
+    model.network.backbone: {frozen_stages: 2, inserts.shift.stages: [3, 4]}
+    data: {frames: 4, protocol: 2x1}
+    trainer.max_epochs: 7

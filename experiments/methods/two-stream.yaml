@@ -10,7 +10,8 @@ about:
   departures:
     - The spatial network is VGG-11, because timm has no ImageNet weights for CNN-M. The temporal network is
       the paper's CNN-M, from scratch.
-    - Flow is TV-L1, computed from the cropped frames and kept in pixels. The paper stores Brox flow as 8-bit images.
+    - Flow is TV-L1, computed from the cropped frames and clipped to 20 pixels.
+      The paper stores Brox flow as 8-bit images.
     - Both networks train in one run, on the temporal network's schedule. There is no SVM fusion or multi-task head.
     - At tiny scale the 11 frames span the whole video instead of being consecutive.
 

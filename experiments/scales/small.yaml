@@ -11,5 +11,6 @@ optimizer:
   weight_decay: 0.05
 schedule: {shape: cosine, warmup: 0.2, steps: [], reference_batch: null}
 trainer:
+  devices: 1  # on more, these few epochs would have too few steps
   max_epochs: 5
   gradient_clip_val: null

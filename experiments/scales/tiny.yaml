@@ -13,6 +13,7 @@ optimizer:
   weight_decay: 0.05
 schedule: {shape: cosine, warmup: 0.1, steps: [], reference_batch: null}
 trainer:
+  devices: 1  # on more, these few epochs would have too few steps
   max_epochs: 25
   gradient_clip_val: null
   log_every_n_steps: 1

@@ -1,5 +1,6 @@
 """What every source gives: videos with their labels and splits."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -73,6 +74,8 @@ def listing_of(entries: list[Entry], origin: Path, unplaced: list[tuple[str, str
                     + did_you_mean(label, trained)
                 )
     classes = sorted({label for entry in entries for label in entry.labels})
+    for label in filter(lambda label: re.search(r"[\ud800-\udfff]", label), classes):
+        raise ArnetError(f"{origin}: the class name {label!a} is not valid UTF-8: rename it.")
     multi_label = any(len(entry.labels) > 1 for entry in entries)
     return Listing(entries, classes, multi_label, unplaced=unplaced or [])
 

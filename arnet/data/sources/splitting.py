@@ -1,7 +1,7 @@
 """A repeatable train, validation and test split for a source that gives none."""
 
 import hashlib
-import random
+import os
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -17,8 +17,8 @@ def with_splits(listing: Listing, val_share: float, test_share: float) -> Listin
     """Split each class in the given shares, keeping copies and clips of one recording on one side."""
     if min(val_share, test_share) < 0 or val_share + test_share >= 1:
         raise ArnetError("--val_share and --test_share must be 0 or more, and add up to less than 1.")
-    if any(entry.split for entry in listing.entries):
-        return listing
+    if len(listing.classes) < 2:
+        raise ArnetError(f"The source has only the class '{listing.classes[0]}': is it the folder above the classes?")
 
     counts = Counter(label for entry in listing.entries for label in entry.labels)
     strata = defaultdict(list)
@@ -27,20 +27,18 @@ def with_splits(listing: Listing, val_share: float, test_share: float) -> Listin
         strata[rarest].append(group)
 
     entries: list[Entry] = []
-    trained: set[str] = set()
-    for (_, label), groups in sorted(strata.items()):
-        random.Random(label).shuffle(groups)
+    for _, groups in sorted(strata.items()):
         videos = sum(map(len, groups))
         shares = {"test": test_share, "val": val_share}
         missing = {split: max(1, round(share * videos)) for split, share in shares.items() if share}
-        for group in groups:
-            labels = {label for entry in group for label in entry.labels}
-            # A class is held out only once training has it.
-            split = next((name for name in missing if missing[name] > 0 and labels <= trained), "train")
-            if split == "train":
-                trained |= labels
-            else:
+        # Unlike a shuffle, this order survives new videos, so old training videos stay out of the test split.
+        for group in sorted(groups, key=lambda group: hashlib.sha256(os.fsencode(group[0].name)).digest()):
+            labels = Counter(label for entry in group for label in entry.labels)
+            leaves_some_to_train = all(counts[label] > count for label, count in labels.items())
+            split = next((name for name in missing if missing[name] > 0 and leaves_some_to_train), "train")
+            if split != "train":
                 missing[split] -= len(group)
+                counts.subtract(labels)
             entries += [replace(entry, split=split) for entry in group]
     return replace(listing, entries=entries)
 

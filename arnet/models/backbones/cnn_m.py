@@ -4,8 +4,18 @@ from typing import Any
 
 from torch import Tensor, nn
 
+from arnet.core.errors import ArnetError
 from arnet.models.backbones.base import Backbone
 from arnet.models.layers import per_frame
+
+_SMALLEST_SIDE = 45
+
+
+class _PoolToGrid(nn.AdaptiveAvgPool2d):
+    """Skipped where the map already fits, because CUDA has no deterministic gradient for it."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input if input.shape[-1] == input.shape[-2] == self.output_size else super().forward(input)
 
 
 class CnnM(Backbone):
@@ -30,7 +40,7 @@ class CnnM(Backbone):
             *(nn.Conv2d(conv2, conv3, 3, 1, 1), relu),
             *(nn.Conv2d(conv3, conv3, 3, 1, 1), relu),
             *(nn.Conv2d(conv3, conv3, 3, 1, 1), relu, pool),
-            *(nn.AdaptiveAvgPool2d(grid), nn.Flatten()),
+            *(_PoolToGrid(grid), nn.Flatten()),
             *(nn.Linear(conv3 * grid**2, full6), relu, nn.Dropout(dropout)),
             *(nn.Linear(full6, self.channels), relu),
         )
@@ -44,4 +54,6 @@ class CnnM(Backbone):
         return {"width": 0.125, "grid": 1, "dropout": 0.0} if scale == "tiny" else {"width": 0.25, "grid": 2}
 
     def forward(self, clip: Tensor) -> Tensor:
+        if (side := min(clip.shape[-2:])) < _SMALLEST_SIDE:
+            raise ArnetError(f"CNN-M needs a --data.size of at least {_SMALLEST_SIDE}, not {side}.")
         return per_frame(self.layers, clip)[..., None, None]

@@ -110,10 +110,7 @@ class ResNet(Backbone):
         """``small`` is ResNet-18, or half its width where it starts from scratch. ``tiny`` is narrower still."""
         if scale == "tiny":
             return {"depth": 18, "width": 8, "weights": None, "frozen_stages": 0}
-        return {
-            "depth": 18,
-            **({"weights": "resnet18.a1_in1k"} if arguments.get("weights") else {"width": 32}),
-        }
+        return {"depth": 18, **({"weights": "resnet18.a1_in1k"} if arguments.get("weights") else {"width": 32})}
 
     def forward(self, clip: Tensor) -> Tensor:
         clip = clip.contiguous(memory_format=torch.channels_last_3d)

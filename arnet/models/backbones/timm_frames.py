@@ -36,10 +36,7 @@ class TimmFrames(Backbone):
         """ResNet-18, or timm's smallest ResNet."""
         if scale == "tiny":
             return {"architecture": "test_resnet", "weights": None, "frozen": False}
-        return {
-            "architecture": "resnet18",
-            "weights": "resnet18.a1_in1k" if arguments.get("weights") else None,
-        }
+        return {"architecture": "resnet18", "weights": "resnet18.a1_in1k" if arguments.get("weights") else None}
 
     def image_layers(self) -> dict[str, nn.Module]:
         return dict(self.model.named_modules())

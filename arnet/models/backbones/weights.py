@@ -22,7 +22,7 @@ def read_image_weights(name: str) -> dict[str, Tensor]:
     except Exception as error:  # the hub's client, safetensors and torch each have their own errors
         raise ArnetError(
             f"The starting weights '{name}' cannot be loaded ({first_line(error)[:120]}): set the backbone's "
-            "`weights` to another timm name or a file, or to null to train from random weights."
+            "`weights` to another timm name or a file, or, for random weights, to null with --model.batch_norm train."
         ) from error
 
 
