@@ -23,12 +23,12 @@ import numpy as np
 import torch
 from torchcodec.decoders import VideoDecoder
 
-import arnet
+from arnet import VideoDataModule
 from arnet.cli import main as arnet_command
 from arnet.data.sampling import Sampling
 
 SAMPLINGS = {"8 segments": (8, None), "8 frames at stride 8": (8, 8), "32 frames at stride 2": (32, 2)}
-COPIES, EPOCHS = 16, 8
+COPIES, EPOCHS = 16, 16
 
 
 def milliseconds_per_clip(work: Callable[[], int]) -> float:
@@ -44,7 +44,7 @@ def milliseconds_per_clip(work: Callable[[], int]) -> float:
 
 def load_with_arnet(root: Path, sampling: Sampling, workers: int, augment: bool) -> int:
     """Whole epochs of the training loader, from its start to its workers' end."""
-    data = arnet.VideoDataModule(root, sampling.frames, sampling.stride, num_workers=workers)
+    data = VideoDataModule(root, sampling.frames, sampling.stride, num_workers=workers)
     data.setup("fit")
     loader, clips = data.train_dataloader(), 0
     for _ in range(1 if augment else EPOCHS):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import av
@@ -35,8 +36,13 @@ def moving_gradient(frames=FRAMES):
     return (128 + 100 * np.sin((x + 2 * time) / 9 + y / 7 + 2 * colour)).astype(np.uint8)
 
 
+def decode(video, facts, numbers):
+    frames = np.empty((len(numbers), facts.height * 3 // 2, facts.width), np.uint8)
+    return frames, decode_frames(video, facts, numbers, frames)
+
+
 def rgb(video, facts, number=0):
-    frames, colourspace = decode_frames(video, [number], facts.seekable)
+    frames, colourspace = decode(video, facts, [number])
     size = facts.height, facts.width
     return 255 * to_rgb(torch.from_numpy(frames), colourspace, Box(0, 0, *size), size)[0].permute(1, 2, 0).numpy()
 
@@ -66,13 +72,13 @@ def stored(request, tmp_path_factory):
 @given(numbers=st.lists(st.integers(0, FRAMES - 1), min_size=1, max_size=12))
 def test_selective_decoding_gives_the_frames_of_a_plain_decode(stored, numbers):
     video, facts, every_frame = stored
-    assert np.array_equal(decode_frames(video, numbers, facts.seekable)[0], every_frame[numbers])
+    assert np.array_equal(decode(video, facts, numbers)[0], every_frame[numbers])
 
 
 def test_a_frame_that_is_not_there_is_an_error(stored):
     video, facts, _ = stored
     with pytest.raises(UnusableVideoError, match=f"frame {FRAMES} does not decode"):
-        decode_frames(video, [0, FRAMES], facts.seekable)
+        decode(video, facts, [0, FRAMES])
 
 
 def test_encoding_twice_gives_the_same_bytes(tmp_path):
@@ -146,5 +152,7 @@ def test_real_videos_keep_their_frame_count_and_shape(shared, truth, keep_origin
     scale = 1 if keep_original else min(1, 128 / min(width, height))
     assert (facts.width, facts.height) == pytest.approx((width * scale, height * scale), abs=1.99)
     numbers = [facts.frames - 1, 0, facts.frames // 2, facts.frames // 3]
-    chosen, in_order = (decode_frames(video, numbers, seekable)[0] for seekable in (facts.seekable, False))
+    chosen, in_order = (
+        decode(video, each, numbers)[0] for each in (facts, replace(facts, seekable=False, packets=None))
+    )
     assert np.array_equal(chosen, in_order)

@@ -35,7 +35,8 @@ def to_rgb(frames: Tensor, colourspace: int, box: Box, size: tuple[int, int]) ->
     planes = []
     for plane, (top, left, rows, columns) in ((luma, box), (chroma, [side // 2 for side in box])):
         region = plane[..., top : top + rows, left : left + columns].float()
-        planes.append(resize(region, size, antialias=True))
+        # Below this ratio kornia's blur gives a neighbour under a thousandth of the weight, yet doubles the time.
+        planes.append(resize(region, size, antialias=max(rows / size[0], columns / size[1]) > 1.5))
     matrix, offset = _conversion(colourspace, frames.device)
     yuv = torch.cat(planes, 1).flatten(2)
     return torch.baddbmm(offset, matrix.expand(count, 3, 3), yuv).clamp_(0, 1).unflatten(2, size)

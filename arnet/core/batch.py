@@ -12,7 +12,7 @@ class Layout(NamedTuple):
     frames: int
     height: int
     width: int
-    colourspace: int
+    colourspace: int = 0
     """FFmpeg's number for the YUV matrix."""
 
     @property

@@ -3,71 +3,112 @@
 import io
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import ExitStack
 from itertools import islice
+from typing import Any
 
 import av
 import numpy as np
-from av.container import InputContainer
 
+from arnet.data.encode import VideoFacts
 from arnet.data.video import UnusableVideoError, Upright, open_video
 
 _Numbered = Iterator[tuple[int, av.VideoFrame]]
 
 
-def decode_frames(video: bytes, numbers: Sequence[int], seekable: bool) -> tuple[np.ndarray, int]:
+def decode_frames(video: bytes, facts: VideoFacts, numbers: Sequence[int], out: np.ndarray) -> int:
     """Decode the frames with these numbers, which may repeat and come in any order.
 
     Args:
         video: A stored video.
+        facts: What packing found out about it.
         numbers: Frame numbers in display order, from 0.
-        seekable: Whether packing found that timestamps identify this video's frames.
+        out: ``(len(numbers), height * 3 / 2, width)`` uint8, which is filled with YUV 4:2:0 frames.
 
     Returns:
-        ``(len(numbers), height * 3 / 2, width)`` uint8 YUV 4:2:0 frames, and their colour space.
+        The frames' colour space.
     """
     slots = defaultdict(list)
     for slot, number in enumerate(numbers):
         slots[number].append(slot)
-    upright = None
-    with open_video(io.BytesIO(video)) as (container, stream):
-        decode = _decode_selectively if seekable else _decode_in_order
-        for number, frame in decode(container, stream, set(slots)):
-            if upright is None:
-                upright = Upright(stream, frame)
-                frames = np.empty((len(numbers), *upright.shape), np.uint8)
-            if wanted := slots.pop(number, None):
-                upright.write(frame, frames[wanted[0]])
-                frames[wanted[1:]] = frames[wanted[0]]
+    wanted, upright = set(slots), None
+    with ExitStack() as stack:
+        if facts.packets:
+            frames, pixel_aspect = _decode_by_table(video, facts.packets, wanted), None
+        else:
+            container, stream = stack.enter_context(open_video(io.BytesIO(video)))
+            pixel_aspect = stream.sample_aspect_ratio
+            if facts.seekable:
+                frames = _decode_by_timestamps(list(container.demux(stream)), stream.codec_context, wanted)
+            else:
+                frames = enumerate(islice(container.decode(stream), max(wanted) + 1))
+        for number, frame in frames:
+            if number in slots:
+                upright = upright or Upright(frame, pixel_aspect)
+                first, *repeats = slots.pop(number)
+                upright.write(frame, out[first])
+                for slot in repeats:
+                    out[slot] = out[first]
     if slots or upright is None:
         raise UnusableVideoError(f"frame {min(slots)} does not decode")
-    return frames, upright.colourspace
+    return upright.colourspace
 
 
-def _decode_in_order(container: InputContainer, stream: av.VideoStream, wanted: Collection[int]) -> _Numbered:
-    return enumerate(islice(container.decode(stream), max(wanted) + 1))
+def _decode_by_table(video: bytes, table: dict[str, Any], wanted: Collection[int]) -> _Numbered:
+    """Cut packets straight out of the file. Opening and reading the container would add a quarter to the time."""
+    decoder = av.CodecContext.create("h264", "r")
+    decoder.extradata, decoder.thread_count = bytes.fromhex(table["extradata"]), 1
+
+    def packet_at(place: int) -> av.Packet:
+        # Allocated by FFmpeg, which pads it for a decoder that reads ahead.
+        packet, start = av.Packet(table["sizes"][place]), table["offsets"][place]
+        packet.update(video[start : start + packet.size])
+        packet.pts = table["frames"][place]
+        return packet
+
+    return _decode_groups(decoder, packet_at, table["frames"], table["keys"], {number: number for number in wanted})
 
 
-def _decode_selectively(container: InputContainer, stream: av.VideoStream, wanted: Collection[int]) -> _Numbered:
-    # Reading every packet costs less than decoding a few frames, and unlike seeking it cannot miss.
-    packets = [packet for packet in container.demux(stream) if packet.size]
+def _decode_by_timestamps(
+    packets: list[av.Packet], decoder: av.VideoCodecContext, wanted: Collection[int]
+) -> _Numbered:
+    """Reading every packet costs less than decoding a few frames, and unlike seeking it cannot miss."""
+    packets = [packet for packet in packets if packet.size]
     stamps = [packet.pts or 0 for packet in packets]
     shown = sorted(stamp for stamp, packet in zip(stamps, packets, strict=True) if not packet.is_discard)
-    number_at = {shown[number]: number for number in wanted if number < len(shown)}
-
     keys = [place for place, packet in enumerate(packets) if packet.is_keyframe or place == 0]
+    number_at = {shown[number]: number for number in wanted if number < len(shown)}
+    return _decode_groups(decoder, packets.__getitem__, stamps, keys, number_at)
+
+
+def _decode_groups(
+    decoder: av.VideoCodecContext,
+    packet_at: Callable[[int], av.Packet],
+    stamps: list[int],
+    keys: list[int],
+    number_at: dict[int, int],
+) -> _Numbered:
+    """Decode from the key frame before each wanted frame, skipping what nothing wanted refers to.
+
+    Args:
+        decoder: The stream's decoder.
+        packet_at: Gives the packet at a place in decoding order.
+        stamps: Each packet's display time.
+        keys: The places of the key frames.
+        number_at: The wanted frames' numbers, by display time.
+    """
     key_stamps = [stamps[place] for place in keys]
     last_needed = {}  # the place of a key frame -> the last packet to decode after it
     for place, stamp in enumerate(stamps):
         if stamp in number_at:
             last_needed[keys[max(0, bisect_right(key_stamps, stamp) - 1)]] = place
 
-    decoder = stream.codec_context
     for first, last in last_needed.items():
         frames = []
         for place in range(first, last + 1):
             decoder.skip_frame = "DEFAULT" if stamps[place] in number_at else "NONREF"
-            frames += [frame for frame in decoder.decode(packets[place]) if frame.pts in number_at]
+            frames += [frame for frame in decoder.decode(packet_at(place)) if frame.pts in number_at]
         frames += decoder.decode(None)
-        decoder.flush_buffers()
         yield from ((number_at[frame.pts], frame) for frame in frames if frame.pts in number_at)
+        decoder.flush_buffers()

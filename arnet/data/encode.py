@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -18,8 +18,13 @@ from arnet.core.errors import ArnetError
 from arnet.data.video import UnusableVideoError, Upright, open_video
 
 _TICK = Fraction(1, 90_000)
-# With a key frame every 8 frames, no frame costs more than 8 to reach.
-_X264_OPTIONS = {"preset": "veryfast", "tune": "fastdecode", "crf": "23", "g": "8", "sc_threshold": "0"}
+# With a key frame every 8 frames, and B-frames that nothing refers to, no frame costs more than 4 to reach.
+_X264_OPTIONS = {
+    "preset": "veryfast",
+    "tune": "fastdecode",
+    "crf": "23",
+    "x264-params": "keyint=8:scenecut=0:bframes=3:b-adapt=0:b-pyramid=none",
+}
 # In these, decoding from a key frame gives the same pictures as decoding from the start.
 _SEEKABLE_CODECS = {"h264", "hevc", "vp8", "vp9", "av1"}
 
@@ -53,6 +58,9 @@ class VideoFacts:
         shrunk: Whether packing scaled it down.
         seekable: Whether packet timestamps identify the frames, so that some can be decoded alone.
         source_sha256: Digest of the source file.
+        packets: For arnet's own encoding, what is needed to decode without the container: the decoder's
+            ``extradata`` in hex, each packet's ``offsets``, ``sizes`` and ``frames`` (its number in display
+            order), and the places of the ``keys``.
     """
 
     frames: int
@@ -62,6 +70,7 @@ class VideoFacts:
     shrunk: bool
     seekable: bool
     source_sha256: str
+    packets: dict[str, Any] | None = None
 
 
 def encode_video(path: Path, packing: Packing) -> tuple[bytes, VideoFacts]:
@@ -90,7 +99,7 @@ def _encode_file(file: io.BufferedReader, packing: Packing) -> tuple[bytes, Vide
         first = next(frames, None)
         if first is None:
             raise UnusableVideoError("has no frame that decodes")
-        upright = Upright(stream, first, None if packing.keep_original else packing.short_side)
+        upright = Upright(first, stream.sample_aspect_ratio, None if packing.keep_original else packing.short_side)
         stored = io.BytesIO()
         if packing.keep_original:
             for _ in frames:
@@ -100,8 +109,19 @@ def _encode_file(file: io.BufferedReader, packing: Packing) -> tuple[bytes, Vide
         else:
             _write_h264(stored, source, chain([first], frames), upright)
         seekable = source.seekable or not packing.keep_original
-    size = (upright.width, upright.height)
-    return stored.getvalue(), VideoFacts(len(source.ticks), source.fps, *size, upright.shrunk, seekable, digest)
+    table = None if packing.keep_original else _packet_table(stored)
+    size = upright.width, upright.height
+    return stored.getvalue(), VideoFacts(len(source.ticks), source.fps, *size, upright.shrunk, seekable, digest, table)
+
+
+def _packet_table(stored: BinaryIO) -> dict[str, Any]:
+    stored.seek(0)
+    with open_video(stored) as (container, stream):
+        rows = [(each.pos, each.size, each.pts, each.is_keyframe) for each in container.demux(stream) if each.size]
+        extradata = stream.codec_context.extradata or b""
+    offsets, sizes, stamps, is_key = np.array(rows, np.int64).T
+    columns = {"offsets": offsets, "sizes": sizes, "frames": stamps.argsort().argsort(), "keys": is_key.nonzero()[0]}
+    return {"extradata": extradata.hex(), **{name: column.tolist() for name, column in columns.items()}}
 
 
 class _Source:

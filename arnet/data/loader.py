@@ -43,22 +43,28 @@ class BatchDecoder:
 
     def __call__(self, samples: Sequence[Sample], step: Step) -> DecodedBatch:
         """Decode the samples of one step."""
-        videos, layouts, seeds = [], [], []
+        chosen, seeds = [], []
         for sample, position in zip(samples, step.positions.tolist(), strict=True):
-            facts = sample.facts
             if self.clips is None:
                 rng = np.random.default_rng([self.seed, step.epoch, position])
-                numbers = self.sampling.draw(facts.frames, facts.fps, rng)
+                chosen.append(self.sampling.draw(sample.facts.frames, sample.facts.fps, rng))
                 seeds.append(int(rng.integers(2**63)))
             else:
-                numbers = self.sampling.spread(facts.frames, facts.fps, self.clips)
+                chosen.append(self.sampling.spread(sample.facts.frames, sample.facts.fps, self.clips))
+
+        layouts = [
+            Layout(len(numbers), numbers.shape[1], sample.facts.height, sample.facts.width)
+            for sample, numbers in zip(samples, chosen, strict=True)
+        ]
+        sizes = [layout.values for layout in layouts]
+        pixels = _pixel_buffer(sum(sizes))
+        for place, (sample, numbers, share) in enumerate(zip(samples, chosen, pixels.split(sizes), strict=True)):
+            out = share.view(numbers.size, -1, sample.facts.width).numpy()
             try:
-                frames, colourspace = decode_frames(sample.video, numbers.ravel().tolist(), facts.seekable)
+                colourspace = decode_frames(sample.video, sample.facts, numbers.ravel().tolist(), out)
             except UnusableVideoError as error:
                 raise ArnetError(f"The stored video {sample.name} cannot be used: {error}.") from error
-            videos.append(torch.from_numpy(frames).flatten())
-            layouts.append(Layout(len(numbers), numbers.shape[1], facts.height, facts.width, colourspace))
-        pixels = torch.cat(videos, out=_pixel_buffer(sum(map(len, videos))))
+            layouts[place] = layouts[place]._replace(colourspace=colourspace)
         return DecodedBatch(pixels, layouts, self._labels(samples), torch.tensor(step.positions), seeds or None)
 
     def _labels(self, samples: Sequence[Sample]) -> torch.Tensor:

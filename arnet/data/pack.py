@@ -165,7 +165,7 @@ def _write_shard(shard: _Shard, encoded: Iterator[Future[Any]], out: Path, progr
                 # webdataset splits keys at the first dot, so they are numbers, and the JSON has the name.
                 key = f"{shard.split}-{shard.number:06d}-{place:04d}"
                 location = writer.write(key, _suffix(entry, video), sample)
-                records.append({"shard": shard.number, **location, **sample.description()})
+                records.append({"shard": shard.number, **location, **sample.description(), "packets": None})
             progress.update()
         writer.close()
         size = file.tell()

@@ -4,7 +4,7 @@ import io
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,7 +26,7 @@ class Sample:
 
     def description(self) -> dict[str, Any]:
         """The content of ``KEY.json``."""
-        return {"video": self.name, "labels": list(self.labels), **asdict(self.facts)}
+        return {"video": self.name, "labels": list(self.labels), **vars(self.facts)}
 
 
 def shard_name(number: int) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fractions import Fraction
 from typing import BinaryIO
 
 import av
@@ -44,13 +45,13 @@ class Upright:
     """Converts a stream's frames to how they are meant to be shown.
 
     Args:
-        stream: Gives the shape of the pixels.
         first: The first frame, whose size and rotation all later frames take.
+        pixel_aspect: The width of a pixel over its height, if the stream says.
         short_side: Scale larger frames down to this.
     """
 
-    def __init__(self, stream: av.VideoStream, first: av.VideoFrame, short_side: int | None = None) -> None:
-        width, height = first.width * float(stream.sample_aspect_ratio or 1), first.height
+    def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction | None, short_side: int | None = None) -> None:
+        width, height = first.width * float(pixel_aspect or 1), first.height
         scale = min(1.0, short_side / min(width, height)) if short_side else 1.0
         self.shrunk = scale < 1
         # 4:2:0 needs even sides.
