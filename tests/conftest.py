@@ -6,6 +6,9 @@ from hypothesis import settings
 
 from arnet.data.synthetic import write_task
 
+# The tests compare results bit for bit, which holds on a CPU.
+os.environ["CUDA_VISIBLE_DEVICES"] = ""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -11,6 +11,7 @@ import yaml
 from helpers import (
     ARNET,
     NO_WANDB,
+    REPOSITORY,
     class_folders,
     fit_arguments,
     last,
@@ -236,12 +237,22 @@ def test_two_processes_train_and_then_score_as_one_does(toy, tmp_path):
     assert np.allclose(one["scores"], both["scores"], atol=1e-6)
 
 
+class SaveStatistics(Callback):
+    def on_validation_end(self, trainer, module):
+        torch.save(module.network.backbone.bn1.running_mean, f"statistics-{trainer.global_rank}.pt")
+
+
 def test_a_rank_without_a_validation_video_neither_hangs_nor_counts(tmp_path):
     class_folders(tmp_path / "videos" / "train", count=2)
     class_folders(tmp_path / "videos" / "val", ["run"], count=1)
     ok(run("pack", "videos", "data"))
     two = ("--trainer.accelerator", "cpu", "--trainer.devices", 2, *NO_WANDB)
-    ok(spawn(*fit_arguments("data", "run", *two, epochs=2)))
+    command = fit_arguments("data", "run", *two, "--trainer.callbacks", "test_fit.SaveStatistics", epochs=2)
+    ok(spawn(*command, env=os.environ | {"PYTHONPATH": str(REPOSITORY / "tests")}))
+    # Every rank validates with the batch-norm statistics that rank 0 saves.
+    for rank in (0, 1):
+        saved = weights(last(tmp_path / "run"))["network.backbone.bn1.running_mean"]
+        assert torch.equal(torch.load(f"statistics-{rank}.pt"), saved)
     report = json.loads(ok(spawn("test", "--ckpt_path", last(tmp_path / "run"), "--json", *two)).out)
     assert (report["split"], report["videos"]["evaluated"]) == ("val", 1)
     assert "no test split" in report["notes"][0]

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.callbacks.wandb_run import WandbOptions
-from arnet.commands.lightning_cli import CheckpointCLI, running
+from arnet.commands.checkpoint_cli import CheckpointCLI
+from arnet.commands.lightning_cli import running
 from arnet.core.errors import ArnetError
 from arnet.data.dataset import Split
 from arnet.metrics.evaluation import Evaluation
@@ -32,8 +33,8 @@ def evaluate_checkpoint(stage: Stage, arguments: Sequence[str]) -> None:
     config, module, data = cli.config, cli.model, cli.datamodule
     data.setup(stage)
     data.use_labels(module.labels)
-    split, origin = data.evaluated, module.origin
-    assert split is not None and origin is not None
+    split, origin = data.evaluated, cli.origin
+    assert split is not None
     video_names = split.video_names
 
     checkpoint = Path(config.ckpt_path).resolve()

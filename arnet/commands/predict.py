@@ -9,7 +9,8 @@ from jsonargparse.typing import PositiveInt
 from lightning.pytorch.cli import LightningArgumentParser
 from torch import Tensor
 
-from arnet.commands.lightning_cli import CheckpointCLI, running
+from arnet.commands.checkpoint_cli import CheckpointCLI
+from arnet.commands.lightning_cli import running
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.data.encode import Packing, encode_video
@@ -30,8 +31,7 @@ def run(arguments: Sequence[str]) -> None:
     """Run the command. An unusable file fails it, but only after the others are done."""
     cli = PredictCLI("predict", arguments)
     config, module, data = cli.config, cli.model, cli.datamodule
-    assert module.origin is not None
-    packing = Packing(**module.origin.packing)
+    packing = Packing(**cli.origin.packing)
     usable, failures = [], []
 
     def samples() -> Iterator[Sample]:

@@ -1,0 +1,67 @@
+"""The LightningCLI of the commands that start from a checkpoint."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from lightning import Trainer
+from lightning.pytorch.cli import LightningArgumentParser
+
+from arnet.commands.lightning_cli import ArnetCLI, wants_help
+from arnet.core.errors import ArnetError
+from arnet.core.parser import Parser
+from arnet.data.datamodule import VideoDataModule
+from arnet.modules.loading import load
+
+
+class CheckpointCLI(ArnetCLI):
+    """Takes the module and its preprocessing from ``--ckpt_path``. Flags win over the checkpoint."""
+
+    def __init__(self, command: str, arguments: Sequence[str]) -> None:
+        data = {}
+        if not wants_help(arguments):
+            # The checkpoint gives the other flags' defaults, so it is read before they are parsed.
+            first = Parser(add_help=False)
+            self._add_checkpoint_arguments(first)
+            found = first.parse_args(list(_only_flags(arguments, "--ckpt_path", "--trust")))
+            self._loaded = load(found.ckpt_path, found.trust)
+            assert self._loaded.origin is not None
+            self.origin = self._loaded.origin
+            data = self.origin.data
+        super().__init__(command, {"data": {**data, "num_workers": "auto"}}, arguments)
+
+    def add_core_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        self._add_checkpoint_arguments(parser)
+        parser.add_argument("--protocol", type=str | None, help="CLIPSxCROPS, such as 10x3, or a protocol's name.")
+        parser.add_argument("--json", action="store_true", help="Print only JSON.")
+        parser.add_lightning_class_args(Trainer, "trainer")
+        parser.add_lightning_class_args(VideoDataModule, "data")
+
+    def before_instantiate_classes(self) -> None:
+        data, trained = self.config.data, self._settings["data"]
+        if self.config.protocol:
+            data.protocol = data.val_protocol = self.config.protocol
+        if data.frames != trained["frames"] and data.eval_frames == trained["eval_frames"]:
+            data.eval_frames = None
+
+    def after_instantiate_classes(self) -> None:
+        self.model = self._loaded
+        protocol = self.datamodule.val_protocol if self.command == "validate" else self.datamodule.test_protocol
+        for key in ("size", "frames"):
+            if self.config.data[key] not in (self._settings["data"][key], fixed := getattr(protocol, key)):
+                raise ArnetError(
+                    f"The protocol '{protocol.name}' fixes --data.{key} at {fixed}: "
+                    f"pass --protocol {protocol.clips}x{protocol.crops} to change it."
+                )
+
+    @staticmethod
+    def _add_checkpoint_arguments(parser: Any) -> None:
+        parser.add_argument("--ckpt_path", required=True, help="A checkpoint that `arnet fit` wrote.")
+        parser.add_argument(
+            "--trust", action="append", default=[], metavar="MODULE", help="Let the checkpoint import this module."
+        )
+
+
+def _only_flags(arguments: Sequence[str], *flags: str) -> Iterator[str]:
+    for before, word in zip(["", *arguments], arguments, strict=False):
+        if before in flags or word.partition("=")[0] in flags:
+            yield word
