@@ -45,7 +45,7 @@ class WandbOptions:
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
         mode = self.mode or default_mode()
-        return WandbLogger(
+        logger = WandbLogger(
             save_dir=folder,
             project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
             entity=self.entity,
@@ -57,6 +57,8 @@ class WandbOptions:
             resume="allow" if mode == "online" else None,
             config=config,
         )
+        logger._wandb_init.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is gone
+        return logger
 
 
 def default_mode() -> Mode:

@@ -118,6 +118,8 @@ def running() -> Iterator[None]:
         raise SystemExit(143) from None  # Lightning's own status is 0
     except MisconfigurationException as error:
         raise ArnetError(f"{first_line(error)}.") from error
+    except wandb.Error as error:
+        raise ArnetError(f"W&B failed ({first_line(error)}): pass --wandb.mode offline to go on without it.") from error
     except RuntimeError as error:
         if re.search("Connection (closed|reset) by peer", str(error)):
             raise ArnetError("Another process of this run stopped; its own message gives the cause.") from error

@@ -42,6 +42,7 @@ model:
           class_path: arnet.models.backbones.CnnM
         head:
           class_path: arnet.models.heads.SegmentConsensus
+          init_std: 0.001  # flow is in pixels, so this network's features start large
 
 data:
   frames: 1
