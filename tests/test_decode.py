@@ -31,8 +31,8 @@ def write(path, pixels, codec, options=None, pixel_format="yuv420p", prepare=Non
     return path
 
 
-def moving_gradient(frames=FRAMES):
-    time, y, x, colour = np.ogrid[:frames, :32, :48, :3]
+def moving_gradient(frames, height=32, width=48):
+    time, y, x, colour = np.ogrid[:frames, :height, :width, :3]
     return (128 + 100 * np.sin((x + 2 * time) / 9 + y / 7 + 2 * colour)).astype(np.uint8)
 
 
@@ -63,7 +63,8 @@ def rgb(video, facts, number=0):
 )
 def stored(request, tmp_path_factory):
     name, codec, options = request.param
-    path = write(tmp_path_factory.mktemp("decode") / name, moving_gradient(), codec, options)
+    # The x265 encoder corrupts its heap on much smaller frames.
+    path = write(tmp_path_factory.mktemp("decode") / name, moving_gradient(FRAMES, 128, 128), codec, options)
     video, facts = encode_video(path, Packing(keep_original=name != "packed.mp4"))
     assert (facts.frames, facts.fps, facts.seekable) == (FRAMES, pytest.approx(25), not name.endswith(".avi"))
     return video, facts, plain_decode(video)
