@@ -11,6 +11,7 @@ from kornia.geometry.transform import hflip
 from torch import Tensor
 
 from arnet.augment.colour import Box, to_rgb
+from arnet.augment.views import CORNERS_AND_CENTRE
 from arnet.core.errors import ArnetError
 
 
@@ -58,7 +59,7 @@ class Augmentation:
             steps = range(len(self.sides))
             pairs = [(self.sides[a], self.sides[b]) for a in steps for b in steps if abs(a - b) <= 1]
             tall, wide = pairs[rng.integers(len(pairs))]
-            down, across = ((0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.5))[rng.integers(5)]
+            down, across = CORNERS_AND_CENTRE[rng.integers(len(CORNERS_AND_CENTRE))]
         elif self.crop == "jitter":
             tall = wide = 1 / rng.uniform(1 / max(self.sides), 1 / min(self.sides))
         else:

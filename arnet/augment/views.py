@@ -7,7 +7,8 @@ from torch import Tensor
 from arnet.augment.colour import Box, to_rgb
 from arnet.core.protocol import Protocol
 
-_CORNERS_AND_CENTRE = [(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.5)]
+CORNERS_AND_CENTRE = [(0, 0), (0, 1), (1, 0), (1, 1), (0.5, 0.5)]
+"""How far down and across a crop lies, as shares of the room that it leaves."""
 
 
 def evaluation_crops(frames: Tensor, colourspace: int, protocol: Protocol) -> Tensor:
@@ -21,7 +22,7 @@ def evaluation_crops(frames: Tensor, colourspace: int, protocol: Protocol) -> Te
     whole = to_rgb(frames, colourspace, Box(0, 0, height, width), (rows, columns))
 
     along_long_side = [(0.5, share) if columns >= rows else (share, 0.5) for share in (0, 0.5, 1)]
-    places = {1: [(0.5, 0.5)], 3: along_long_side}.get(protocol.crops, _CORNERS_AND_CENTRE)
+    places = {1: [(0.5, 0.5)], 3: along_long_side}.get(protocol.crops, CORNERS_AND_CENTRE)
     size = protocol.size
     corners = [(int(down * (rows - size)), int(across * (columns - size))) for down, across in places]
     crops = torch.stack([whole[..., top : top + size, left : left + size] for top, left in corners])

@@ -41,6 +41,11 @@ class Protocol:
         return self.clips * self.crops
 
 
+def short_side_for(crop: int) -> int:
+    """The short side that leaves a crop ImageNet's margin of 256 to 224."""
+    return round(crop * 256 / 224)
+
+
 def resolve_protocol(name: str, frames: int, size: int, average: Average) -> Protocol:
     """Read ``CLIPSxCROPS`` or a shipped protocol's name; the arguments fill what it leaves open."""
     if counts := re.fullmatch(r"(\d+)[xX](\d+)", name):
@@ -52,6 +57,6 @@ def resolve_protocol(name: str, frames: int, size: int, average: Average) -> Pro
     if not 1 <= stated["clips"] <= MAX_CLIPS or stated["crops"] not in CROP_COUNTS:
         raise ArnetError(f"The protocol '{name}' needs 1 to {MAX_CLIPS} clips, and 1, 3, 5 or 10 crops.")
     size = stated.get("size", size)
-    # Three crops cover the whole frame; the others keep ImageNet's margin of 256 to 224.
-    short_side = size if stated["crops"] == 3 else round(size * 256 / 224)
+    # Three crops cover the whole frame.
+    short_side = size if stated["crops"] == 3 else short_side_for(size)
     return replace(Protocol(name, 1, 1, frames, size, short_side, average), **stated)  # type: ignore[arg-type]

@@ -13,6 +13,7 @@ import numpy as np
 
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.files import atomic_write, check_format_version, write_json
+from arnet.core.protocol import short_side_for
 from arnet.data.encode import Packing
 from arnet.data.shards import Sample, read_sample, shard_name
 
@@ -70,7 +71,7 @@ class Description:
     def check_crop(self, size: int) -> None:
         """Refuse a crop that would enlarge frames which packing shrank, and so lose detail unnoticed."""
         if size > self.packing.short_side and any(summary.shrunk for summary in self.splits.values()):
-            short_side = str(round(size * 256 / 224))
+            short_side = str(short_side_for(size))
             command = ["arnet", "pack", self.source[0], "NEW_FOLDER", *self.source[1:], "--short_side", short_side]
             raise ArnetError(
                 f"A crop of {size} is larger than the short side of {self.packing.short_side} that packing shrank "

@@ -77,8 +77,8 @@ def pack(listing: Listing, out: Path, packing: Packing, source: list[str]) -> De
             outcomes.setdefault(shard.split, []).append(_read(shard.journal(out)))
         skipped = [row for split in outcomes.values() for outcome in split for row in outcome["skipped"]]
         write_csv(out / "skipped.csv", ["path", "reason"], sorted([*map(tuple, skipped), *listing.unplaced]))
-        splits = {name: _finish_split(out, name, split, packing) for name, split in outcomes.items()}
         records = {name: [row for outcome in split for row in outcome["records"]] for name, split in outcomes.items()}
+        splits = {name: _finish_split(out, name, records[name], split, packing) for name, split in outcomes.items()}
         classes = listing.classes if listing.benchmark else _usable_classes(listing.classes, records, out)
         _tell_of_copies(records)
         # An earlier attempt may have listed other files.
@@ -177,8 +177,9 @@ def _suffix(entry: Entry, video: bytes) -> str:
     return "mp4" if is_mp4 or suffix not in VIDEO_SUFFIXES else suffix[1:]
 
 
-def _finish_split(out: Path, name: str, outcomes: list[dict[str, Any]], packing: Packing) -> SplitSummary:
-    records = [record for outcome in outcomes for record in outcome["records"]]
+def _finish_split(
+    out: Path, name: str, records: list[dict[str, Any]], outcomes: list[dict[str, Any]], packing: Packing
+) -> SplitSummary:
     skipped = [row for outcome in outcomes for row in outcome["skipped"]]
     if not records:
         raise ArnetError(

@@ -51,4 +51,5 @@ class ContextModule(VideoModule):
     def freeze_for_training(self) -> None:
         super().freeze_for_training()
         if self.frozen_trunk:
-            freezing.freeze_trunks(self.network)
+            for backbone in freezing.backbones(self.network):
+                backbone.freeze_trunk()

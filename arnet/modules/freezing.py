@@ -19,14 +19,6 @@ def freeze_batch_norm(network: nn.Module, keep_first: bool) -> None:
             norm.requires_grad_(False)
 
 
-def freeze_trunks(network: nn.Module) -> None:
-    """Freeze every backbone, apart from its inserts."""
-    for backbone in backbones(network):
-        for _, layer in backbone.trunk_layers():
-            for parameter in layer.parameters(recurse=False):
-                parameter.requires_grad_(False)
-
-
 def hold_frozen_statistics(network: nn.Module) -> None:
     """Stop a batch norm whose weights are frozen from updating its statistics."""
     for layer in network.modules():

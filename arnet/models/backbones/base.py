@@ -30,6 +30,13 @@ class Backbone(nn.Module):
                 "name its weights, or freeze nothing (--model.batch_norm train, and frozen_stages 0)."
             )
 
+    def freeze_trunk(self, prefixes: tuple[str, ...] = ("",)) -> None:
+        """Freeze the layers whose names start with one of `prefixes`, or all of them. Inserts still train."""
+        for name, layer in self.trunk_layers():
+            if name.startswith(prefixes):
+                for parameter in layer.parameters(recurse=False):
+                    parameter.requires_grad_(False)
+
     def image_layers(self) -> dict[str, nn.Module]:
         """The layers that image weights must fill, by their names in the image model."""
         return dict(self.trunk_layers())

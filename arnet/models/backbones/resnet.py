@@ -99,11 +99,8 @@ class ResNet(Backbone):
             stages.append(nn.Sequential(*blocks))
         self.layer1, self.layer2, self.layer3, self.layer4 = stages
 
-        frozen = ("conv1", "bn1", *(f"layer{stage}" for stage in range(1, frozen_stages + 1)))
-        for name, layer in self.trunk_layers():
-            if frozen_stages and name.startswith(frozen):
-                for parameter in layer.parameters(recurse=False):
-                    parameter.requires_grad_(False)
+        if frozen_stages:
+            self.freeze_trunk(("conv1", "bn1", *(f"layer{stage}" for stage in range(1, frozen_stages + 1))))
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
