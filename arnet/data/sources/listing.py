@@ -59,6 +59,8 @@ class Listing:
         notes: Sentences that ``pack`` and every report repeat, such as the annotations' version.
         modality: What the samples are. The footage of all but video is an ``ArrayFootage``.
         skeleton: For skeletons, their kind.
+        split_origin: What gave the entries their splits, as in "the column 'phase' of labels.csv". Empty for a
+            benchmark, and where the source gives none.
     """
 
     entries: list[Entry]
@@ -71,6 +73,7 @@ class Listing:
     notes: list[str] = field(default_factory=list)
     modality: Modality = "video"
     skeleton: str = ""
+    split_origin: str = ""
 
 
 def listing_of(entries: list[Entry], origin: Path, unplaced: list[tuple[str, str]] | None = None) -> Listing:
