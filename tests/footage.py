@@ -50,11 +50,13 @@ def record(target, pictures, fps=10, form=None, muxing=None, milliseconds=None, 
         for number, picture in enumerate(pictures):
             if stream is None:
                 stream = container.add_stream(codec, fps, AS_A_CAMERA_DOES if codec == "libx264" else {})
-                stream.height, stream.width = picture.shape[:2]
-                stream.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+                encoder = stream.codec_context
+                encoder.height, encoder.width = picture.shape[:2]
+                encoder.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
                 if milliseconds:
-                    stream.codec_context.time_base = Fraction(1, 1000)
-            frame = reformatter.reformat(av.VideoFrame.from_ndarray(picture, "rgb24"), format=stream.pix_fmt, threads=1)
+                    encoder.time_base = Fraction(1, 1000)
+            frame = av.VideoFrame.from_ndarray(picture, "rgb24")
+            frame = reformatter.reformat(frame, format=encoder.pix_fmt, threads=1)
             frame.pts = milliseconds[number] if milliseconds else number
             container.mux(stream.encode(frame))
             after(number)

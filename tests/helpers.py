@@ -27,6 +27,7 @@ from arnet.commands.profile import ProfileCLI
 from arnet.core import experiments
 from arnet.data.dataset import Split
 from arnet.data.synthetic import write_video
+from arnet.data.video import open_container
 from arnet.models import cost
 from arnet.models.backbones import SceneClassifier
 
@@ -241,7 +242,8 @@ def write(path, pixels, codec="libx264", options=None, pixel_format="yuv420p", p
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w", options=muxing or {}) as container:
         stream = container.add_stream(codec, rate, options or {})
-        stream.height, stream.width, stream.pix_fmt = *pixels.shape[1:3], pixel_format
+        encoder = stream.codec_context
+        encoder.height, encoder.width, encoder.pix_fmt = *pixels.shape[1:3], pixel_format
         if prepare:
             prepare(stream)
         reformatter = av.video.reformatter.VideoReformatter()
@@ -267,7 +269,7 @@ def counted(frames):
 
 def plain_decode(video, pixel_format="yuv420p"):
     """Every frame in order, rounded as the standard says: by default FFmpeg approximates MPEG-4's half pixels."""
-    with av.open(io.BytesIO(video), metadata_errors="ignore") as container:
+    with open_container(io.BytesIO(video), {}) as container:
         container.streams.video[0].codec_context.options = {"flags": "+bitexact"}
         reformatter = av.video.reformatter.VideoReformatter()
         frames = container.decode(video=0)

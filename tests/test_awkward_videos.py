@@ -39,7 +39,7 @@ from arnet.data.packing import Packing
 from arnet.data.plan import Step
 from arnet.data.sampling import Sampling
 from arnet.data.shards import Sample
-from arnet.data.video import UnusableVideoError
+from arnet.data.video import UnusableVideoError, open_container
 
 NOISE = np.random.default_rng(0).integers(0, 256, (40, 64, 64, 3), np.uint8)
 
@@ -64,7 +64,7 @@ def test_every_real_video_gives_the_frames_of_a_plain_decode(shared, tmp_path, k
     assert [row["path"] for row in read_csv(tmp_path / "data/skipped.csv")] == ["formats/definitely-not-a-video.mp4"]
     stored = {sample.name: sample for sample in samples(tmp_path / "data", "unlabelled")}
     for truth in filter(lambda row: row["codec"], read_csv(folder / "facts.csv")):
-        with av.open(folder / truth["file"], metadata_errors="ignore") as container:
+        with open_container(str(folder / truth["file"]), {}) as container:
             convert = av.video.reformatter.VideoReformatter().reformat
             plain = [
                 thumbnail(torch.from_numpy(convert(frame, format="rgb24", threads=1).to_ndarray()).permute(2, 0, 1))
@@ -144,7 +144,7 @@ def test_odd_videos_are_trained_on_scored_and_predicted(tmp_path):
     for tag, offset in ((b"avih", 24), (b"strh", 40)):
         struct.pack_into("<I", content, content.index(tag) + offset, 400)
     lying.write_bytes(content)
-    with av.open(lying, metadata_errors="ignore") as container:
+    with open_container(str(lying), {}) as container:
         assert container.streams.video[0].frames == 400
     odd = [lying, noise_video(folder / "one.mp4", frames=1), noise_video(folder / "five.mp4", frames=5)]
     shutil.copytree(tmp_path / "videos/train", tmp_path / "videos/test")
@@ -193,7 +193,8 @@ def write_timed(path, hundredths):
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(path, "w") as container:
         stream = container.add_stream("libx264", 30)
-        stream.height, stream.width, stream.codec_context.time_base = 32, 80, Fraction(1, 100)
+        encoder = stream.codec_context
+        encoder.height, encoder.width, encoder.time_base = 32, 80, Fraction(1, 100)
         convert = av.video.reformatter.VideoReformatter().reformat
         for time, picture in zip(hundredths, counting(hundredths), strict=True):
             frame = convert(av.VideoFrame.from_ndarray(picture, "rgb24"), format="yuv420p", threads=1)

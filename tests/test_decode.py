@@ -150,8 +150,7 @@ def test_wide_pixels_become_square(tmp_path):
 def test_a_title_that_is_not_utf8_does_no_harm(tmp_path):
     path = write(tmp_path / "a.avi", moving_gradient(3), "mpeg4")
     path.write_bytes(path.read_bytes().replace(b"Lavf", b"L\xe9\xfff"))
-    with pytest.raises(UnicodeDecodeError):
-        av.open(path)
+    assert b"L\xe9\xfff" in path.read_bytes()
     assert encode_video(path, Packing())[1].frames == 3
 
 

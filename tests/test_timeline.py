@@ -22,6 +22,7 @@ from test_ava import generated
 
 from arnet.data import detector
 from arnet.data.long_playback import play_long
+from arnet.data.video import open_container
 
 SCENES = (("red", 21.3), ("green", 4), ("blue", 12.4), ("red", 7.1))
 
@@ -279,10 +280,11 @@ def join(path, clips, seconds):
     times, truth, now = [], [], 0
     with av.open(path, "w") as joined:
         stream = joined.add_stream("libx264", 30, {"preset": "veryfast", "crf": "18", "threads": "1"})
-        stream.width, stream.height, stream.codec_context.time_base = 320, 240, Fraction(1, 1000)
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.time_base = 320, 240, Fraction(1, 1000)
         reformatter = av.video.reformatter.VideoReformatter()
         for clip in clips:
-            with av.open(clip, metadata_errors="ignore") as container:
+            with open_container(str(clip), {}) as container:
                 for frame in container.decode(video=0):
                     if now < seconds:
                         frame = reformatter.reformat(frame, 320, 240, "yuv420p", threads=1)

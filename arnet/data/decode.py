@@ -12,7 +12,7 @@ import av
 import numpy as np
 
 from arnet.data.encode import VideoFacts
-from arnet.data.video import UnusableVideoError, Upright, open_video
+from arnet.data.video import UnusableVideoError, Upright, as_fraction, open_video
 
 _Numbered = Iterator[tuple[int, av.VideoFrame]]
 
@@ -38,7 +38,7 @@ def decode_frames(video: bytes, facts: VideoFacts, numbers: Sequence[int], out: 
             frames, pixel_aspect = _decode_by_table(video, facts.packets, wanted), None
         else:
             container, stream = stack.enter_context(open_video(io.BytesIO(video)))
-            pixel_aspect = stream.sample_aspect_ratio
+            pixel_aspect = as_fraction(stream.sample_aspect_ratio)
             if facts.seekable:
                 frames = _decode_by_timestamps(list(container.demux(stream)), stream.codec_context, wanted)
             else:

@@ -15,7 +15,7 @@ from arnet.data.footage import Footage
 from arnet.data.playback import TICK, TRUNCATED, Images, refuse_plain_faults
 from arnet.data.streams import Arrival, Receiver, is_stream
 from arnet.data.truncation import is_cut_short
-from arnet.data.video import UnusableVideoError, open_video
+from arnet.data.video import UnusableVideoError, as_fraction, open_video
 
 _USUAL_FPS, _MOST_BELIEVED_FPS = 30, 300  # a header without a rate may give its clock's instead
 _MOST_FRAMES_OUT_OF_ORDER = 4.5
@@ -106,8 +106,9 @@ class _Packets(LongPlayback):
     ) -> None:
         rates = (stream.average_rate, stream.guessed_rate, _USUAL_FPS)
         self.fps = float(next(rate for rate in rates if rate and rate <= _MOST_BELIEVED_FPS))
-        self.pixel_aspect, self.live, self.fault = stream.sample_aspect_ratio, live, fault
-        self._arrivals, self._decoder, self._unit = arrivals, stream.codec_context, stream.time_base or TICK
+        self.pixel_aspect, self.live, self.fault = as_fraction(stream.sample_aspect_ratio), live, fault
+        self._arrivals, self._decoder = arrivals, stream.codec_context
+        self._unit = as_fraction(stream.time_base) or TICK
         self._format, self._seconds, self._lost, self._breaks = container.format.name, 0.0, 0, 0
         self._start = float((stream.start_time or 0) * self._unit)
         if self._decoder.width * self._decoder.height > _PIXELS_FOR_THREADS:
@@ -125,9 +126,9 @@ class _Packets(LongPlayback):
             elif self._lost and not self.live and stamp is not None:  # times still count from the lost first frame
                 self._seconds = clock = max(0.0, stamp - self._start)
             if not size:  # a stream that was joined between key frames did not know this yet
-                self.pixel_aspect = self.pixel_aspect or self._decoder.sample_aspect_ratio
+                self.pixel_aspect = self.pixel_aspect or as_fraction(self._decoder.sample_aspect_ratio)
             elif size != (frame.width, frame.height):
-                self._breaks, self.pixel_aspect = self._breaks + 1, self._decoder.sample_aspect_ratio
+                self._breaks, self.pixel_aspect = self._breaks + 1, as_fraction(self._decoder.sample_aspect_ratio)
             last, size = stamp, (frame.width, frame.height)
             yield Shown(frame, self._seconds, count + self._lost, self._breaks, arrived)
 

@@ -14,7 +14,7 @@ from av.container import InputContainer
 
 from arnet.data.footage import Footage
 from arnet.data.truncation import is_cut_short
-from arnet.data.video import IMAGE_FORMATS, UnusableVideoError, open_video
+from arnet.data.video import IMAGE_FORMATS, UnusableVideoError, as_fraction, open_video
 
 TICK = Fraction(1, 90_000)
 MAX_HOURS = 48
@@ -95,8 +95,8 @@ class StreamPlayback(Playback):
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
         _check_duration((container.duration or 0) / av.time_base)
         self._container, self._stream = container, stream
-        self.rate = stream.average_rate or stream.guessed_rate or Fraction(30)
-        self.pixel_aspect = stream.sample_aspect_ratio
+        self.rate = as_fraction(stream.average_rate or stream.guessed_rate) or Fraction(30)
+        self.pixel_aspect = as_fraction(stream.sample_aspect_ratio)
         self._packet_stamps, self._frame_stamps = array("q"), array("q")
         # AVI stores no display times, so those come out of order. Its decoding times do count dropped frames.
         self._timed = container.format.name != "avi"
@@ -120,7 +120,7 @@ class StreamPlayback(Playback):
             raise UnusableVideoError(TRUNCATED)
 
     def _ticks_since_last(self, stamp: int | None) -> int:
-        last, unit = self._frame_stamps[-1], self._stream.time_base
+        last, unit = self._frame_stamps[-1], as_fraction(self._stream.time_base)
         if unit and stamp is not None and stamp > last != _NO_STAMP:
             return max(1, round((stamp - last) * unit / TICK))
         return max(1, round(1 / self.rate / TICK))

@@ -20,7 +20,7 @@ from arnet.core.inputs import VECTOR_STEPS
 from arnet.data.decode import decode_frames
 from arnet.data.encode import VideoFacts
 from arnet.data.shards import FLOW, Sample
-from arnet.data.video import Upright, open_video
+from arnet.data.video import Upright, as_fraction, open_video
 from arnet.models.front_ends.flow import flow_between
 from arnet.models.front_ends.tvl1 import TvL1, grey_levels
 
@@ -126,6 +126,6 @@ def _grey_frames(video: bytes, facts: VideoFacts) -> Iterator[np.ndarray]:
     upright = None
     with open_video(io.BytesIO(video)) as (container, stream):
         for frame in islice(container.decode(stream), facts.frames):
-            upright = upright or Upright(frame, None if facts.packets else stream.sample_aspect_ratio)
+            upright = upright or Upright(frame, None if facts.packets else as_fraction(stream.sample_aspect_ratio))
             upright.write(frame, planes := np.empty(upright.shape, np.uint8))
             yield full_range.take(planes[: facts.height])

@@ -15,7 +15,7 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
 from arnet.core.errors import listed
 from arnet.core.urls import URL_START
-from arnet.data.video import CONTAINERS, UnusableVideoError, video_stream
+from arnet.data.video import CONTAINERS, UnusableVideoError, open_container, video_stream
 
 STANDARD_INPUT = "-"
 MOST_WAIT_SECONDS = 1.0
@@ -104,7 +104,7 @@ class Receiver:
         # FFmpeg's own limit on a read only ends this thread. It comes second, as some formats take it for their end.
         limits = _FIRST_WAITS * self._timeout + 1, 2 * self._timeout + 1
         try:
-            container = av.open(address, "r", container_options=options, metadata_errors="ignore", timeout=limits)
+            container = open_container(address, options, limits)
         except (av.FFmpegError, OSError, ValueError) as error:
             self._end(UnusableVideoError(_why_not_opened(error)))
             return

@@ -160,7 +160,7 @@ def write_video(path: Path, frames: np.ndarray, fps: int = 30, sound: np.ndarray
     with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
         repeatable = {"threads": "1", "x264-params": "cpu-independent=1"}
         stream = container.add_stream("libx264", fps, {"preset": "veryfast", "crf": "18", **repeatable})
-        stream.height, stream.width = frames.shape[1:3]
+        stream.codec_context.height, stream.codec_context.width = frames.shape[1:3]
         if sound is not None:
             track = container.add_stream("aac", RATE, {"aac_coder": "fast"}, layout="mono")
             whole = av.AudioFrame.from_ndarray(sound[None].astype(np.float32), format="fltp", layout="mono")

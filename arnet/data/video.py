@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -17,17 +17,34 @@ CONTAINERS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,gif,asf,ogg,mxf,dv,rm,y
 IMAGE_FORMATS = "jpeg_pipe,png_pipe,bmp_pipe,webp_pipe,tiff_pipe,pgm_pipe,ppm_pipe"
 MAX_PIXELS = 16384 * 8192
 _BT601 = 6  # FFmpeg's AVCOL_SPC_SMPTE170M
+# PyAV 18 refuses a file whose tags are not UTF-8. PyAV 19 opens it, and no longer takes this argument.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
 
 class UnusableVideoError(Exception):
     """A file gives no frames, or not all of them. The message is the reason."""
 
 
+def open_container(
+    source: BinaryIO | str, options: dict[str, str], timeout: tuple[float, float] | None = None
+) -> InputContainer:
+    """Open a file or an address for reading, whatever the encoding of its tags."""
+    return av.open(source, "r", container_options=options, timeout=timeout, **_ANY_TAGS)
+
+
+def as_fraction(rational: Any) -> Fraction | None:
+    """A rate, time base or aspect ratio from PyAV, or None if it is not set.
+
+    PyAV 18 gives a Fraction or None. PyAV 19 gives a class of its own, which is zero where it is not set.
+    """
+    return Fraction(rational.numerator, rational.denominator) if rational else None
+
+
 @contextmanager
 def open_video(file: BinaryIO, formats: str = CONTAINERS) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     """Open the first video stream, and turn FFmpeg's errors into :class:`UnusableVideoError`."""
     try:
-        container = av.open(file, "r", container_options={"format_whitelist": formats}, metadata_errors="ignore")
+        container = open_container(file, {"format_whitelist": formats})
     except (av.FFmpegError, OSError) as error:
         raise UnusableVideoError("not a video, or its header is damaged") from error
     with container:
