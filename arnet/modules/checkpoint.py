@@ -14,7 +14,7 @@ from arnet.data.datamodule import VideoDataModule
 from arnet.data.dataset import Description
 from arnet.data.packing import Features
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 Stretch = tuple[str, float, float]
 """A source file's digest, and the first and last second of a video in it."""
 
@@ -34,6 +34,8 @@ class Origin:
         bank: What its feature bank held, if it had one.
         second_fingerprint: Of the second dataset's training split, if there was one.
         inherited_leaks: The held-out footage that the checkpoint of ``--init_from`` had been trained on.
+        validation_fingerprint: Of the validation split; empty without one, and None before format 5.
+        pretrained_on: The public training sets behind its starting weights: benchmarks' slugs, or plain names.
     """
 
     config: dict[str, Any]
@@ -46,6 +48,8 @@ class Origin:
     bank: dict[str, Any] | None = None
     second_fingerprint: str = ""
     inherited_leaks: list[Stretch] = field(default_factory=list)
+    validation_fingerprint: str | None = None
+    pretrained_on: list[str] = field(default_factory=list)
 
     def check_features(self, data: VideoDataModule, with_bank: bool = True) -> None:
         """Refuse data whose features, or lack of them, are not what the network was trained on."""
@@ -69,6 +73,7 @@ class Origin:
 
     def trained_on(self, data: VideoDataModule) -> "Origin":
         """This origin, after training with `data`."""
+        validation = data.description.splits.get("val")
         return replace(
             self,
             data=data.settings,
@@ -76,6 +81,7 @@ class Origin:
             features=asdict(data.description.features) if data.description.features else None,
             bank=asdict(data.inputs.banked) if data.inputs.banked else None,
             dataset_fingerprint=data.description.splits[data.training_name].fingerprint,
+            validation_fingerprint=validation.fingerprint if validation else "",
             second_fingerprint=data.second_training.summary.fingerprint if data.second_training else "",
             devices=data.trainer.world_size if data.trainer else 1,
         )
