@@ -93,5 +93,9 @@ class Augmentation:
         return Box(_even(down * (height - rows)), _even(across * (width - columns)), rows, columns)
 
 
+WHOLE_FRAME = Augmentation(crop="stretched", sides=(0.9, 1.0))
+"""The crop for a network that sees whole frames. An edge loses 2.5% of the frame on average, and 10% at most."""
+
+
 def _even(value: float) -> int:
     return 2 * round(value / 2)

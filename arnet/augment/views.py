@@ -16,11 +16,14 @@ def crop_places(crops: int, is_wide: bool) -> list[tuple[float, float]]:
 
 
 def evaluation_geometry(height: int, width: int, protocol: Protocol, whole_frame: bool = False) -> Geometry:
-    """Scale the short side and take the protocol's crops, or squeeze the whole frame into one."""
+    """Scale or squeeze the frame and take the protocol's crops. With `whole_frame`, any protocol gives all of it."""
     frame, size = Box(0, 0, height, width), protocol.size
     if whole_frame:
         return Geometry(frame, (size, size), size)
-    rows, columns = (round(side * protocol.short_side / min(height, width)) for side in (height, width))
+    if protocol.whole_frame:
+        rows, columns = sorted(protocol.squeezed_sides, reverse=height > width)
+    else:
+        rows, columns = (round(side * protocol.short_side / min(height, width)) for side in (height, width))
     places = crop_places(protocol.crops, is_wide=columns >= rows)
     corners = tuple((int(down * (rows - size)), int(across * (columns - size))) for down, across in places)
     return Geometry(frame, (rows, columns), size, corners, (False, True) if protocol.crops == 10 else (False,))

@@ -1,11 +1,9 @@
 """A checkpoint that scores one window of footage at a time, and the windows that suit it."""
 
-import zipfile
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -13,7 +11,7 @@ from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.feeding import Feeder
 from arnet.core.errors import ArnetError
 from arnet.data.dataset import Description
-from arnet.data.index import INDEX
+from arnet.data.lengths import read_lengths
 from arnet.data.lossless.windows import ArrayWindow
 from arnet.data.sampling import STRIDE_FPS
 from arnet.data.sliding import Sliding, Window
@@ -73,9 +71,8 @@ class WindowScorer:
 
 def _median_training_seconds(origin: Origin) -> float | None:
     root = Path(origin.data["root"])  # never a URL, which a checkpoint could point anywhere
-    with suppress(ArnetError, OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile):
-        training = Description.read(root).splits["train"]
-        if training.fingerprint == origin.dataset_fingerprint:
-            with np.load(root / "train" / INDEX, allow_pickle=False) as index:
-                return float(np.median(index["rows"]["frames"] / index["profiles"]["fps"]))
+    with suppress(ArnetError, OSError, KeyError):
+        dataset = Description.read(root)
+        if dataset.splits["train"].fingerprint == origin.dataset_fingerprint:
+            return read_lengths(root, "train", dataset).median_seconds
     return None

@@ -25,6 +25,7 @@ class Protocol:
         size: Side of a crop.
         short_side: What the frame's short side is scaled to before cropping.
         average: Whether the views' probabilities or logits are averaged, or their maximum taken.
+        whole_frame: Squeeze the frame to a square first, so that one crop is all of it.
     """
 
     name: str
@@ -34,11 +35,18 @@ class Protocol:
     size: int
     short_side: int
     average: Average = "probabilities"
+    whole_frame: bool = False
 
     @property
     def views(self) -> int:
         """Forward passes for each video."""
         return self.clips * self.crops
+
+    @property
+    def squeezed_sides(self) -> tuple[int, int]:
+        """What a whole frame's short and long side are scaled to. Several crops need a margin in which to differ."""
+        with_margin = short_side_for(self.size)
+        return {1: (self.size, self.size), 3: (self.size, with_margin)}.get(self.crops, (with_margin, with_margin))
 
 
 def short_side_for(crop: int) -> int:
@@ -46,10 +54,13 @@ def short_side_for(crop: int) -> int:
     return round(crop * 256 / 224)
 
 
-def resolve_protocol(name: str, frames: int, size: int, average: Average) -> Protocol:
-    """Read ``CLIPSxCROPS`` or a shipped protocol's name; the arguments fill what it leaves open."""
+def resolve_protocol(name: str, frames: int, size: int, average: Average, whole_frame: bool = False) -> Protocol:
+    """Read ``CLIPSxCROPS`` or a shipped protocol's name; the arguments fill what it leaves open.
+
+    A name stands for a paper's own crops, so `whole_frame` applies only to counts.
+    """
     if counts := re.fullmatch(r"(\d+)[xX](\d+)", name):
-        stated = {"clips": int(counts[1]), "crops": int(counts[2])}
+        stated = {"clips": int(counts[1]), "crops": int(counts[2]), "whole_frame": whole_frame}
     elif name in experiments.names("protocol"):
         stated = experiments.read("protocol", name)
     else:

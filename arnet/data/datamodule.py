@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
-from arnet.augment.training import Augmentation
+from arnet.augment.training import WHOLE_FRAME, Augmentation
 from arnet.core.errors import ArnetError, did_you_mean
 from arnet.core.inputs import CHANNELS, Fields
 from arnet.core.labels import LabelSpace
@@ -19,6 +20,7 @@ from arnet.core.skeletons import SKELETONS
 from arnet.data.cache import SampleCache
 from arnet.data.dataset import Description, Split
 from arnet.data.inputs import Inputs
+from arnet.data.lengths import read_lengths
 from arnet.data.packing import Features
 from arnet.data.remote import Url, root_at
 from arnet.data.sampling import Sampling
@@ -66,6 +68,10 @@ class VideoDataModule(StageLoaders):
         sound: Give the objective the second of sound around each clip, and another from elsewhere in its video.
         second_root: The folder of another packed dataset, whose training clips join every batch.
         second_share: Its share of `batch_size`.
+        whole_frame: Squeeze the whole frame into the square, instead of cutting one out. ``fit`` does so on your own
+            data, unless you name a crop or a published protocol.
+        adaptive_stride: Spread a clip over all of a video that is shorter than it. ``fit`` does so, and lowers the
+            stride to suit the median training video, unless you state a stride.
     """
 
     def __init__(
@@ -100,6 +106,8 @@ class VideoDataModule(StageLoaders):
         sound: bool = False,
         second_root: str | Path | None = None,
         second_share: float = 0.0,
+        whole_frame: bool = False,
+        adaptive_stride: bool = False,
     ) -> None:
         super().__init__()
         counts = {"frames": frames, "stride": stride, "size": size, "batch_size": batch_size, "snippet": snippet}
@@ -114,8 +122,10 @@ class VideoDataModule(StageLoaders):
             raise ArnetError(f"--data.cache_gb must be above 0, not {cache_gb}.")
         self.cache_dir, self.cache_bytes = cache_dir and Path(cache_dir).expanduser(), round(cache_gb * 1e9)
         self.unlabelled = unlabelled
-        self.sampling = Sampling(frames, stride, snippet, native_stride, snippet_stride, whole_segments)
-        self.augmentation = augmentation or Augmentation()
+        self.sampling = Sampling(
+            frames, stride, snippet, native_stride, snippet_stride, whole_segments, adaptive_stride
+        )
+        self.augmentation = augmentation or (replace(WHOLE_FRAME) if whole_frame else Augmentation())
         if key_frame:
             self.augmentation = replace(self.augmentation, crop="stretched")
         bank = Path(bank).resolve() if bank else None
@@ -125,8 +135,8 @@ class VideoDataModule(StageLoaders):
         self.second = SecondDataset.of(second_root, second_share, batch_size)
         self._second_share = second_share
         self.inputs.check_augmentation(self.augmentation)
-        self.test_protocol = resolve_protocol(protocol, eval_frames or frames, size, average)
-        self.val_protocol = resolve_protocol(val_protocol, eval_frames or frames, size, average)
+        self.test_protocol = resolve_protocol(protocol, eval_frames or frames, size, average, whole_frame)
+        self.val_protocol = resolve_protocol(val_protocol, eval_frames or frames, size, average, whole_frame)
         if key_frame and max(self.test_protocol.views, self.val_protocol.views) > 1:
             raise ArnetError("A key frame has one view, so the protocol must be 1x1.")
         self.seed = int(os.environ.get("PL_GLOBAL_SEED", 0)) if seed is None else seed
@@ -145,6 +155,8 @@ class VideoDataModule(StageLoaders):
             "bank": self.inputs.bank and str(self.inputs.bank),
             "second_root": self.second and str(self.second.root),
             "second_share": second_share,
+            "whole_frame": whole_frame,
+            "adaptive_stride": adaptive_stride,
         }
         self.protocol = self.test_protocol
 
@@ -188,6 +200,35 @@ class VideoDataModule(StageLoaders):
         else:
             use_val = stage == "validate" or ("test" not in splits and "val" in splits)
             self.evaluated = Split(self.root, "val" if use_val else "test", cache)
+
+    def training_notes(self) -> Iterator[str]:
+        """Also how much of a frame, and of a video, the network sees."""
+        yield from super().training_notes()
+        if self.describe or self.inputs.skeleton or self.inputs.key_frame:
+            return
+        if not self.description.benchmark and not self.description.features:
+            yield from self._notes_on_frames()
+        if self.sampling.stride or self.sampling.snippet_stride > 1 or self.sampling.adaptive_stride:
+            yield from self._notes_on_stride()
+
+    def _notes_on_frames(self) -> Iterator[str]:
+        if self.test_protocol.whole_frame:
+            yield f"The whole frame is squeezed to {self.size} by {self.size} pixels (--data.whole_frame)."
+        elif self.test_protocol.crops == 1:
+            yield "With this crop or protocol, a test sees only the centre of the frame (--data.whole_frame)."
+
+    def _notes_on_stride(self) -> Iterator[str]:
+        lengths = read_lengths(self.root, self.training_name, self.description)
+        sampling = self.sampling
+        if sampling.adaptive_stride:
+            name = "stride" if sampling.stride else "snippet_stride"
+            yield (
+                f"--data.{name} is {getattr(sampling, name)}, fitted to training videos whose median length is "
+                f"{lengths.median_seconds:.1f} s."
+            )
+        if short := lengths.count_shorter_than(sampling):
+            outcome = "is spread over each" if sampling.adaptive_stride else "holds their last frame"
+            yield f"{short} training videos are shorter than a clip, which {outcome} (--data.adaptive_stride)."
 
     def use_labels(self, labels: LabelSpace) -> None:
         """Number the classes as a network does, matching them by name."""

@@ -21,6 +21,7 @@ class Sampling:
         native_stride: Count the stride in the video's own frames, as published recipes do.
         snippet_stride: Frames between those of a snippet, in the video's own.
         whole_segments: Keep each snippet inside its segment, where it fits. Otherwise only its start is.
+        adaptive_stride: Spread a clip over all of a video that is shorter than it, instead of holding the last frame.
     """
 
     frames: int
@@ -29,6 +30,7 @@ class Sampling:
     native_stride: bool = False
     snippet_stride: int = 1
     whole_segments: bool = False
+    adaptive_stride: bool = False
 
     @property
     def _delays(self) -> np.ndarray:
@@ -57,24 +59,31 @@ class Sampling:
 
     def _numbers(self, length: int, fps: float, times: Times, offsets: np.ndarray) -> np.ndarray:
         """Place clips by `offsets` in [0, 1]: within each segment, or within the room that a clip leaves."""
-        starts = max(1, length - int(self._delays[-1]))
-        if self.stride is None and self.whole_segments and length // self.frames > self._delays[-1]:
+        within = self._delays
+        if self.adaptive_stride and within[-1] >= length:
+            within = np.arange(self.snippet) * max(1, (length - 1) // (self.snippet - 1))
+        starts = max(1, length - int(within[-1]))
+        if self.stride is None and self.whole_segments and length // self.frames > within[-1]:
             edges = np.arange(self.frames + 1) * length // self.frames
-            positions = edges[:-1] + (offsets * (np.diff(edges) - self._delays[-1])).astype(int)
+            positions = edges[:-1] + (offsets * (np.diff(edges) - within[-1])).astype(int)
         elif self.stride is None:
             edges = np.arange(self.frames + 1) * starts // self.frames
             positions = edges[:-1] + (offsets * np.diff(edges)).astype(int)
         elif times and not self.native_stride:
             shown = np.array(times[:starts])
             delays = np.arange(self.frames) * self.stride * 1000 / STRIDE_FPS
+            if self.adaptive_stride and delays[-1] > shown[-1]:
+                delays = np.linspace(0, shown[-1], self.frames)
             first = _nearest(shown, offsets * max(0, shown[-1] - delays[-1]))
             positions = _nearest(shown, shown[first] + delays)
         else:
             steps = self._steps(self.stride, fps)
+            if self.adaptive_stride and steps[-1] >= starts:
+                steps = np.linspace(0, starts - 1, self.frames).round().astype(int)
             room = max(0, starts - 1 - steps[-1])
             positions = np.minimum((offsets * (room + 1)).astype(int), room) + steps
-        # A short video holds its last frame: looping would show motion that never happened.
-        numbers = np.minimum(positions[..., None] + self._delays, length - 1)
+        # What still lies past the end holds the last frame: looping would show motion that never happened.
+        numbers = np.minimum(positions[..., None] + within, length - 1)
         return numbers.reshape(len(offsets), -1)
 
 

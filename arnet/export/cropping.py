@@ -44,7 +44,11 @@ def _crop_matrices(height: int, width: int, protocol: Protocol, limit: int | Non
     sides = torch.stack([torch.full((), side, dtype=torch.float) for side in (height, width)])
     shrunk = (sides * limit / sides.amin(0)).minimum(sides) if limit else sides
     packed = ((shrunk.round() / 2).floor() * 2).clamp(min=2)
-    scaled = (packed * protocol.short_side / packed.amin(0)).round()
+    if protocol.whole_frame:
+        short_first = torch.tensor(protocol.squeezed_sides, dtype=torch.float)
+        scaled = torch.where(packed[0] > packed[1], short_first.flip(0), short_first)
+    else:
+        scaled = (packed * protocol.short_side / packed.amin(0)).round()
     ratios = packed / scaled
     spreads = torch.where(ratios.amax(0) > _BLURS_ABOVE, (ratios - 1) / 2, 0).clamp(min=1e-3)
     wide, tall = (torch.tensor(crop_places(protocol.crops, is_wide), dtype=torch.float) for is_wide in (True, False))

@@ -45,6 +45,9 @@ class Scorer(nn.Module):
     def metadata(self) -> dict[str, Any]:
         """Plain values, with no path among them."""
         protocol, labels = self.protocol, self.labels
+        sampling = asdict(self.sampling) | {"clips": protocol.clips, "average": protocol.average}
+        # Programs pass `sampling` on as keyword arguments, so a new key there would break them.
+        adaptive_stride = sampling.pop("adaptive_stride")
         return {
             "format_version": FORMAT_VERSION,
             "arnet_version": version("arnet"),
@@ -52,12 +55,14 @@ class Scorer(nn.Module):
             "activation": "sigmoid" if labels.independent else "softmax",
             "parts": dict(zip(labels.parts, labels.part_sizes, strict=False)),
             "input": ["batch", self.time, "height", "width", 3],
-            "sampling": asdict(self.sampling) | {"clips": protocol.clips, "average": protocol.average},
+            "sampling": sampling,
+            "adaptive_stride": adaptive_stride,
             "preprocessing": {
                 "packed_short_side": self.limit,
                 "short_side": protocol.short_side,
                 "size": protocol.size,
                 "crops": protocol.crops,
+                "whole_frame": protocol.whole_frame,
             },
             "usage": self.usage,
         }
@@ -73,6 +78,12 @@ class Scorer(nn.Module):
         else:
             rate = "the video's own rate" if sampling.native_stride else "30 frames a second"
             where = f"at each of {sampling.frames} places, with a stride of {sampling.stride} at {rate}"
+        if sampling.adaptive_stride:
+            where += ", or spread over all of a video that is too short for that"
+        if protocol.whole_frame and protocol.crops == 1:
+            inside = f"Squeezing the whole frame to {protocol.size} by {protocol.size} pixels"
+        else:
+            inside = f"Scaling, {protocol.crops} crop{'s' * (protocol.crops > 1)} of {protocol.size} pixels"
         combined = {"logits": "mean of their logits", "max": "maximum of their scores"}
         video = (
             f"A video takes {protocol.clips} evenly spread clips, and the "
@@ -82,6 +93,5 @@ class Scorer(nn.Module):
         )
         return (
             f"Feed whole RGB frames as uint8 (batch, {self.time}, height, width, 3). A clip is {taken} {where}. "
-            f"Scaling, {protocol.crops} crop{'s' * (protocol.crops > 1)} of {protocol.size} pixels and normalisation "
-            f"are inside. {video}"
+            f"{inside} and normalisation are inside. {video}"
         )
