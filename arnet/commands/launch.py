@@ -5,11 +5,30 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from lightning import Trainer
+from lightning.pytorch.accelerators import CUDAAccelerator
 from lightning.pytorch.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
 from lightning.pytorch.utilities import rank_zero_only
 
 from arnet.core.errors import ArnetError
+
+_GPU_BINDINGS = ("SLURM_GPUS_PER_TASK", "SLURM_NTASKS_PER_GPU", "SLURM_GPU_BIND", "SLURM_TRES_BIND")
+
+
+class OwnGpu(CUDAAccelerator):
+    """For tasks that each see only their own GPU, as under ``--gpus-per-task=1``. Lightning expects all of a node's."""
+
+    @staticmethod
+    def parse_devices(devices: int | str | list[int]) -> list[int]:
+        return [0] * _count(devices)
+
+
+def _count(devices: int | str | list[int]) -> int:
+    """How many ``--trainer.devices`` names, by number or as a list."""
+    if isinstance(devices, list):
+        return len(devices)
+    return len(str(devices).strip(",").split(",")) if "," in str(devices) else int(devices)
 
 
 @dataclass(frozen=True)
@@ -47,13 +66,7 @@ class Launch:
         """Stop at once where Lightning would wait for processes that never come, or silently use fewer."""
         if self.fault:
             raise ArnetError(self.fault)
-        count = (
-            len(devices)
-            if isinstance(devices, list)
-            else len(devices.strip(",").split(","))
-            if "," in str(devices)
-            else devices
-        )
+        count = _count(devices) if isinstance(devices, list) or "," in str(devices) else devices
         if str(count) not in (str(self.per_node), "auto", "-1"):
             who, flag = ("SLURM", "--ntasks-per-node") if self.by_slurm else ("torchrun", "--nproc-per-node")
             raise ArnetError(
@@ -62,6 +75,18 @@ class Launch:
             )
         if nodes != self.nodes:
             raise ArnetError(f"--trainer.num_nodes is {nodes}, but the job runs on {self.nodes}: leave it out.")
+
+    def accelerator(self, chosen: Any) -> Any:
+        """The trainer's accelerator, given the user's."""
+        shares_node = self.by_slurm and self.per_node > 1
+        if not shares_node or chosen not in ("auto", "gpu", "cuda") or torch.cuda.device_count() != 1:
+            return chosen
+        # SLURM lists the GPUs of all the step's tasks on this node, or else states that each has its own.
+        gpus = len(os.environ.get("SLURM_STEP_GPUS", "").split(","))
+        is_bound = any(name in os.environ for name in _GPU_BINDINGS)
+        if gpus < self.per_node and not is_bound:
+            raise ArnetError(f"SLURM started {self.per_node} tasks on a node with one GPU: start one for each GPU.")
+        return OwnGpu()
 
     def plugins(self) -> list[Any]:
         """Lightning's own requeueing saves in the middle of a step."""
