@@ -17,7 +17,12 @@ if TYPE_CHECKING:
 STEP = "trainer/global_step"
 CURVES = {
     "Training": {"Loss": "train/loss", "Loss by epoch": "train/epoch_loss", "Learning rate": "train/lr"},
-    "Validation": {"Top-1 accuracy": "val/top1", "Mean class accuracy": "val/mean_class_accuracy", "mAP": "val/map"},
+    "Validation": {
+        "Validation loss": "val/loss",
+        "Top-1 accuracy": "val/top1",
+        "Mean class accuracy": "val/mean_class_accuracy",
+        "mAP": "val/map",
+    },
     "Speed": {"Clips a second": "train/clips_per_second", "Share of time waiting for data": "train/data_wait"},
 }
 

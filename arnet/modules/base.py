@@ -20,15 +20,18 @@ from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
 from arnet.data.datamodule import VideoDataModule
+from arnet.data.dataset import Split
 from arnet.metrics.evaluation import check_weights
 from arnet.models import Network
+from arnet.models.backbones import Backbone
 from arnet.models.heads.data_started import DataStartedHead
+from arnet.models.trained import keeping_trained, mark_trained, untrained, watch_loading
 from arnet.modules import checkpoint, freezing
 from arnet.modules.linear_probe import check_linear, classifiers
-from arnet.modules.optimisation import Schedule, layer_rates, parameter_groups
-from arnet.modules.scoring import ScoringModule
+from arnet.modules.optimisation import Schedule, fine_tuning_rates, layer_rates, parameter_groups
+from arnet.modules.scoring import ScoringModule, cross_entropy
 from arnet.modules.softmax_check import refuse_probabilities
-from arnet.modules.speed import fuse
+from arnet.modules.speed import allow_clipping, fuse
 from arnet.modules.staging import Staging
 from arnet.objectives import Objective, Supervised
 from arnet.objectives.base import TEACHER
@@ -57,6 +60,8 @@ class VideoModule(ScoringModule):
         layer_lr: Pairs of a path in the module, such as ``network.head``, and what multiplies the rate there.
         taught: Whether the teacher comes trained, so that its stage is skipped; ``fit --teacher`` sets it.
         linear_probe: Train only the classifier. All else runs as in a test, so its statistics stay fixed too.
+        new_layer_lr: Multiplies the learning rate of every layer that starts from random weights, the classifier too.
+        layer_decay: Multiplies the rate of a transformer's pretrained layers, once for each block after them.
 
     Attributes:
         origin: What a checkpoint needs besides the weights; set by the command line and by ``arnet.load``.
@@ -69,7 +74,7 @@ class VideoModule(ScoringModule):
 
     default_objective: Callable[[], Objective] = Supervised
     classifies: ClassVar[bool] = True
-    lower_is_better: ClassVar[tuple[str, ...]] = ()
+    lower_is_better: ClassVar[tuple[str, ...]] = ("loss",)
     describes: ClassVar[bool] = False
     commands: ClassVar[tuple[str, ...] | None] = None
     fixed_settings: ClassVar[tuple[tuple[str, Any], ...]] = ()
@@ -91,14 +96,18 @@ class VideoModule(ScoringModule):
         taught: bool = False,
         layer_lr: list[tuple[str, float]] | None = None,
         linear_probe: bool = False,
+        new_layer_lr: float = 1.0,
+        layer_decay: float = 1.0,
     ) -> None:
         super().__init__()
         if len(classes) < 2 and self.classifies:
             raise ArnetError(f"A classifier needs at least two classes, but the data has only {classes}.")
         if not all(isinstance(name, str) for name in classes):
             raise ArnetError("The model's classes must be names: put quotes around any that look like numbers.")
-        if min(bias_lr, classifier_lr) <= 0:
-            raise ArnetError("--model.bias_lr and --model.classifier_lr must be above 0.")
+        if min(bias_lr, classifier_lr, new_layer_lr) <= 0:
+            raise ArnetError("--model.bias_lr, --model.classifier_lr and --model.new_layer_lr must be above 0.")
+        if not 0 < layer_decay <= 1:
+            raise ArnetError(f"--model.layer_decay must be above 0 and at most 1, not {layer_decay}.")
         self.labels = LabelSpace(tuple(classes), multi_label, tuple(parts or ()))
         self.network = network(self.labels)
         refuse_probabilities(self.network)
@@ -110,11 +119,16 @@ class VideoModule(ScoringModule):
         self.make_optimizer, self.schedule = optimizer, schedule or Schedule()
         self.batch_norm, self.bias_lr, self.classifier_lr = batch_norm, bias_lr, classifier_lr
         self.layer_lr = layer_rates(self, layer_lr or [])
+        self.new_layer_lr = new_layer_lr
+        self.layer_decay = layer_decay
+        self._new_layers: list[str] | None = None  # found at the first fit, and kept in its checkpoints
         self.frozen_trunk, self.class_weights = frozen_trunk, class_weights
         self.linear_probe = linear_probe
         if linear_probe and self.classifies:
             check_linear(self.network, self.objective)
         self.origin: checkpoint.Origin | None = None
+        for layer in untrained(self.modules()):
+            watch_loading(layer)
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -129,13 +143,20 @@ class VideoModule(ScoringModule):
         return VideoDataModule.from_settings(self.origin.data | ({"root": root} if root else {}) | changes)
 
     def load_starting_weights(self, apart_from: Sequence[nn.Module] = ()) -> None:
-        """Load each backbone's image weights. One that has none must have no frozen layers."""
+        """Load each backbone's image weights. One that has none must have no frozen layers.
+
+        A layer that was already loaded or trained keeps its weights, so a second call does nothing.
+        """
         self.freeze_for_training()
         filled = {layer for part in apart_from for layer in part.modules()}
-        for backbone in freezing.backbones(self):
-            if backbone not in filled:
-                backbone.check_frozen_layers()
-                backbone.load_starting_weights()
+        _load_image_weights([backbone for backbone in freezing.backbones(self) if backbone not in filled])
+
+    def on_fit_start(self) -> None:
+        # Unlike `setup`, this runs after a checkpoint is restored, so a resumed run downloads nothing.
+        self._load_named_weights()
+
+    def _load_named_weights(self) -> None:
+        _load_image_weights([backbone for backbone in freezing.backbones(self) if backbone.weights is not None])
 
     @property
     def modalities(self) -> tuple[str, ...]:
@@ -234,17 +255,21 @@ class VideoModule(ScoringModule):
         return callbacks
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
-        optimizer = self.make_optimizer(parameter_groups(self, self.bias_lr, self.classifier_lr, self.layer_lr))
+        optimizer = self.make_optimizer(self._parameter_groups())
         fuse(optimizer)
+        if self.trainer.gradient_clip_val:
+            allow_clipping(optimizer)
         batch = self.data.batch_size * self.trainer.world_size * self.trainer.accumulate_grad_batches
         reference, stated = self.schedule.reference_batch, optimizer.defaults["lr"]
-        rate = stated * batch / (reference or batch)
+        rate = self.schedule.peak_rate(stated, batch)
         scaled = f" (the recipe's {stated:g} is for a batch of {reference})" if reference not in (None, batch) else ""
         shares = f"{self.data.batch_size} clips on each of {self.trainer.world_size} devices"
         say(
             f"Total batch size {batch}, learning rate {rate:g}{scaled}."
             + f" A batch has {shares}." * (self.trainer.world_size > 1)
         )
+        if self.new_layer_lr != 1 and self._new_layers:
+            say(f"Layers that start from random weights get {self.new_layer_lr:g} times that rate.")
         self._rates = [rate * group["lr_scale"] for group in optimizer.param_groups]
         for group, group_rate in zip(optimizer.param_groups, self._rates, strict=True):
             group["lr"] = group_rate
@@ -256,7 +281,18 @@ class VideoModule(ScoringModule):
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: self.staging.factor(self.schedule, step))
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
 
+    def _parameter_groups(self) -> list[dict[str, Any]]:
+        if self._new_layers is None:
+            self._load_named_weights()  # Lightning asks for the optimiser before it calls on_fit_start
+            new = set(untrained(self.modules()))
+            self._new_layers = [path for path, layer in self.named_modules() if layer in new]
+        rates = fine_tuning_rates(self, set(self._new_layers), self.new_layer_lr, self.layer_decay)
+        for layer, factor in self.layer_lr.items():
+            rates[layer] = rates.get(layer, 1) * factor
+        return parameter_groups(self, self.bias_lr, self.classifier_lr, rates)
+
     def on_train_start(self) -> None:
+        mark_trained(self.modules())
         if self.staging.begun:
             self._hold_other_stages()
         # A resumed optimiser holds the rates it was saved with, which a longer run or other devices change.
@@ -268,14 +304,35 @@ class VideoModule(ScoringModule):
             ):
                 group["initial_lr"], group["lr"] = rate, rate * factor(scheduler.last_epoch)
 
+    def metric_names(self, split: Split) -> list[str]:
+        names = super().metric_names(split)
+        return names if self.describes else [*names, "loss"]
+
+    def on_validation_epoch_end(self) -> None:
+        super().on_validation_epoch_end()
+        if self.evaluation is not None and not self.describes:
+            # From the gathered scores, so every video counts once on any number of processes.
+            self.log("val/loss", cross_entropy(self.evaluation.scores, self.labels))
+
     def on_load_checkpoint(self, content: dict[str, Any]) -> None:
+        self._new_layers = content.get("new_layers")
         if "stages" in content:
             self.staging.load_state_dict(content["stages"])
 
     def on_save_checkpoint(self, content: dict[str, Any]) -> None:
+        content["new_layers"] = self._new_layers
         if self.staging.stages:
             content["stages"] = self.staging.state_dict()
         if self.origin is not None:
             if self.trainer.state.fn == TrainerFn.FITTING:
                 self.origin = self.origin.trained_on(self.data)
             self.origin.store(content)
+
+
+def _load_image_weights(backbones: list[Backbone]) -> None:
+    # Decided first, because one backbone may hold another.
+    waiting = [backbone for backbone in backbones if untrained(backbone.image_layers().values())]
+    for backbone in waiting:
+        backbone.check_frozen_layers()
+        with keeping_trained(backbone):
+            backbone.load_starting_weights()

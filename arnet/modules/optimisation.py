@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from torch import nn
 
 from arnet.core.errors import ArnetError
+from arnet.models.backbones.video_vit import VideoVit
 from arnet.models.heads import Head
 
 
@@ -21,17 +22,26 @@ class Schedule:
         warmup: The rate rises linearly over this share.
         steps: When the step shape drops.
         reference_batch: The total batch size that ``optimizer.lr`` is meant for; the rate follows the real
-            one in proportion. Null takes the rate as it is, and is the default once you set the rate yourself.
+            one. Null takes the rate as it is, and is the default once you set the rate yourself.
+        batch_scaling: How it follows: in proportion, which suits SGD, or by the square root, which suits Adam.
     """
 
     shape: Literal["cosine", "step", "constant"] = "cosine"
     warmup: float = 0.0
     steps: tuple[float, ...] = ()
     reference_batch: int | None = None
+    batch_scaling: Literal["linear", "sqrt"] = "linear"
 
     def __post_init__(self) -> None:
         if not all(0 <= share < 1 for share in (self.warmup, *self.steps)):
             raise ArnetError("--schedule.warmup and --schedule.steps are shares of the run, from 0 to below 1.")
+
+    def peak_rate(self, stated: float, batch: int) -> float:
+        """The rate for a total batch size of `batch`, where ``optimizer.lr`` is `stated`."""
+        reference = self.reference_batch or batch
+        if self.batch_scaling == "sqrt":
+            return stated * math.sqrt(batch / reference)
+        return stated * batch / reference
 
     def factor(self, step: int, total: int) -> float:
         """What the rate is multiplied by at `step` of `total`."""
@@ -51,6 +61,25 @@ def layer_rates(model: nn.Module, factors: Iterable[tuple[str, float]]) -> dict[
             raise ArnetError(f"--model.layer_lr needs factors above 0 for parts of the model, not {factor} for {path}.")
         for layer in layers[path].modules():
             rates[layer] = rates.get(layer, 1) * factor
+    return rates
+
+
+def fine_tuning_rates(
+    model: nn.Module, new_layers: Collection[str], new_layer_lr: float, layer_decay: float
+) -> dict[nn.Module, float]:
+    """What multiplies each layer's rate for how it starts.
+
+    Args:
+        model: Holds the layers.
+        new_layers: The paths of those that start from random weights.
+        new_layer_lr: Their factor.
+        layer_decay: The factor of a transformer's other layers, once for each block that comes after them.
+    """
+    rates = {}
+    for transformer in model.modules():
+        if isinstance(transformer, VideoVit):
+            rates.update({layer: layer_decay**depth for layer, depth in transformer.depths_from_top().items()})
+    rates.update({layer: new_layer_lr for path, layer in model.named_modules() if path in new_layers})
     return rates
 
 

@@ -21,6 +21,7 @@ from arnet.metrics.evaluation import Evaluation, evaluate, metric_names
 from arnet.metrics.scores import Scores, VideoScores
 from arnet.models import Network, cost
 from arnet.models.selectors.base import Selector
+from arnet.objectives import Supervised
 
 
 class ScoringModule(LightningModule):
@@ -131,6 +132,12 @@ class ScoringModule(LightningModule):
         self.evaluation = self.evaluate(self.video_scores.collect(), split)
         # Every rank holds the same gathered figures, so there is nothing to synchronise.
         self.log_dict({f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True)
+
+
+def cross_entropy(scores: Scores, labels: LabelSpace) -> float:
+    """The mean loss of videos' scores, without the class weights, smoothing or other terms of a method's training."""
+    truth = scores.labels.float() if labels.multi_label else scores.labels
+    return float(Supervised().loss(labels.logits(scores.probabilities), truth, labels))
 
 
 def _part(batch: Batch, rows: slice) -> tuple[Tensor, dict[str, Tensor]]:

@@ -47,6 +47,14 @@ def fuse(optimizer: Optimizer) -> None:
             group["fused"] = not group["differentiable"]
 
 
+def allow_clipping(optimizer: Optimizer) -> None:
+    """Let Lightning unscale and clip the gradients of an optimiser that was built with ``fused=True``.
+
+    Such a one offers to unscale them within its step, so Lightning refuses to clip in mixed precision.
+    """
+    vars(optimizer).pop("_step_supports_amp_scaling", None)
+
+
 def recompute_blocks(module: nn.Module) -> None:
     """Keep only each block's input in the forward pass. A trajectory's flow is gone by the backward pass."""
     blocks = [layer for layer in module.modules() if isinstance(layer, Recomputable)]

@@ -8,6 +8,7 @@ from arnet.core.errors import ArnetError
 from arnet.models.backbones.slots import Inserts
 from arnet.models.backbones.weights import copy_image_weights, read_image_weights
 from arnet.models.operators.base import Composite
+from arnet.models.trained import watch_loading
 
 
 class Backbone(nn.Module):
@@ -22,6 +23,10 @@ class Backbone(nn.Module):
     channels: int
     weights: str | None = None
     left_out: tuple[str, ...] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        watch_loading(self)
 
     def load_starting_weights(self) -> None:
         """Fetch and load :attr:`weights`. Constructors never do, so a checkpoint opens offline."""

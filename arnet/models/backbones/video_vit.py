@@ -92,6 +92,13 @@ class VideoVit(Backbone):
             raise ArnetError(f"{name} needs --data.frames to be a multiple of {self.tubelet}, not {frames}.")
         return self.patch_embed(clip).movedim(1, -1)
 
+    def depths_from_top(self) -> dict[nn.Module, int]:
+        """How many of the encoder's blocks come after each of its layers, and after the embeddings."""
+        depths: dict[nn.Module, int] = dict.fromkeys([self.patch_embed, self.encoder], self.depth)
+        for depth, block in enumerate(reversed(self.encoder.blocks)):
+            depths.update(dict.fromkeys(block.modules(), depth))
+        return depths
+
     def image_layers(self) -> dict[str, nn.Module]:
         spatial = {name: layer for name, layer in self.encoder.named_modules() if "temporal" not in name}
         return {"patch_embed.proj": self.patch_embed, **spatial}

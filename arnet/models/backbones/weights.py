@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from arnet.core.errors import ArnetError, first_line, listed
 from arnet.models.operators.base import Composite
+from arnet.models.trained import mark_trained
 
 _CLASSIFIERS = ("fc.", "head.fc.", "classifier.", "head.weight", "head.bias")
 
@@ -69,5 +70,10 @@ def copy_image_weights(image: Mapping[str, Tensor], layers: Mapping[str, nn.Modu
         raise ArnetError(f"The weights '{origin}' are for another network: the backbone has no {listed(unused)}.")
     for key, target in targets.items():
         target.copy_(fitted[key])
+    mark_trained(layers.values())
     for key, composite in composites.items():
+        drawn = {name: parameter.clone() for name, parameter in composite.named_parameters()}
         composite.start_from(targets[key])
+        for name, parameter in composite.named_parameters():
+            if not parameter.equal(drawn[name]):
+                mark_trained([composite.get_submodule(name.rpartition(".")[0])])
