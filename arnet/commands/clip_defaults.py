@@ -28,7 +28,7 @@ def with_clip_defaults(
         stated: What the user's flags and files say, by dotted keys. None of it is changed.
         dataset: The one at ``data.root``.
     """
-    modules = pieces_of({"class_path": settings.get("model", {}).get("class_path")})
+    modules = list(pieces_of({"class_path": settings.get("model", {}).get("class_path")}))
     is_hand_crafted = any(getattr(module, "describes", False) for module in modules)
     # A skeleton has no frame to crop, and its networks replay a short sequence themselves.
     if dataset is None or is_hand_crafted or dataset.packing.skeleton or settings["data"].get("key_frame"):
@@ -38,7 +38,9 @@ def with_clip_defaults(
     named = {key for key, value in stated.items() if key in final and final[key] == value}
     if _shows_whole_frame(final, named, dataset):
         settings = merge(settings, _whole_frame_layer(final, named))
-    if _fits_stride(final, named, dataset):
+    # A pretext task's spacing is part of its question, and it leaves out the videos that are too short to ask.
+    classifies = all(getattr(module, "classifies", True) for module in modules)
+    if classifies and _fits_stride(final, named, dataset):
         settings = merge(settings, _stride_layer(settings["data"], dataset))
     return settings
 

@@ -61,13 +61,14 @@ class Overlay:
         total, count = self._sums[number]
         return total / count.clamp_min(1)
 
-    def write(self, path: Path, sample: Sample, caption: str) -> None:
+    def write(self, path: Path, sample: Sample, caption: str, comment: str = "") -> None:
         """Write the frames under their maps as H.264, with the strongest value of all as the top of the scale."""
         facts = sample.facts
         scale = min(_SHORT_SIDE / min(facts.height, facts.width), _LONG_SIDE / max(facts.height, facts.width))
         height, width = (max(2, round(side * scale / 2) * 2) for side in (facts.height, facts.width))
         # Moving the index to the front, as streaming needs, reads the file again by its name.
         with atomic_write(path) as file, av.open(f"file:{file.name}", "w", "mp4", {"movflags": "faststart"}) as video:
+            video.metadata["comment"] = comment
             stream = video.add_stream("libx264", FPS, {"preset": "veryfast", "crf": "20"})
             encoder, reformatter = stream.codec_context, VideoReformatter()
             encoder.width, encoder.height, encoder.pix_fmt = width, height + CAPTION_HEIGHT, "yuv420p"

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,7 +21,7 @@ from arnet.core.skeletons import SKELETONS
 from arnet.data.cache import SampleCache
 from arnet.data.dataset import Description, Split
 from arnet.data.inputs import Inputs
-from arnet.data.lengths import read_lengths
+from arnet.data.lengths import Lengths, read_lengths
 from arnet.data.packing import Features
 from arnet.data.remote import Url, root_at
 from arnet.data.sampling import Sampling
@@ -201,6 +202,11 @@ class VideoDataModule(StageLoaders):
             use_val = stage == "validate" or ("test" not in splits and "val" in splits)
             self.evaluated = Split(self.root, "val" if use_val else "test", cache)
 
+    @cached_property
+    def training_lengths(self) -> Lengths:
+        """How long the training videos are. Call ``setup("fit")`` first."""
+        return read_lengths(self.root, self.training_name, self.description)
+
     def training_notes(self) -> Iterator[str]:
         """Also how much of a frame, and of a video, the network sees."""
         yield from super().training_notes()
@@ -218,7 +224,7 @@ class VideoDataModule(StageLoaders):
             yield "With this crop or protocol, a test sees only the centre of the frame (--data.whole_frame)."
 
     def _notes_on_stride(self) -> Iterator[str]:
-        lengths = read_lengths(self.root, self.training_name, self.description)
+        lengths = self.training_lengths
         sampling = self.sampling
         if sampling.adaptive_stride:
             name = "stride" if sampling.stride else "snippet_stride"
