@@ -8,8 +8,9 @@ from types import FrameType
 
 from arnet.commands.job_script import ARNET
 from arnet.commands.sweep_runs import MARKER, Run, Stage
+from arnet.core.machine import STOP_SIGNALS
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGHUP)
+_SIGNALS = [*STOP_SIGNALS, signal.SIGHUP] if hasattr(signal, "SIGHUP") else STOP_SIGNALS
 
 
 class LocalSweep:
@@ -69,4 +70,4 @@ class LocalSweep:
     def _pass_on(self, number: int, frame: FrameType | None) -> None:
         self.stopped_by = number
         if self._child:
-            self._child.send_signal(signal.SIGTERM if number == signal.SIGHUP else number)
+            self._child.send_signal(number if number in STOP_SIGNALS else signal.SIGTERM)
