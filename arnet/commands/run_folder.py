@@ -1,6 +1,7 @@
 """A run's folder, and whether a command may continue what is in it."""
 
 import math
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,14 +11,18 @@ import yaml
 from lightning.pytorch.utilities import rank_zero_only
 
 from arnet.callbacks.checkpoints import BEST, LAST, RunCheckpoints
+from arnet.callbacks.metrics_file import MetricsFile
 from arnet.commands.pieces import defaults, flatten
 from arnet.core.errors import ArnetError, listed
 from arnet.core.files import write_text
 from arnet.core.messages import say
+from arnet.core.outputs import check_replaceable, recognises, starts_like
 from arnet.data.packing import Features
 from arnet.modules.checkpoint import Origin, read_checkpoint
 
 LOCK_WAIT_SECONDS = 15
+_CONFIG = "config.yaml"
+_METRICS = "metrics.csv"
 _WANDB_ID = "wandb/run-id.txt"
 _SHAPE_THE_RESULT = (
     "seed_everything",
@@ -76,9 +81,12 @@ class RunFolder:
         self.path = path
         # A requeued job can start while its last attempt is still exiting.
         self._lock = filelock.FileLock(path / ".lock", timeout=LOCK_WAIT_SECONDS)
+        self._was_new = False
 
     def __enter__(self) -> Self:
-        if self.path.is_dir():
+        # Bad input leaves no folder behind, so a new one is locked only when its run starts.
+        self._was_new = not self.path.is_dir()
+        if not self._was_new:
             self._claim()
         return self
 
@@ -140,6 +148,8 @@ class RunFolder:
             differences = [f"the method was {stored.config.get('method')}"]
         if stored.dataset_fingerprint != origin.dataset_fingerprint:
             differences = ["it trained on other videos"]
+        elif stored.validation_fingerprint not in (None, origin.validation_fingerprint):
+            differences = ["it validated on other videos"]
         elif stored.second_fingerprint != origin.second_fingerprint and not differences:
             differences = ["its second dataset held other videos"]
         elif stored.bank and origin.bank and Features(**stored.bank).meaning != Features(**origin.bank).meaning:
@@ -150,17 +160,73 @@ class RunFolder:
     def wandb_id(self, config: dict[str, Any], resumes: bool) -> str | None:
         """The W&B run to continue: this one's, if it resumes, or starts again because it had saved nothing."""
         with suppress(OSError, yaml.YAMLError):
-            if resumes or yaml.safe_load((self.path / "config.yaml").read_bytes()) == config:
+            if resumes or yaml.safe_load((self.path / _CONFIG).read_bytes()) == config:
                 return (self.path / _WANDB_ID).read_text().strip()
         return None
 
-    @rank_zero_only
     def start(self, config: dict[str, Any], wandb_id: str) -> None:
-        """Write ``config.yaml`` and the W&B run's id."""
+        """Write the W&B run's id and ``config.yaml``, unless the run would replace files that are not its own."""
+        self._claim_new()
+        # Lightning's own CSV logger writes the same name and the same first columns.
+        is_metrics = starts_like(rb"epoch,step[,\r]")
+        kind = "the log of a run of arnet's"
+        check_replaceable(self.path / _METRICS, lambda path: self._has_run and is_metrics(path), kind, "--run_dir")
+        keeps_config = (self.path / _CONFIG).exists() and self._keeps_config(config)
+        self._write(None if keeps_config else config, wandb_id)
+
+    @property
+    def _has_saved(self) -> bool:
+        return any((self.checkpoints / name).exists() for name in (LAST, BEST))
+
+    @property
+    def _has_run(self) -> bool:
+        return self._has_saved or (self.path / _WANDB_ID).exists()
+
+    def _keeps_config(self, config: dict[str, Any]) -> bool:
+        """Whether the ``config.yaml`` here is the user's edit of this run's. Any other of theirs stops the run."""
+        file = self.path / _CONFIG
+        is_own = self._has_run and recognises(_is_saved_config, file)
+        is_this_run = self._has_saved or recognises(
+            lambda path: result_settings(_load(path)) == result_settings(config), file
+        )
+        if is_this_run and not is_own and file.stat().st_size:
+            say(f"{file} is not as arnet wrote it, so it is left alone. The checkpoints hold the run's settings.")
+            return True
+        is_earlier = check_replaceable(file, lambda _: is_own, "the settings of a run of arnet's", "--run_dir")
+        if is_earlier and not is_this_run and self._holds_results():
+            raise ArnetError(f"{self.path} holds the {_METRICS} of another run: choose another --run_dir.")
+        return False
+
+    @rank_zero_only
+    def _claim_new(self) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         self._claim()
-        write_text(self.path / "config.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
-        write_text(self.path / _WANDB_ID, wandb_id)
+        if self._was_new and (self.path / _WANDB_ID).exists():
+            raise ArnetError(f"{self.path} holds another run, which began with this one: choose another --run_dir.")
+
+    def _holds_results(self) -> bool:
+        """Whether the run here, which has no checkpoint, is more than an attempt that failed in its first epoch."""
+        rows = MetricsFile(self.path / _METRICS, first_step=sys.maxsize).kept_rows()
+        if _load(self.path / _CONFIG)["trainer"].get("enable_checkpointing") is False:
+            return bool(rows)
+        return any(metrics.get("epoch", 0) > 0 for _, metrics in rows)
+
+    @rank_zero_only
+    def _write(self, config: dict[str, Any] | None, wandb_id: str) -> None:
+        write_text(self.path / _WANDB_ID, wandb_id)  # first, since it marks the other files as a run's
+        if config:
+            write_text(self.path / _CONFIG, yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+
+
+def _load(config: Path) -> dict[str, Any]:
+    return dict(yaml.safe_load(config.read_bytes()))
+
+
+def _is_saved_config(path: Path) -> bool:
+    """Whether it states every setting, and has no comment of the user's."""
+    text = path.read_text(encoding="utf-8")
+    in_values = sum(token.value.count("#") for token in yaml.scan(text) if isinstance(token, yaml.ScalarToken))
+    return text.count("#") == in_values and _load(path).keys() >= {"seed_everything", "trainer", "model", "data"}
 
 
 def _total_batch(origin: Origin) -> int:
