@@ -74,7 +74,7 @@ def test_a_table_that_gives_no_labels_is_refused_and_nothing_is_overwritten():
     refused(label("path,hashtags\na.mp4,#sun,#catchfish\n"), "line 2", "more cells")
     refused(label("path,hashtags,split\na.mp4,#sun,train\na.mp4,#catchfish,test\n"), "two splits")
     assert not Path("manifest.csv").exists()
-    refused(label(out="tags.csv"), "exists already")
+    refused(label(out="tags.csv"), "tags.csv exists")
 
 
 def test_labels_of_100_and_400_videos_are_drawn_one_to_two():

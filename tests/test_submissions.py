@@ -188,6 +188,23 @@ def test_what_would_spoil_a_submission_is_refused_and_no_file_is_written(prepare
     refused(run("pack", "videos", "other", "--for_submission", "--format", "kth"), "no submission for KTH")
 
 
+@pytest.mark.parametrize(
+    ("name", "flags", "theirs"),
+    [
+        ("kinetics400", ("a.json", "--declare", "nothing"), '{"results": {}}'),
+        ("ssv1", ("a.csv",), "my,own\n"),
+        ("charades", ("a.txt",), "YSKX3 is hard\n"),
+        ("epic55", ("a.zip",), "mine"),
+    ],
+)
+def test_only_an_earlier_submission_is_replaced(prepare, name, flags, theirs):
+    prepare(name, "true")
+    submit(*flags)
+    assert "replaces the earlier submission" in ok(predict("--submission", *flags)).err
+    Path(flags[0]).write_text(theirs)
+    refused(predict("--submission", *flags), f"{flags[0]} exists")
+
+
 def test_no_scoring_starts_that_could_not_end_in_a_submission(prepare):
     rows = "youtube_id,time_start,time_end,split\n" + "".join(f"{IDS[0]},{n},{n + 10},test\n" for n in (10, 30))
     videos = [f"{IDS[0]}_{start:06d}_{start + 10:06d}.mp4" for start in (10, 30)]

@@ -11,6 +11,7 @@ from arnet.commands import compare_tables
 from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import write_csv, write_json, write_text
 from arnet.core.messages import say
+from arnet.core.outputs import IsOwn, check_folder, check_replaceable, starts_like
 from arnet.core.parser import Parser
 from arnet.metrics.caveats import caveats
 from arnet.metrics.comparison import tabulate
@@ -32,8 +33,8 @@ def run(arguments: Sequence[str]) -> None:
     add("--wandb", type=WandbOptions, default=WandbOptions())
     chosen = parser.parse_args(arguments)
     out = chosen.out and Path(chosen.out)
-    if out and out.exists() and not out.is_dir():
-        raise ArnetError(f"--out {out} is a file, but must be a folder.")
+    if out:
+        _check_out(out)
 
     tables = compare(_read(chosen.results), chosen.baseline, chosen.metric)
     if out:
@@ -114,8 +115,24 @@ def _baselines(baseline: str, tables: Sequence[Sequence[Row]]) -> list[Row | Non
     return chosen
 
 
+def _check_out(out: Path) -> None:
+    from arnet.commands.compare_picture import is_picture  # matplotlib takes a second to import
+
+    files: dict[str, IsOwn] = {
+        "comparison.json": starts_like(rb'\{\n  "tables": \[\n    \{'),
+        "comparison.md": starts_like(rb"### .* videos, .* views.*\n\n\| Method \|"),
+        "comparison.tex": starts_like(rb"% Needs \\usepackage\{booktabs,graphicx\}\.\n\\begin\{table\*\}"),
+        "comparison.csv": starts_like(rb"table,dataset,split,protocol,"),
+        "comparison.png": is_picture,
+    }
+    check_folder(out)
+    found = [check_replaceable(out / name, is_own, "a result of `arnet compare`") for name, is_own in files.items()]
+    if any(found):
+        say(f"This replaces the earlier comparison in {out}.")
+
+
 def _write(out: Path, tables: list[dict[str, Any]]) -> None:
-    from arnet.commands.compare_picture import draw  # matplotlib takes a second to import
+    from arnet.commands.compare_picture import draw
 
     write_json(out / "comparison.json", {"tables": tables})
     write_text(out / "comparison.md", compare_tables.as_markdown(tables))

@@ -13,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
+from PIL import Image
 
 from arnet.commands.compare_tables import Table, amount, metric_title, printable, title
 from arnet.core.files import atomic_write
@@ -21,6 +22,7 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b4508c", "#5d3a9b", "#b07d00", "#
 _INK, _FAINT, _GRID = "#222831", "#6b7280", "#e8eaed"
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 10, "text.color": _INK}
 _PANEL_INCHES, _MOST_PANELS, _LONGEST_NAME = (7.2, 4.4), 12, 48
+_DPI = 160
 # Where a name may stand, in points from its marker, the best place first.
 _PLACES = [(side * 9, rise) for rise in (0, 9, -9, 20, -20, 32, -32, 44, -44) for side in (1, -1)]
 
@@ -36,7 +38,7 @@ def draw(tables: Sequence[Table], path: Path) -> bool:
     colours = {method: _COLOURS[place % len(_COLOURS)] for place, method in enumerate(methods)}
     with rc_context(_STYLE), warnings.catch_warnings(), atomic_write(path) as file:
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure((_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * lines), dpi=160)
+        figure = Figure((_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * lines), dpi=_DPI)
         figure.set_layout_engine("constrained", w_pad=0.16, h_pad=0.14)
         FigureCanvasAgg(figure)
         panels = [figure.add_subplot(lines, columns, place + 1) for place in range(len(drawn))]
@@ -49,6 +51,15 @@ def draw(tables: Sequence[Table], path: Path) -> bool:
             _name_points(axes, table, colours)
         figure.savefig(file, format="png", facecolor="white")
     return True
+
+
+def is_picture(path: Path) -> bool:
+    """Whether `draw` wrote this file, which is then a whole number of its panels."""
+    panel_width, panel_height = (round(inches * _DPI) for inches in _PANEL_INCHES)
+    with Image.open(path) as picture:
+        # Matplotlib rounds a figure's size down.
+        is_panels = (picture.width + 1) % panel_width < 2 and (picture.height + 1) % panel_height < 2
+        return is_panels and picture.info.get("Software", "").startswith("Matplotlib")
 
 
 def _cost(row: dict[str, Any]) -> float:

@@ -1,6 +1,7 @@
 """``arnet export``."""
 
 import json
+import mmap
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.core.errors import ArnetError, first_line
+from arnet.core.messages import say
+from arnet.core.outputs import check_replaceable
 from arnet.data.packing import Packing
 from arnet.export.checking import TOLERANCE, check
 from arnet.export.refusals import refusal
@@ -43,6 +46,11 @@ class ExportCLI(CheckpointCLI):
                 raise ArnetError(f"{written} is the checkpoint: choose another --out.")
         if out.suffix.lower() not in _FORMATS or out.is_dir():
             raise ArnetError(f"--out {out} must be a file whose name ends in {' or '.join(_FORMATS)}.")
+        replaces = check_replaceable(out, _is_export, "an export of arnet's")
+        if out.suffix.lower() == ".onnx":
+            check_replaceable(Path(f"{out}.data"), lambda _: replaces, "the weights of an export of arnet's")
+        if replaces:
+            say(f"This replaces the earlier export {out}.")
         # The file is traced and checked on the CPU, and runs on any device.
         trainer = self.config.trainer
         trainer.accelerator, trainer.devices, trainer.precision = "cpu", 1, "32-true"
@@ -87,6 +95,12 @@ def run(arguments: Sequence[str]) -> None:
     else:
         print(f"Wrote {' and '.join(map(str, files))} ({size / 1e6:.1f} MB, {len(scorer.labels)} classes).")
         print(f"In {file_format.RUNTIME} it differs from the checkpoint in {errors} at most.", scorer.usage, sep="\n")
+
+
+def _is_export(path: Path) -> bool:
+    """Both formats store the keys of the metadata as plain text, so neither needs loading."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.rfind(b"arnet_version") >= 0
 
 
 def _publish(draft: Path, out: Path) -> list[Path]:

@@ -5,7 +5,8 @@ import shutil
 import zipfile
 from array import array
 from collections.abc import Callable, Generator
-from contextlib import closing, suppress
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Event
@@ -18,9 +19,9 @@ from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.extractor import Extractor
 from arnet.commands.feeding import Feeder
 from arnet.commands.video_arguments import Failures, find_videos, is_dataset, result_stems, source_id
-from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write
-from arnet.core.messages import printable
+from arnet.core.messages import printable, say
+from arnet.core.outputs import check_replaceable
 from arnet.data.features import npy_header
 from arnet.data.lossless.finding import array_footage
 from arnet.data.lossless.windows import ArrayWindow, ArrayWindowReader
@@ -39,13 +40,18 @@ def extract_files(cli: CheckpointCLI, checkpoint: str) -> None:
     packing = Packing(**cli.origin.packing)
     names = find_videos(config.videos, failures, cli.origin.packing.get("modality"))
     paths = [Path(config.out) / f"{stem}.npz" for stem in result_stems(names)]
-    for name, path in zip(names, paths, strict=True):
-        _check_replaceable(path, name)
+    earlier = [
+        path
+        for name, path in zip(names, paths, strict=True)
+        if check_replaceable(path, partial(_holds_features_of, name), f"a file of arnet's features of {name}")
+    ]
     device = cli.lone_trainer().strategy.root_device
     feeder = Feeder(cli.origin, data, config.extractor, config.trust, device)
     sliding = feeder.sliding(max(config.window, 1 / config.rate), 1 / config.rate)
     extractor = Extractor(cli.model, data, device, config.rate, config.window, config.grid)
     made = json.dumps(extractor.features(checkpoint, config.stream).extractor)
+    if others := sum(_text_in(path, "extractor") != made for path in earlier):
+        say(f"This replaces another checkpoint's or setting's features of {others} videos in {config.out}.")
 
     def windows(name: str) -> Generator[_Window, None, None]:
         if packing.modality != "video":
@@ -72,16 +78,13 @@ def extract_files(cli: CheckpointCLI, checkpoint: str) -> None:
     failures.raise_any()
 
 
-def _check_replaceable(path: Path, name: str) -> None:
-    if not path.exists():
-        return
-    holds = "no features of arnet's"
-    with suppress(zipfile.BadZipFile, OSError, KeyError, ValueError), zipfile.ZipFile(path) as archive:
-        with archive.open("source_id.npy") as member:
-            if npy.read_array(member, allow_pickle=False).item() == source_id(name):
-                return
-        holds = "the features of another video"
-    raise ArnetError(f"{path} exists, and holds {holds}: remove it, or choose another --out.")
+def _holds_features_of(name: str, path: Path) -> bool:
+    return _text_in(path, "source_id") == source_id(name)
+
+
+def _text_in(path: Path, key: str) -> str:
+    with zipfile.ZipFile(path) as archive, archive.open(f"{key}.npy") as member:
+        return npy.read_array(member, allow_pickle=False).item()
 
 
 def _extract(

@@ -1,5 +1,6 @@
 """``arnet hashtags``."""
 
+import csv
 import json
 import re
 import shlex
@@ -13,6 +14,7 @@ from random import Random
 from arnet.core.errors import ArnetError, listed
 from arnet.core.files import as_text, write_csv
 from arnet.core.messages import printable, say
+from arnet.core.outputs import check_replaceable, starts_like
 from arnet.core.parser import Parser
 from arnet.data.dataset import Description
 from arnet.data.hashtags import Seeds, tags_in, words_of
@@ -23,6 +25,7 @@ from arnet.data.sources.manifest import is_decoration
 from arnet.data.sources.tables import Table, read_tables
 
 _SAMPLE_ROWS = 1000
+_EARLIER = "the manifest that this command makes"
 _LEFT_TO_PACK = dict.fromkeys(("split", "start", "end", "group"), "none")
 
 _Row = tuple[str, str, dict[str, str]]
@@ -46,8 +49,7 @@ def run(arguments: Sequence[str]) -> None:
     source, out = Path(chosen.table), Path(chosen.out)
     if not source.is_file():
         raise ArnetError(f"The table {source} does not exist.")
-    if out.exists():
-        raise ArnetError(f"{out} exists already: delete it, or name a new file.")
+    check_replaceable(out, starts_like(rb"path,label[,\r]"), _EARLIER, "name for OUT")
     names, finder = _seed_names(Path(chosen.names)), Finder(Path(chosen.videos or source.parent))
     columns = {"label": chosen.hashtag_column or "hashtags"} | (
         {"path": chosen.path_column} if chosen.path_column else {}
@@ -67,10 +69,13 @@ def run(arguments: Sequence[str]) -> None:
     if not labels:
         raise ArnetError(f"No hashtag of the {len(found)} videos in {source} matches a name in {chosen.names}.")
     titles = list(dict.fromkeys(title for key in labels for title in found[key][1]))
-    rows = (
+    header = ["path", "label", *titles]
+    rows = [
         [_as_path(key[0]), label, *(found[key][1].get(title, "") for title in titles)] for key, label in labels.items()
-    )
-    write_csv(out, ["path", "label", *titles], rows)
+    ]
+    # A manifest of true labels has the same header, so only the same rows show that the file is an earlier output.
+    check_replaceable(out, lambda path: _holds(path, [header, *rows]), _EARLIER, "name for OUT")
+    write_csv(out, header, rows)
 
     counts = Counter(labels.values())
     several = sum(len(matches) > 1 for matches, _ in found.values())
@@ -83,6 +88,11 @@ def run(arguments: Sequence[str]) -> None:
     print(f"{len(labels)} of {len(found)} videos have one of {len(counts)} labels; {several} matched several.")
     pack = ["arnet", "pack", str(finder.root), "DATA", "--annotations", str(out), "--label_separator", "none"]
     print(f"Pack them with `{shlex.join(pack)}`.")
+
+
+def _holds(manifest: Path, rows: list[list[str]]) -> bool:
+    with manifest.open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file)) == [list(map(as_text, row)) for row in rows]
 
 
 def _seed_names(path: Path) -> list[str]:

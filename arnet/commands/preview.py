@@ -18,6 +18,7 @@ from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write
 from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
+from arnet.core.outputs import check_replaceable
 from arnet.data.datamodule import VideoDataModule
 from arnet.data.dataset import Description
 from arnet.data.remote import root_at
@@ -51,6 +52,7 @@ def run(arguments: Sequence[str]) -> None:
     out = Path(chosen.out)
     if out.suffix.lower() not in (".png", ".jpg", ".jpeg") or chosen.clips < 1:
         raise ArnetError("--out must name a .png or .jpg file, and --clips be at least 1.")
+    check_replaceable(out, _is_sheet, "a preview of arnet's")
 
     data, labels = _as_configured(flags, chosen.split)
     data.num_workers = 0
@@ -121,6 +123,24 @@ def _label_text(labels: Tensor, space: LabelSpace) -> str:
     shares = (labels if labels.ndim else space.one_hot(labels)).tolist()
     named = zip(space.classes, shares, strict=True)
     return ", ".join(name if share == 1 else f"{name} {share:.0%}" for name, share in named if share)
+
+
+def _is_sheet(path: Path) -> bool:
+    """Whether `_draw` made this picture: rows of square frames of one size, each row under a caption on white."""
+    with Image.open(path) as picture:
+        width, height = picture.size
+        sizes = [size for size in range(1, width + 1) if (width + GAP) % (size + GAP) == 0]
+        sizes = [size for size in sizes if height % (CAPTION_HEIGHT + size) == 0]
+        if picture.mode != "RGB" or not sizes:
+            return False
+        grey = np.asarray(picture.convert("L"))
+    for size in sizes:
+        captions = grey.reshape(-1, CAPTION_HEIGHT + size, width)[:, :CAPTION_HEIGHT]  # (rows, caption height, width)
+        has_text = (captions.min(axis=(1, 2)) < 128).all()
+        # The text leaves its first line of pixels white, or nearly so in a JPEG.
+        if has_text and captions[:, 0].mean() > 240:
+            return True
+    return False
 
 
 def _draw(rows: Iterator[tuple[str, Tensor]], most: int) -> tuple[Image.Image, int]:

@@ -1,5 +1,8 @@
 """``arnet predict --submission``."""
 
+import json
+import re
+import zipfile
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,6 +17,7 @@ from arnet.core.errors import ArnetError, listed
 from arnet.core.files import atomic_write
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
+from arnet.core.outputs import check_replaceable
 from arnet.data.benchmarks.submissions import LAYOUTS, Answers
 from arnet.data.dataset import DESCRIPTION, Description, Split
 from arnet.data.skipped import TABLE
@@ -57,11 +61,20 @@ class Submission:
         counts = Counter(map(self._layout.video_id, self._split.video_names))
         if repeated := [video for video, count in counts.items() if count > 1]:
             raise ArnetError(f"{root} has several clips of {repeated[0]}, which a submission cannot tell apart.")
+        if check_replaceable(path, self._is_earlier, f"a submission of arnet's for {root}", "--submission"):
+            say(f"This replaces the earlier submission {path}.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             TemporaryFile(dir=path.parent).close()
         except OSError as error:
             raise ArnetError(f"{path} cannot be written ({error.strerror}).") from error
+
+    def _is_earlier(self, path: Path) -> bool:
+        """The layout is the benchmark's and can bear no mark, so this asks for the dataset's videos in its order."""
+        ids = map(self._layout.video_id, self._split.video_names)
+        places = {video: place for place, video in enumerate(ids)}
+        parts = [[places[video] for video in videos] for videos in _answered_videos(path)]
+        return sum(map(len, parts)) == len(places) and all(part == sorted(part) for part in parts)
 
     def _match_classes(self, root: Path, description: Description, ours: LabelSpace) -> tuple[LabelSpace, list[int]]:
         """The benchmark's classes, and the model's output for each. Kinetics' test list names no class."""
@@ -93,3 +106,13 @@ class Submission:
         with atomic_write(self._path) as file:
             self._layout.write(file, answers)
         say(f"{self._path} holds the answers for {len(videos)} videos.")
+
+
+def _answered_videos(path: Path) -> list[list[str]]:
+    """Those of a submission, or of each file in its archive."""
+    if path.suffix.lower() == ".zip":
+        with zipfile.ZipFile(path) as archive:
+            return [list(json.loads(archive.read(member))["results"]) for member in archive.namelist()]
+    if path.suffix.lower() == ".json":
+        return [list(json.loads(path.read_bytes())["results"])]
+    return [re.findall(r"^([^; \n]*).*\n", path.read_text(encoding="utf-8"), re.MULTILINE)]

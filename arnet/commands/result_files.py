@@ -1,0 +1,104 @@
+"""Whether a command may write its results into a folder."""
+
+import json
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from arnet.core.errors import ArnetError
+from arnet.core.messages import printable, say
+from arnet.core.outputs import IsOwn, check_folder, check_replaceable, recognises, starts_like
+
+REPORT_FILES = ("report.json", "predictions.csv", "per_class.csv", "scores.npz")
+_FUSED = Path("results/fused")
+
+
+def check_results(out: Path, command: str, names: Sequence[str], job: dict[str, Any]) -> None:
+    """Refuse a folder in which `command` would replace anything but its own results, and say if it replaces others.
+
+    Args:
+        out: The folder.
+        command: ``test``, ``validate``, ``fuse`` or ``probe``.
+        names: The files that it writes or deletes, with the JSON that describes them first.
+        job: Keys of that JSON, with the values that a repeat of the same job has.
+    """
+    check_folder(out)
+    found = [check_replaceable(out / name, _FILES[name], f"a result of `arnet {command}`") for name in names]
+    if not found[0]:
+        return
+    earlier = _read(out / names[0])
+    if (writer := _command_of(earlier)) != command:
+        of = "a checkpoint" if command == "fuse" else f"`arnet {writer}`"
+        raise ArnetError(f"--out {out} holds the results of {of}: choose another folder.")
+    if not _agrees(earlier, job):
+        source = " and ".join(earlier["fusion"]["results"]) if command == "fuse" else earlier["checkpoint"]
+        say(printable(f"This replaces the earlier results in {out}, which are of {source}."))
+
+
+def fusion_folder(chosen: str | None, members: Sequence[str]) -> Path:
+    """``--out`` of ``fuse``, once checked. The default one is never taken from a fusion of other `members`."""
+    out = Path(chosen or _FUSED)
+    if not chosen and recognises(_is_report, out / "report.json"):
+        fusion = _read(out / "report.json").get("fusion")
+        if fusion and _resolved(fusion["results"]) != _resolved(members):
+            raise ArnetError(
+                f"{out} holds a fusion of other results: choose a folder with --out, or pass --out {out} to replace it."
+            )
+    check_results(out, "fuse", REPORT_FILES, {"fusion": None})  # the weights are not fitted yet, so it always says so
+    return out
+
+
+def _agrees(earlier: Any, job: Any) -> bool:
+    """Whether a report has the job's values, wherever it states one."""
+    if isinstance(earlier, dict) and isinstance(job, dict):
+        return all(_agrees(earlier[key], job[key]) for key in earlier.keys() & job.keys())
+    return json.dumps(earlier) == json.dumps(job)
+
+
+def _resolved(paths: Sequence[str]) -> set[Path]:
+    return {Path(path).resolve() for path in paths}
+
+
+def _command_of(report: dict[str, Any]) -> str:
+    if "probes" in report:
+        return "probe"
+    if report.get("fusion"):
+        return "fuse"
+    lacks_test_split = any(note.startswith("The dataset has no test split") for note in report.get("notes", []))
+    return "test" if report["split"] == "test" or lacks_test_split else "validate"
+
+
+def _read(path: Path) -> dict[str, Any]:
+    return dict(json.loads(path.read_bytes()))
+
+
+def _is_report(path: Path) -> bool:
+    return _read(path).keys() >= {"videos", "checkpoint", "dataset_fingerprint", "split", "protocol"}
+
+
+def _is_scores(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        return set(archive.namelist()) >= {"videos.npy", "classes.npy", "scores.npy", "labels.npy"}
+
+
+def _is_detections(path: Path) -> bool:
+    """AVA's layout has no header, and any detector writes it, so the predictions beside it must be arnet's too."""
+    has_layout = starts_like(rb"[^,\r\n]+(,[\d.e-]+){7}\r\n")
+    return has_layout(path) and _FILES["predictions.csv"](path.with_name("predictions.csv"))
+
+
+_FILES: dict[str, IsOwn] = {
+    "report.json": _is_report,
+    "report.html": starts_like(
+        rb'\s*<!doctype html>\s*<html lang="en">\s*<head>\s*<meta charset="utf-8">\s*'
+        rb"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'sha256-"""
+    ),
+    "predictions.csv": starts_like(rb"video,label,predicted,score(,gmacs|,leaked)*\r\n"),
+    "per_class.csv": starts_like(rb"class,(videos|actors)(,accuracy|,average_precision)+\r\n"),
+    "scores.npz": _is_scores,
+    "detections.csv": _is_detections,
+    "answers.csv": starts_like(rb"video(,\w+)*,baseline(,\w+)*\r\n"),
+    "probe.json": _is_report,
+    "probe.csv": starts_like(rb"class,videos,time,scenery,original,"),
+}
