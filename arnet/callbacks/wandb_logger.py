@@ -1,6 +1,7 @@
 """A W&B logger that can neither stall nor stop a run."""
 
 import glob
+import shlex
 import sys
 import threading
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from lightning.pytorch.loggers import WandbLogger
 from lightning.pytorch.utilities import rank_zero_only
 
 from arnet.callbacks.metrics_file import RowKey, row_key
-from arnet.callbacks.wandb_files import STEP, logged_rows
+from arnet.callbacks.wandb_files import STEP, drop_incomplete_record, logged_rows
 from arnet.core.errors import first_line
 from arnet.core.messages import say
 from arnet.core.urls import redacted
@@ -48,6 +49,9 @@ class HarmlessWandbLogger(WandbLogger):
         return super().experiment
 
     def _start(self) -> None:
+        for piece in self._pieces("offline-run") if self._earlier else []:
+            with suppress(OSError):
+                drop_incomplete_record(piece)
         self._wandb_init.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is gone
         for mode in list(dict.fromkeys([self._wandb_init["mode"], "offline", "disabled"])):
             settings = wandb.Settings(
@@ -56,7 +60,8 @@ class HarmlessWandbLogger(WandbLogger):
                 finish_timeout=FINISH_SECONDS,
                 finish_timeout_raises=True,
             )
-            self._wandb_init.update(mode=mode, resume="allow" if mode == "online" else None, settings=settings)
+            # Offline, `resume` is kept for `wandb sync`, which then adds this piece to the run's earlier ones.
+            self._wandb_init.update(mode=mode, resume="allow", settings=settings)
             try:
                 with _command_line_without_credentials():
                     super().experiment  # noqa: B018 (starts the run)
@@ -70,10 +75,13 @@ class HarmlessWandbLogger(WandbLogger):
                     self._catch_up(*self._earlier, online=mode == "online")
                 return
 
+    def _pieces(self, kind: str) -> list[Path]:
+        """The file of each start of this run, in the folders whose names begin with `kind`."""
+        return list(Path(str(self.save_dir)).glob(f"wandb/{kind}-[0-9]*/run-{glob.escape(str(self._id))}.wandb"))
+
     def _catch_up(self, rows: Sequence[tuple[int, dict[str, float]]], repeats_exactly: bool, online: bool) -> None:
         # Online, the service knows best what it got. Offline pieces count either way: they are there to be synced.
-        pieces = f"wandb/{'offline-run' if online else '*run'}-[0-9]*/run-{glob.escape(str(self._id))}.wandb"
-        self._held = {key for path in Path(str(self.save_dir)).glob(pieces) for key in logged_rows(path)}
+        self._held = {key for path in self._pieces("offline-run" if online else "*run") for key in logged_rows(path)}
         with suppress(Exception):  # then every row is sent, which loses none
             self._on_server = dict(self.experiment.summary) if online else {}
         for step, metrics in rows:
@@ -116,12 +124,23 @@ class HarmlessWandbLogger(WandbLogger):
             self._outbox = None
 
 
+def say_where(run: wandb.Run) -> None:
+    """Print a run's address, or the command that uploads it."""
+    if run.offline:
+        # Each start of a resumed run has a folder of its own, and `wandb sync` takes all of them from their parent.
+        upload = shlex.join(["wandb", "sync", str(Path(run.dir).parents[1])])
+        say(f"W&B is offline; `{upload}` uploads this run.")
+    elif not run.disabled:
+        say(f"W&B run: {run.url}")
+
+
 def finish_wandb(status: int) -> None:
     """End the open run, if any, within a bounded time."""
     if (run := wandb.run) is not None:
-        folder, online = Path(run.dir).parent, not run.offline and not run.disabled
+        online = not run.offline and not run.disabled
+        rescue = shlex.join(["wandb", "sync", "--include-online", str(Path(run.dir).parent)])
         if not _within(FINISH_SECONDS + 5, lambda: run.finish(exit_code=status)) and online:
-            say(f"W&B did not take all of the run; `wandb sync {folder}` uploads the rest.")
+            say(f"W&B did not take all of the run; `{rescue}` uploads the rest.")
     _within(10, wandb.teardown)  # `finish` returns before the run's file is complete
 
 

@@ -13,7 +13,7 @@ from lightning.pytorch.trainer.states import TrainerFn
 from lightning.pytorch.utilities import rank_zero_only
 from wandb.sdk.lib.wbauth import read_netrc_auth
 
-from arnet.callbacks.wandb_logger import HarmlessWandbLogger
+from arnet.callbacks.wandb_logger import HarmlessWandbLogger, say_where
 from arnet.core.errors import first_line
 from arnet.core.messages import say
 from arnet.data.encode import encode_video
@@ -77,6 +77,13 @@ def default_mode() -> Mode:
     return "online" if online else "offline"
 
 
+def whole_table(columns: list[str], rows: list[list[Any]]) -> wandb.Table:
+    """A table that W&B does not cut. Its limits, 10,000 rows in a run and 200,000 in an artifact, are the class's."""
+    wandb.Table.MAX_ROWS = max(wandb.Table.MAX_ROWS, len(rows))
+    wandb.Table.MAX_ARTIFACT_ROWS = max(wandb.Table.MAX_ARTIFACT_ROWS, len(rows))
+    return wandb.Table(list(columns), rows)
+
+
 class WandbResults(Callback):
     """Logs the last evaluation's per-class table and confusion matrix, and says where the run is.
 
@@ -90,11 +97,7 @@ class WandbResults(Callback):
 
     @rank_zero_only
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
-        run = self.logger.experiment
-        if run.offline:
-            say(f"W&B is offline; `wandb sync {Path(run.dir).parent}` uploads this run.")
-        elif not run.disabled:
-            say(f"W&B run: {run.url}")
+        say_where(self.logger.experiment)
 
     def on_train_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         if trainer.enable_validation:
@@ -112,14 +115,14 @@ class WandbResults(Callback):
         if (evaluation := module.evaluation) is None:
             return
         rows, classes = evaluation.per_class, module.labels.classes
-        media: dict[str, Any] = {"per_class": wandb.Table(list(rows[0]), [list(row.values()) for row in rows])}
+        media: dict[str, Any] = {"per_class": whole_table(list(rows[0]), [list(row.values()) for row in rows])}
         if (confusion := evaluation.confusion) is not None:
-            # Only the cells that occur: all those of 700 classes would pass W&B's limit on rows.
+            # Only the cells that occur: 700 classes have 490,000 in all.
             cells = [[classes[true], classes[said], int(confusion[true, said])] for true, said in confusion.nonzero()]
             columns = ["Actual", "Predicted", "nPredictions"]
             media["confusion_matrix"] = wandb.plot_table(
                 "wandb/confusion_matrix/v1",
-                wandb.Table(list(columns), cells),
+                whole_table(columns, cells),
                 {column: column for column in columns},
                 {"title": "Confusion matrix"},
             )

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from arnet.callbacks.wandb_logger import finish_wandb
-from arnet.callbacks.wandb_run import WandbOptions
+from arnet.callbacks.wandb_logger import finish_wandb, say_where
+from arnet.callbacks.wandb_run import WandbOptions, whole_table
 from arnet.commands import compare_tables
 from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import write_csv, write_json, write_text
@@ -149,15 +149,12 @@ def _log(options: WandbOptions, out: Path | None, tables: list[dict[str, Any]]) 
 
     header, records = compare_tables.as_records(tables)
     media: dict[str, Any] = {
-        f"comparison/table_{number}": wandb.Table(list(header), [each for each in records if each[0] == number])
+        f"comparison/table_{number}": whole_table(header, [each for each in records if each[0] == number])
         for number in range(1, len(tables) + 1)
     }
     logger = options.logger(out or Path(), job="compare", group="comparisons", config={})
     try:
-        if (run := logger.experiment).offline:
-            say(f"W&B is offline; `wandb sync {Path(run.dir).parent}` uploads this run.")
-        elif not run.disabled:
-            say(f"W&B run: {run.url}")
+        say_where(logger.experiment)
         if out and (picture := out / "comparison.png").exists():
             media["comparison/accuracy_against_cost"] = wandb.Image(str(picture))
         logger.log_metrics(media)
