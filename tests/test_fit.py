@@ -33,7 +33,7 @@ PRECISE = ("--model.batch_norm", "precise")
 def test_a_run_writes_the_public_files_and_completes_its_schedule(trained):
     assert yaml.safe_load((trained / "config.yaml").read_text())["method"] == "tsm"
     assert {path.name for path in (trained / "checkpoints").iterdir()} == {"best.ckpt", "last.ckpt"}
-    assert torch.load(last(trained), weights_only=True)["format_version"] == 4
+    assert torch.load(last(trained), weights_only=True)["format_version"] == 5
     rates = [rate for _, rate in column(trained, "train/lr")]
     assert len(rates) == 9 and max(rates) == pytest.approx(0.003) and rates[-1] < 0.0002
 
@@ -190,7 +190,6 @@ def test_biases_and_the_classifier_get_their_own_rates_and_only_kernels_decay(tr
     assert [rule[parameter] for parameter in chosen] == [(1, True), (1, False), (5, True), (10, False)]
 
 
-@pytest.mark.proof
 def test_two_processes_train_and_then_score_as_one_does(toy, tmp_path):
     two = ("--trainer.accelerator", "cpu", "--trainer.devices", 2)
     ok(

@@ -37,6 +37,7 @@ from torch import nn
 import arnet
 from arnet.commands.checkpoints import resolve_with_start
 from arnet.commands.pieces import flatten
+from arnet.core import experiments
 from arnet.core.errors import ArnetError
 from arnet.published import catalogue, open_published
 
@@ -308,6 +309,19 @@ def test_hugging_face_weights_without_their_folder(kind, mean, std):
         assert list(module.labels.classes) == KINETICS
 
 
+@pytest.mark.parametrize(
+    ("name", "classes"),
+    [("ViViTImageProcessor", None), ("VivitImageProcessor", None), ("ViViTImageProcessor", CLASSES)],
+)
+def test_the_published_vivit_gets_its_authors_pixels(name, classes):
+    labels = {"id2label": dict(enumerate(classes))} if classes else {"num_labels": 400}
+    transformer("Vivit", "model", **labels, **TINY_VIT)
+    file = Path("model/preprocessor_config.json")
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"image_processor_type": name}))
+    black_and_white = torch.tensor([0.0, 1.0]).expand(1, 3, 1, 1, 2)
+    assert arnet.load("model").network.front_end(black_and_white).flatten().tolist() == pytest.approx([-1, 1] * 3)
+
+
 def test_a_hugging_face_name_is_read_from_the_hubs_cache(tmp_path):
     name, commit = "google/vivit-b-16x2-kinetics400", "0" * 40
     refused(run("predict", "--ckpt_path", name, "a.mp4"), name, "cannot be downloaded")
@@ -367,6 +381,28 @@ def test_a_name_is_downloaded_once_and_only_if_whole(mc3_file, server, monkeypat
     (cache / good).write_bytes(b"cut")
     with pytest.raises(ArnetError, match=f"{good} is damaged"):
         open_published("mc3_18")
+
+
+def test_files_of_one_name_are_cached_apart(server, monkeypatch):
+    def save(path, classes, value):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        outline = {"blocks.1.res_blocks.0.branch2.conv_b.weight": torch.ones(2, 2)}
+        torch.save({"model_state": outline | {"blocks.5.proj.weight": torch.full((classes, 1), value)}}, path)
+
+    def fetched(folder):
+        monkeypatch.setitem(catalogue.entries()["pytorchvideo/slow_r50"], "url", f"{server}/{folder}/SLOW_8x8_R50.pyth")
+        published = open_published("slow_r50")
+        return published.weights["head.classifier.weight"][0].item(), published.trained_on
+
+    shared = Path("torch/hub/checkpoints/SLOW_8x8_R50.pyth")
+    save(shared, 400, 0)
+    assert fetched("kinetics") == (0, ["kinetics400"])  # its own project's copy, with nothing served
+    save(shared, 174, 1)
+    save(Path("served/kinetics/SLOW_8x8_R50.pyth"), 400, 2)
+    save(Path("served/charades/SLOW_8x8_R50.pyth"), 157, 3)
+    assert fetched("kinetics") == (2, ["kinetics400"])
+    assert fetched("charades") == (3, ["charades"])
+    assert open_published(str(shared)).trained_on == ["ssv2"]
 
 
 def test_a_mistyped_name_gets_a_suggestion():
@@ -487,7 +523,8 @@ def test_fit_names_the_network_that_fits(mc3_file, own_data):
 
 def test_published_weights_are_fine_tuned_though_the_method_starts_from_scratch(mc3_file, own_data):
     settings = dict(flatten(resolve_with_start(["--init_from", str(mc3_file), "--data.root", str(own_data)])[0]))
-    assert (settings["optimizer.lr"], settings["trainer.max_epochs"]) == (0.0001, 20)
+    rate = experiments.read("recipe", "finetune")["optimizer"]["lr"]
+    assert (settings["recipe"], settings["optimizer.lr"], settings["trainer.max_epochs"]) == ("finetune", rate, 20)
     small = dict(flatten(resolve_with_start(["--init_from", str(mc3_file), "--scale", "small"], False)[0]))
     assert (small["optimizer.lr"], small["trainer.max_epochs"], small["variant"]) == (0.0003, 5, "mc3-18")
 

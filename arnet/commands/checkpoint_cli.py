@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lightning import Trainer
@@ -19,6 +20,7 @@ from arnet.core.urls import URL_START
 from arnet.data.datamodule import VideoDataModule
 from arnet.data.dataset import Description
 from arnet.modules import VideoModule
+from arnet.modules.class_names import has_lost_names, respelled
 
 _PLAIN_STORAGE = re.compile(r"(?!.*::)(https?|s3a?|gc?s|az|abfss?)://.*")
 
@@ -71,6 +73,8 @@ class CheckpointCLI(ArnetCLI):
             data.protocol = data.val_protocol = self.config.protocol
         if data.frames != trained["frames"] and data.eval_frames == trained["eval_frames"]:
             data.eval_frames = None
+        if (data.stride, data.snippet_stride) != (trained["stride"], trained["snippet_stride"]):
+            data.adaptive_stride = False  # a stride that is typed here is taken literally
 
     def after_instantiate_classes(self) -> None:
         self.model = self._loaded
@@ -85,6 +89,9 @@ class CheckpointCLI(ArnetCLI):
             keep_one_stream(self.model, self.config.stream)
         if self.needs_dataset and self.datamodule.inputs.fields == "flow":
             self.origin.check_flow(self.datamodule, Description.read(self.datamodule.root))
+        if self.needs_dataset and has_lost_names(self.model.labels.classes):
+            classes = respelled(self.model.labels.classes, Description.read(self.datamodule.root).classes)
+            self.model.labels = replace(self.model.labels, classes=tuple(classes))
         protocol = self.datamodule.val_protocol if self.command == "validate" else self.datamodule.test_protocol
         for key in ("size", "frames"):
             if self.config.data[key] not in (self._settings["data"][key], fixed := getattr(protocol, key)):

@@ -1,16 +1,16 @@
 """Opening any checkpoint. A published one becomes a shipped method, with its source's preprocessing."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import asdict
-from functools import reduce
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
-import yaml
-
+from arnet.commands.default_start import default_start
 from arnet.commands.downstream import default_run_dir, downstream_method
 from arnet.commands.pieces import flatten, merge
-from arnet.commands.settings import read_arguments, resolve
+from arnet.commands.settings import resolve
+from arnet.commands.stated import Stated
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, first_line, unknown
 from arnet.core.messages import say
@@ -20,7 +20,9 @@ from arnet.models import Network
 from arnet.models.fusions import LateFusion
 from arnet.modules import VideoModule, loading
 from arnet.modules.checkpoint import Origin, read_checkpoint
-from arnet.published import Published, open_published
+from arnet.published import Published, catalogue, open_published
+
+_SAMPLING = ("frames", "stride", "size")
 
 
 def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
@@ -47,7 +49,7 @@ def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
     config = {"published": published.entry, "method": published.method, "variant": published.variant}
     config |= {"scale": "paper", "model": settings["model"]}
     packing = Packing(max(Packing.short_side, data.test_protocol.short_side), codec="h264")
-    module.origin = Origin(config, data.settings | {"root": ""}, asdict(packing))
+    module.origin = Origin(config, data.settings | {"root": ""}, asdict(packing), pretrained_on=published.trained_on)
     _describe(published)
     return module.eval()
 
@@ -69,34 +71,62 @@ def keep_one_stream(module: VideoModule, name: str) -> None:
 
 def resolve_with_start(arguments: Sequence[str], needs_data: bool = True) -> tuple[dict[str, Any], list[str]]:
     """The settings of ``fit``, in which a published or pretext ``--init_from`` decides what the user has left open."""
-    layers, other_flags = read_arguments(arguments)
-    chosen = dict(flatten(reduce(merge, layers, {})))
-    source = last_value(other_flags, "--init_from") or chosen.get("init_from")
-    if not source or (published := open_published(str(source))) is None:
-        if source and not Path(source).exists() and not {"method", "model.class_path"} & set(chosen):
-            raise ArnetError(f"The checkpoint {source} does not exist. A run resumes without it from its config.yaml.")
-        if source and not {"method", "model.class_path"} & {key for key, value in chosen.items() if value}:
-            trust = last_value(other_flags, "--trust") or chosen.get("trust")
-            return _resolve_downstream(arguments, needs_data, str(source), [trust] if trust else [])
+    stated = Stated.read(arguments)
+    chosen = stated.chosen
+    source = chosen.get("init_from")
+    if stated.run_config is not None and source == stated.layers[stated.run_config].get("init_from"):
         return resolve(arguments, needs_data)
+    if not source:
+        name = default_start(stated, needs_data)
+        return _resolve_default_start(arguments, needs_data, name, chosen) if name else resolve(arguments, needs_data)
+    published = open_published(str(source))
+    if published is not None:
+        return _resolve_published(arguments, needs_data, published, stated)
+    if chosen.get("method") or chosen.get("model.class_path"):
+        return resolve(arguments, needs_data)
+    if not Path(source).exists():
+        raise ArnetError(f"The checkpoint {source} does not exist. A run resumes without it from its config.yaml.")
+    return _resolve_downstream(arguments, needs_data, str(source), stated.trust)
 
-    method, variant = chosen.get("method"), chosen.get("variant") or published.variant
+
+def _resolve_default_start(
+    arguments: Sequence[str], needs_data: bool, name: str, chosen: dict[str, Any]
+) -> tuple[dict[str, Any], list[str]]:
+    """From the catalogue alone, so nothing is downloaded until a new run needs the weights."""
+    entry = catalogue.entries()[name]
+    network = catalogue.network_of(name)
+    implied = {f"model.network.{key}": value for key, value in network.items()}
+    if chosen.get("scale") != "small":  # whose clips suit a laptop
+        implied |= {f"data.{key}": entry["data"][key] for key in _SAMPLING}
+    settings, flags = resolve([*arguments, "--variant", entry["variant"]], needs_data, start=implied)
+    run_dir = settings.get("run_dir") or run_dir_of(entry["method"], chosen.get("variant"))
+    return settings | {"init_from": name, "run_dir": run_dir}, flags
+
+
+def _resolve_published(
+    arguments: Sequence[str], needs_data: bool, published: Published, stated: Stated
+) -> tuple[dict[str, Any], list[str]]:
+    method = stated.chosen.get("method")
+    variant = stated.chosen.get("variant") or published.variant
     if method in experiments.names("method") and method != published.method:
-        raise ArnetError(f"The checkpoint {source} is not a {method} network: pass {' '.join(published.flags)}.")
-    is_shipped = method == published.method or not (method or "model.class_path" in chosen)
-    is_its_network = is_shipped and variant == published.variant
-    implied = {f"data.{key}": published.data[key] for key in ("frames", "stride", "size") if is_its_network}
-    for key, value in published.network.items():
-        if is_its_network or key.startswith("front_end."):
-            implied[f"model.network.{key}"] = value
-    flags = [f"--{key}={_as_flag(value)}" for key, value in implied.items() if key not in chosen]
-    flags += [*arguments, *(published.flags if is_its_network else ["--method", published.method] * is_shipped)]
+        flags = " ".join(published.flags)
+        raise ArnetError(f"The checkpoint {published.source} is not a {method} network: pass {flags}.")
+    colours = {f"model.network.{key}": each for key, each in published.network.items() if key.startswith("front_end.")}
+    if stated.run_config is not None:  # which states the colours of other weights
+        return resolve([*(f"--{key}={json.dumps(value)}" for key, value in colours.items()), *arguments], needs_data)
+    is_shipped = method == published.method or not (method or "model.class_path" in stated.chosen)
+    if not is_shipped:
+        return resolve(arguments, needs_data, start=colours)
+    if variant != published.variant:
+        return resolve([*arguments, "--method", published.method], needs_data, start=colours)
+    implied = {f"data.{key}": published.data[key] for key in _SAMPLING}
+    implied |= {f"model.network.{key}": value for key, value in published.network.items()}
+    return resolve([*arguments, *published.flags], needs_data, start=implied)
 
-    settings, other_flags = resolve(flags, needs_data, pretrained=True)
-    # Trained weights cannot shrink, so a scale sets only the data, the optimiser and the trainer.
-    full_size, _ = resolve([*flags, "--scale", "paper"], needs_data, pretrained=True)
-    settings["model"]["init_args"]["network"] = full_size["model"]["init_args"]["network"]
-    return settings, other_flags
+
+def run_dir_of(method: str | None, variant: str | None) -> str:
+    """The folder of a run that is not given one."""
+    return f"runs/{Path(method or 'custom').stem}" + (f"-{variant}" if variant else "")
 
 
 def _resolve_downstream(
@@ -115,7 +145,7 @@ def start_from(module: VideoModule, source: str) -> Origin | None:
     """Copy a checkpoint's weights into `module`, apart from the classifier's rows for other classes.
 
     Returns:
-        Its origin, unless it is a published one.
+        Its origin, unless it is a published one, whose training sets go into the module's.
     """
     if (published := open_published(source)) is None:
         return loading.start_from_checkpoint(module, Path(source))
@@ -128,7 +158,20 @@ def start_from(module: VideoModule, source: str) -> Origin | None:
         ) from error
     stored = {f"network.{key}": value for key, value in weights.items()}
     loading.start_from_weights(module, stored, spelled_as(published.classes, module.labels.classes), source)
+    if module.origin:
+        module.origin = replace(module.origin, pretrained_on=published.trained_on)
     return None
+
+
+def start_by_default(module: VideoModule, name: str) -> Origin | None:
+    """As :func:`start_from`, for a published checkpoint that the user did not ask for."""
+    say(f"Starting from the published Kinetics-400 checkpoint {name}.")
+    try:
+        return start_from(module, name)
+    except ArnetError as error:
+        raise ArnetError(
+            f"{error} This method starts from it unless --init_from gives a path, or null for random weights."
+        ) from error
 
 
 def spelled_as(classes: Sequence[str], dataset_classes: Sequence[str]) -> tuple[str, ...]:
@@ -146,13 +189,3 @@ def _describe(published: Published) -> None:
         f"Reading {published.source} as {' '.join(published.flags)}, with {len(published.classes)} {classes}. "
         f"Unless flags say otherwise, a clip is {frames} frames {spacing}."
     )
-
-
-def last_value(arguments: Sequence[str], flag: str) -> str | None:
-    """What `flag` is last set to, if it is."""
-    words = [part for word in arguments for part in (word.split("=", 1) if word.startswith(f"{flag}=") else [word])]
-    return next((value for before, value in zip(words[-2::-1], words[::-1], strict=False) if before == flag), None)
-
-
-def _as_flag(value: Any) -> str:
-    return yaml.safe_dump(value, default_flow_style=True).removesuffix("...\n").strip()

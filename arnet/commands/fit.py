@@ -13,7 +13,6 @@ import torch
 from jsonargparse.typing import NonNegativeFloat, restricted_number_type
 from lightning import Callback, Trainer
 from lightning.pytorch.cli import LightningArgumentParser, OptimizerCallable
-from torch import nn
 
 from arnet.callbacks.checkpoints import LAST, RunCheckpoints
 from arnet.callbacks.epoch_loss import EpochLoss
@@ -23,7 +22,9 @@ from arnet.callbacks.resuming import Resumption, StepSeeds
 from arnet.callbacks.throughput import Throughput
 from arnet.callbacks.wandb_logger import HarmlessWandbLogger
 from arnet.callbacks.wandb_run import WandbOptions
-from arnet.commands.checkpoints import last_value, resolve_with_start, start_from
+from arnet.commands.checkpoints import resolve_with_start, run_dir_of, start_by_default, start_from
+from arnet.commands.continuing import continued, record
+from arnet.commands.default_start import tell_of_random_weights
 from arnet.commands.downstream import check_downstream
 from arnet.commands.hand_crafted import refuse_flags_without_effect
 from arnet.commands.launch import process_count
@@ -31,14 +32,18 @@ from arnet.commands.lightning_cli import ArnetCLI, as_list, reporting_bad_settin
 from arnet.commands.pieces import flatten
 from arnet.commands.run_folder import Progress, RunFolder
 from arnet.commands.seen import inherited_leaks
+from arnet.commands.settings import NO_DATA
+from arnet.commands.stated import Stated
 from arnet.commands.teachers import load_teacher, with_teacher
 from arnet.core.errors import ArnetError, listed
 from arnet.core.messages import say
 from arnet.data.datamodule import VideoDataModule
 from arnet.modules import VideoModule
 from arnet.modules.checkpoint import AtomicCheckpointIO, Origin
+from arnet.modules.class_names import restore_class_names
 from arnet.modules.optimisation import Schedule
 from arnet.modules.speed import compile_backbones, default_precision, recompute_blocks
+from arnet.modules.starting_sets import starting_sets
 
 _Seed = restricted_number_type("Seed", int, [(">=", 0), ("<", 2**32)])
 
@@ -51,9 +56,9 @@ class FitCLI(ArnetCLI):
         add("--method", type=str | None, help="A slug from `arnet methods`, or your own method's YAML file.")
         add("--variant", type=str | None, help="Another depth or form of the method; `arnet methods` lists them.")
         add("--scale", type=Literal["paper", "small", "tiny"], default="paper", help="Published, laptop or toy.")
-        add("--recipe", type=str | None, help="By default the packed benchmark's, or else finetune.")
+        add("--recipe", type=str | None, help="By default the packed benchmark's, or else finetune or from-scratch.")
         add("--run_dir", type=str | None, help="The run's folder; runs/METHOD by default.")
-        add("--init_from", type=str | None, help="Start from this checkpoint's weights: arnet's, or a published one.")
+        add("--init_from", type=str | None, help="Start from a checkpoint, arnet's or a published one; null for none.")
         add("--downstream", type=dict | None, help="For a pretext task: the head and sampling that fine-tune it.")
         add("--teacher", type=str | None, help="A checkpoint that takes the place of the method's first stage.")
         add("--trust", type=str | None, metavar="MODULE", help="Let --teacher or --init_from import this module.")
@@ -98,28 +103,37 @@ class FitCLI(ArnetCLI):
 
 def run(arguments: Sequence[str]) -> None:
     """Run the command."""
-    cli = FitCLI("fit", *(({}, arguments) if wants_help(arguments) else _resolve(arguments)))
+    if wants_help(arguments):
+        FitCLI("fit", {}, arguments)
+    stated = Stated.read(arguments)
+    settings, flags = resolve_with_start(arguments)
+    path = _run_dir(settings, stated)
+    stored = RunFolder(path).progress() if settings["data"]["root"] != NO_DATA else None
+    kept = continued(settings, stated, stored.origin.config) if stored else None
+    cli = FitCLI("fit", kept or _with_teacher(settings, stated), flags)
     if cli.model.describes:
         refuse_flags_without_effect(arguments)
-    path = Path(cli.config.run_dir or _default_run_dir(cli.config.method, cli.config.variant))
+    with RunFolder(path) as folder:
+        _fit(cli, folder, stated)
+
+
+def _run_dir(settings: dict[str, Any], stated: Stated) -> Path:
+    named = stated.chosen.get("run_dir", settings.get("run_dir"))
+    path = Path(named or run_dir_of(settings.get("method"), settings.get("variant")))
     if os.environ.get("WANDB_SWEEP_ID"):  # an agent starts every trial with the same flags around its own
         path /= os.environ.get("WANDB_RUN_ID", "")
-    with RunFolder(path) as folder:
-        _fit(cli, folder)
+    return path
 
 
-def _resolve(arguments: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
-    settings, flags = resolve_with_start(arguments)
-    teacher, trust = (last_value(flags, f"--{key}") or settings.get(key) for key in ("teacher", "trust"))
+def _with_teacher(settings: dict[str, Any], stated: Stated) -> dict[str, Any]:
+    teacher = stated.chosen.get("teacher")
     # A run's config.yaml already states its teacher's network, so it resumes without the file.
-    if teacher not in (None, "null") and (
-        teacher != settings.get("teacher") or not dict(flatten(settings)).get("model.taught")
-    ):
-        settings = with_teacher(settings, str(teacher), [trust] if trust else [])
-    return settings, flags
+    if not teacher or (teacher == settings.get("teacher") and dict(flatten(settings)).get("model.taught")):
+        return settings
+    return with_teacher(settings, str(teacher), stated.trust)
 
 
-def _start(config: Any, module: VideoModule, data: VideoDataModule) -> None:
+def _start(config: Any, module: VideoModule, data: VideoDataModule, stated: Stated) -> None:
     """Give a new run its starting weights."""
     if module.describes:
         _inherit_leaks(module, cast(Any, module).start_from(config.init_from), config.init_from, data)
@@ -128,13 +142,18 @@ def _start(config: Any, module: VideoModule, data: VideoDataModule) -> None:
         raise ArnetError("--model.taught needs --teacher, the checkpoint of the trained teacher.")
     if module.taught and not module.staging.stages:
         raise ArnetError(f"--teacher {config.teacher} leaves this method nothing to train: pass it as --init_from.")
-    filled: list[nn.Module] = []
     if config.init_from:
-        _inherit_leaks(module, start_from(module, config.init_from), config.init_from, data)
-        filled.append(module.network)
+        begin = start_from if "init_from" in stated.chosen else start_by_default
+        _inherit_leaks(module, begin(module, config.init_from), config.init_from, data)
     if config.teacher:
-        filled.append(load_teacher(module, data, config.teacher, [config.trust] if config.trust else []))
-    module.load_starting_weights(apart_from=filled)
+        load_teacher(module, data, config.teacher, stated.trust)
+    module.load_starting_weights()
+    if module.origin and not config.init_from:
+        module.origin = replace(
+            module.origin, pretrained_on=sorted({*module.origin.pretrained_on, *starting_sets(module)})
+        )
+    if not config.init_from and not config.teacher:
+        tell_of_random_weights(module)
 
 
 def _inherit_leaks(module: VideoModule, start: Origin | None, source: str, data: VideoDataModule) -> None:
@@ -143,17 +162,15 @@ def _inherit_leaks(module: VideoModule, start: Origin | None, source: str, data:
         module.origin = replace(module.origin, inherited_leaks=inherited_leaks(start, source, data.root))
 
 
-def _default_run_dir(method: str | None, variant: str | None) -> str:
-    return f"runs/{Path(method or 'custom').stem}" + (f"-{variant}" if variant else "")
-
-
-def _fit(cli: FitCLI, folder: RunFolder) -> None:
+def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     config, module, data = cli.config, cli.model, cli.datamodule
     data.setup("fit")
     module.check_modality(data)
     module.weigh_classes(data)
     cli.trade_for_speed_or_memory()
     stored = folder.progress()
+    if stored:
+        restore_class_names(stored.origin.config, module.labels.classes)
     if stored and config.data.balance == "auto":
         data.settings["balance"] = stored.origin.data["balance"]
     config.data.balance = data.settings["balance"] = data.balances
@@ -163,20 +180,24 @@ def _fit(cli: FitCLI, folder: RunFolder) -> None:
     earlier_id = folder.wandb_id(settings, resumes=bool(stored))
     run_id = earlier_id or os.environ.get("WANDB_RUN_ID") or secrets.token_hex(4)
     trainer, interruptions = _make_trainer(cli, folder, stored, settings, run_id)
+    began = stored.origin.config.get("stated") if stored else record(stated)
     module.origin = replace(
-        Origin(cli.resolved(with_links=True)).trained_on(data),
+        Origin(cli.resolved(with_links=True) | {"stated": began}).trained_on(data),
         devices=process_count(trainer),
         precision=str(trainer.precision),
         inherited_leaks=stored.origin.inherited_leaks if stored else [],
+        pretrained_on=stored.origin.pretrained_on if stored else [],
     )
 
     if stored:
         folder.refuse_another_run(stored.origin, module.origin)
     if stored and steps_done:
         say(f"Resuming {folder.path} from step {steps_done}.")
+        if began is None:
+            say(f"An earlier release began it, and it keeps the settings in {folder.path / 'config.yaml'}.")
         _tell_of_other_hardware(stored, module.origin, goes_on=not 0 <= trainer.max_steps <= steps_done)
     else:
-        _start(config, module, data)
+        _start(config, module, data, stated)
     for logger in trainer.loggers if earlier_id else []:
         if isinstance(logger, HarmlessWandbLogger):
             rows = MetricsFile(folder.path / "metrics.csv", steps_done).kept_rows()
@@ -186,7 +207,7 @@ def _fit(cli: FitCLI, folder: RunFolder) -> None:
     with running():
         last = folder.checkpoints / LAST
         trainer.fit(module, datamodule=data, ckpt_path=last if steps_done else None, weights_only=True)
-    if trainer.global_step == steps_done > 0:
+    if trainer.global_step == steps_done > 0 and module.evaluation is None:
         say(f"The run was already finished{'' if module.describes else '; raise --trainer.max_epochs to extend it'}.")
     # The time limit's only warning came in the last step, and a sweep's job still has its test to run.
     if "SLURM_ARRAY_TASK_ID" in os.environ and interruptions.received == signal.SIGUSR1 and trainer.local_rank == 0:
@@ -248,6 +269,7 @@ def _describe(data: VideoDataModule) -> None:
 
 def _monitor(chosen: str | None, module: VideoModule, data: VideoDataModule) -> str:
     names = module.metric_names(data.training)
+    chosen = chosen and chosen.removeprefix("val/")
     if chosen and chosen not in names:
         raise ArnetError(f"--monitor {chosen} does not apply to this data: choose from {listed(names, 8)}.")
     return chosen or ("mean_class_accuracy" if "mean_class_accuracy" in names else names[0])

@@ -1,6 +1,5 @@
 """The commands that run a trainer share a LightningCLI with arnet's errors and defaults."""
 
-import json
 import logging
 import re
 import sys
@@ -32,6 +31,7 @@ from arnet.commands.launch import Launch
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.messages import say
 from arnet.core.parser import Parser, explain
+from arnet.core.yaml_text import dump_yaml
 from arnet.data.datamodule import VideoDataModule
 from arnet.modules import VideoModule
 from arnet.modules.speed import keep_freed_memory
@@ -71,7 +71,7 @@ class ArnetCLI(LightningCLI):
     def parse_arguments(self, parser: Any, args: Any) -> None:
         augmentation = (f"--data.augmentation.{field.name}" for field in fields(Augmentation))
         parser.nested_options = chain(pieces.options(self._settings), augmentation)
-        self.config = parser.parse_args(["--config", json.dumps(self._settings, default=str), *args])
+        self.config = parser.parse_args(["--config", dump_yaml(self._settings), *args])
 
     def instantiate_classes(self) -> None:
         with reporting_bad_settings():
@@ -93,6 +93,7 @@ class ArnetCLI(LightningCLI):
         plugins = as_list(options["plugins"])
         if (launch := Launch.detect()) and not any(isinstance(plugin, ClusterEnvironment) for plugin in plugins):
             launch.check(options["devices"], options["num_nodes"])
+            options["accelerator"] = launch.accelerator(options["accelerator"])
             options["devices"] = launch.per_node if str(options["devices"]) in ("auto", "-1") else options["devices"]
             plugins = [*plugins, *launch.plugins()]
         if options["sync_batchnorm"]:

@@ -1,7 +1,7 @@
 """Settings as nested mappings, in which ``class_path`` and ``init_args`` name a piece."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
 from typing import Any
 
@@ -29,24 +29,41 @@ def merge(base: Any, changes: Any) -> Any:
         change = {rest: value} if rest else value
         if _is_piece(merged) and key not in _PIECE_KEYS:
             key, change = "init_args", {key: change}
-        if key != "class_path":
+        if key == "class_weights" and isinstance(change, dict):  # its keys are class names, which may hold dots
+            merged[key] = (merged[key] if isinstance(merged.get(key), dict) else {}) | change
+        elif key != "class_path":
             merged[key] = merge(merged.get(key), change)
     return merged
 
 
-def shrink(settings: Any, scale: str, already: Any = None) -> Any:
+def shrink(
+    settings: Any, scale: str, already: Any = None, stated: Mapping[str, Any] | None = None, prefix: str = ""
+) -> Any:
     """Let every piece that has a ``shrink`` method change its own arguments for `scale`.
 
-    A piece that stands at the same place in `already` is left as it is.
+    Args:
+        settings: Those at `prefix`.
+        scale: ``paper`` changes nothing.
+        already: A piece that stands at the same place in these is left as it is.
+        stated: The user's settings, by dotted keys. A piece stays whole if they name a particular network for it.
+        prefix: The dotted path of `settings`.
     """
     if scale == "paper" or not isinstance(settings, dict):
         return settings
     already = already if isinstance(already, dict) else {}
-    shrunk = {key: shrink(value, scale, already.get(key)) for key, value in settings.items()}
+    shrunk = {}
+    for key, value in settings.items():
+        inner = prefix if key == "init_args" else f"{prefix}.{key}".lstrip(".")
+        shrunk[key] = shrink(value, scale, already.get(key), stated, inner)
     path = shrunk.get("class_path", "")
-    if "." in str(path) and path != already.get("class_path") and (own := getattr(_class_of(shrunk), "shrink", None)):
-        return merge(shrunk, own(scale, shrunk.get("init_args", {})))
-    return shrunk
+    if "." not in str(path) or path == already.get("class_path") or not hasattr(_class_of(shrunk), "shrink"):
+        return shrunk
+    smaller = _class_of(shrunk).shrink(scale, shrunk.get("init_args", {}))
+    weights = (stated or {}).get(f"{prefix}.weights")
+    # Weights fit one size only. At `small`, a ResNet-34 of half the width is not the one that was named.
+    needs_its_size = isinstance(weights, str) and weights != smaller.get("weights")
+    is_named = scale == "small" and "depth" in smaller and f"{prefix}.depth" in (stated or {})
+    return settings if needs_its_size or is_named else merge(shrunk, smaller)
 
 
 def flatten(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,22 +1,23 @@
 """The settings of ``fit``, combined in their fixed order: method, variant, recipe, scale, ``--config``, flags."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial, reduce
-from pathlib import Path
 from typing import Any
-
-import yaml
 
 from arnet.commands.actors import for_actors
 from arnet.commands.adapting import on_features, with_stored_inputs
+from arnet.commands.clip_defaults import with_clip_defaults
+from arnet.commands.fine_tuning import with_fine_tuning
 from arnet.commands.launch import launch_settings
+from arnet.commands.method_layers import Method
 from arnet.commands.pieces import flatten, merge, pieces_of, shrink
 from arnet.commands.second_dataset import with_second_dataset
+from arnet.commands.stated import Stated
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, unknown
 from arnet.core.messages import say
 from arnet.core.scoring import Scoring
-from arnet.core.text import read_text
 from arnet.core.urls import redacted
 from arnet.data.dataset import Description
 from arnet.data.remote import root_at
@@ -28,66 +29,51 @@ _DEFAULTS = {
 }
 NO_DATA = "DATA"
 """Stands for ``--data.root`` in a command that can do without it."""
-# These shape the layers, or reach into mappings of pieces, where jsonargparse's own flags cannot.
-_TEXT_FLAGS = ("method", "variant", "scale", "recipe", "data.root", "data.protocol", "data.bank", "data.second_root")
-_DATA_FLAGS = (
-    "size",
-    "frames",
-    "snippet",
-    "snippet_stride",
-    "stride",
-    "native_stride",
-    "fields",
-    "unlabelled",
-    "augmentation.rand_augment",
-)
-_NESTED_FLAGS = ("model", "optimizer", "schedule", "downstream")
-_MERGED_FLAGS = (*_TEXT_FLAGS, *(f"data.{key}" for key in _DATA_FLAGS), *_NESTED_FLAGS)
+NAMES = ("method", "variant", "scale", "recipe")
+"""The settings that choose layers."""
 Given = tuple[dict[str, Any], dict[str, Any]]
 """A layer in place of ``--method``, and the settings of it that go back on after the scale."""
 _FOR_RANDOM_WEIGHTS = ("optimizer", "trainer", "model.classifier_lr")
 
 
 def resolve(
-    arguments: Sequence[str], needs_data: bool = True, pretrained: bool = False, given: Given | None = None
+    arguments: Sequence[str], needs_data: bool = True, start: dict[str, Any] | None = None, given: Given | None = None
 ) -> tuple[dict[str, Any], list[str]]:
     """Combine the layers, and give them with the flags that are left for LightningCLI to lay on top.
 
-    With `pretrained`, a method that usually starts from random weights is fine-tuned like any other.
+    Args:
+        arguments: The command's.
+        needs_data: Whether ``--data.root`` must be given.
+        start: What a published ``--init_from`` implies, by dotted keys. With it the network keeps its full size, and
+            a method that usually starts from random weights is fine-tuned like any other.
+        given: Stands for the method.
     """
-    user_layers, other_flags = read_arguments(arguments)
-    chosen = dict(flatten(reduce(merge, user_layers, {})))
-    if not chosen.get("method") and "model.class_path" not in chosen and not given:
+    stated = Stated.read(arguments)
+    if not stated.chosen.get("method") and "model.class_path" not in stated.chosen and not given:
         raise ArnetError("Pass --method; `arnet methods` lists them.")
-    if chosen.get("data.root"):
-        dataset = Description.read(root_at(str(chosen["data.root"])))
-    elif not needs_data or any(flag.startswith("--print_config") for flag in other_flags):
-        dataset = None
+    dataset = dataset_of(stated, needs_data)
+    _refuse_other_names(stated)
+    if stated.run_config is None:
+        settings = _new_run(stated, dataset, start, given)
     else:
-        raise ArnetError("Pass --data.root, the folder that `arnet pack` wrote.")
+        files = reduce(merge, stated.layers[: stated.run_config + 1], merge(_DEFAULTS, launch_settings()))
+        settings = _over_a_run(files, stated.layers[stated.run_config + 1 :])
+    return _with_dataset(settings, stated, dataset), stated.other_flags
 
-    scale = str(chosen.get("scale") or (given and given[1].get("scale")) or "paper")
-    shipped = partial(_shipped_layers, scale=scale, dataset=dataset, pretrained=pretrained, given=given)
-    settings = shipped(chosen)
-    _refuse_another_variant(user_layers, chosen.get("variant"))
-    if (variant := chosen.get("variant")) and not pretrained and settings == shipped(chosen | {"variant": None}):
-        say(f"--scale {scale} sets the sizes that --variant {variant} would, so this is the method's default.")
-        user_layers.append({"variant": None})
-    settings = merge(settings, _following_the_user(settings["data"], chosen))
-    settings = merge(settings, launch_settings())
-    for layer in user_layers:
-        settings = _lay_over(settings, layer, scale)
-    settings = with_second_dataset(with_stored_inputs(settings, dataset))
-    if dataset is None:
-        return merge(settings, {"model.classes": [], "data.root": NO_DATA}), other_flags
-    if any(flag.startswith("--print_config") for flag in other_flags):
-        settings = merge(settings, {"data.root": redacted(str(chosen["data.root"]))})
-    if dict(flatten(settings)).get("data.unlabelled") and not classifies(settings):
-        return merge(settings, {"model.classes": []}), other_flags
-    if not dataset.classes:
-        raise ArnetError(f"{chosen['data.root']} has no labels to train on.")
-    labels = {"classes": dataset.classes, "multi_label": dataset.multi_label, "parts": dataset.parts or None}
-    return merge(settings, {f"model.{key}": value for key, value in labels.items()}), other_flags
+
+def resolve_over(run: dict[str, Any], stated: Stated) -> dict[str, Any]:
+    """The user's layers over all of a run's settings, which take the shipped layers' place."""
+    settings = _over_a_run(run, stated.layers) | {key: run.get(key) for key in NAMES}
+    return _with_dataset(settings, stated, dataset_of(stated, needs_data=True))
+
+
+def dataset_of(stated: Stated, needs_data: bool) -> Description | None:
+    """The one at ``--data.root``."""
+    if stated.chosen.get("data.root"):
+        return Description.read(root_at(str(stated.chosen["data.root"])))
+    if needs_data and "print_config" not in stated.chosen:
+        raise ArnetError("Pass --data.root, the folder that `arnet pack` wrote.")
+    return None
 
 
 def classifies(settings: dict[str, Any]) -> bool:
@@ -99,11 +85,83 @@ def _module_of(settings: dict[str, Any]) -> Iterator[type]:
     return pieces_of({"class_path": settings.get("model", {}).get("class_path")})
 
 
-def _refuse_another_variant(user_layers: list[dict[str, Any]], variant: str | None) -> None:
-    """A run's config.yaml states its whole network, so a variant beneath it would change only the label."""
+def _refuse_other_names(stated: Stated) -> None:
+    """A run's config.yaml states its whole network and schedule, so a layer beneath it would change only the label."""
+    for layer in stated.layers:
+        keys = dict(flatten(layer)).keys()
+        if "model.classes" in keys:
+            fixed = NAMES
+        else:
+            fixed = NAMES[:2] if "model.network.class_path" in keys and layer.get("method") else ()
+        for key in fixed:
+            asked = stated.chosen.get(key)
+            if layer.get(key, asked) != asked:
+                raise ArnetError(
+                    f"The --config file fixes the whole network and its training ({key}: {layer[key] or 'null'}), "
+                    f"so --{key} {asked or 'null'} cannot change it: leave out one of them."
+                )
+
+
+def _new_run(
+    stated: Stated, dataset: Description | None, start: dict[str, Any] | None, given: Given | None
+) -> dict[str, Any]:
+    chosen = stated.chosen
+    scale = str(chosen.get("scale") or (given and given[1].get("scale")) or "paper")
+    layers = partial(_layers_up_to_the_scale, dataset=dataset, pretrained=start is not None, given=given)
+    settings, in_method_file = layers(chosen, scale)
+    user_layers = stated.layers
+    variant = chosen.get("variant")
+    if start is not None:
+        # Trained weights cannot shrink, so a scale sets only the data, the optimiser and the trainer.
+        network = layers(chosen, "paper")[0]["model"]["init_args"]["network"]
+        settings = merge(merge(settings, {"model.network": None}), {"model.network": network})
+        settings = merge(merge(settings, _following_the_user(settings["data"], start)), start)
+    elif variant and settings == layers(chosen | {"variant": None}, scale)[0]:
+        say(f"--scale {scale} sets the sizes that --variant {variant} would, so this is the method's default.")
+        user_layers = [*user_layers, {"variant": None}]
+    if scale == "tiny":
+        _tell_of_weights_left_out(settings, chosen)
+    settings = merge(settings, _following_the_user(settings["data"], chosen))
+    settings = merge(settings, launch_settings())
     for layer in user_layers:
-        if "model.classes" in dict(flatten(layer)) and layer.get("variant", variant) != variant:
-            raise ArnetError(f"The --config file fixes the whole network, so --variant {variant} cannot change it.")
+        settings = _lay_over(settings, layer, scale if start is None else "paper", chosen)
+    settings = with_fine_tuning(settings, in_method_file | chosen, scale)
+    return with_clip_defaults(settings, in_method_file | chosen, dataset)
+
+
+def _over_a_run(run: dict[str, Any], layers: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """No default is added, so that a run is repeated or continued as it began."""
+    chosen = dict(flatten(reduce(merge, layers, {})))
+    before = dict(flatten(run))
+    changed = {key: value for key, value in chosen.items() if before.get(key) != value}
+    settings = merge(run, _following_the_user(run["data"], changed))
+    for layer in layers:
+        settings = _lay_over(settings, layer, str(run.get("scale") or "paper"), chosen)
+    return settings
+
+
+def _with_dataset(settings: dict[str, Any], stated: Stated, dataset: Description | None) -> dict[str, Any]:
+    """Add what the dataset fixes, such as the classes."""
+    settings = with_second_dataset(with_stored_inputs(settings, dataset))
+    if dataset is None:
+        return merge(settings, {"model.classes": [], "data.root": NO_DATA})
+    root = str(stated.chosen["data.root"])
+    if "print_config" in stated.chosen:
+        settings = merge(settings, {"data.root": redacted(root)})
+    if dict(flatten(settings)).get("data.unlabelled") and not classifies(settings):
+        return merge(settings, {"model.classes": []})
+    if not dataset.classes:
+        raise ArnetError(f"{root} has no labels to train on.")
+    labels = {"classes": dataset.classes, "multi_label": dataset.multi_label, "parts": dataset.parts or None}
+    return merge(settings, {f"model.{key}": value for key, value in labels.items()})
+
+
+def _tell_of_weights_left_out(settings: dict[str, Any], chosen: dict[str, Any]) -> None:
+    method = Method.read(chosen, "tiny") if str(chosen.get("method")).endswith((".yaml", ".yml")) else None
+    final = dict(flatten(settings)) | chosen
+    for key in method.downloads_left_out_at_tiny() if method else []:
+        if final.get(key) is None:
+            say(f"--scale tiny downloads nothing, so it does without {chosen['method']}'s {key}.")
 
 
 def _following_the_user(data: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
@@ -124,9 +182,9 @@ def _following_the_user(data: dict[str, Any], chosen: dict[str, Any]) -> dict[st
     return changes
 
 
-def _lay_over(settings: dict[str, Any], layer: dict[str, Any], scale: str) -> dict[str, Any]:
-    """Add a user's layer. Pieces that it brings in shrink too, apart from the arguments that it states."""
-    # A run's config.yaml states its whole network, whatever arguments the method's file has gained since.
+def _lay_over(settings: dict[str, Any], layer: dict[str, Any], scale: str, chosen: dict[str, Any]) -> dict[str, Any]:
+    """Add a user's layer. Pieces that it brings in shrink too, apart from what the user states."""
+    # Most of a run's config.yaml states its whole network, whatever arguments the method's file has gained since.
     if {"model.classes", "seed_everything", "model.network.class_path"} <= dict(flatten(layer)).keys():
         return merge(merge(settings, {"model.network": None}), layer)
     merged = merge(settings, layer)
@@ -134,96 +192,58 @@ def _lay_over(settings: dict[str, Any], layer: dict[str, Any], scale: str) -> di
     # Another family's module keeps the network, unlike another piece, which starts from its own defaults.
     if "model.network.class_path" in before.keys() - after.keys() and "model.class_path" in after:
         merged = merge(merge(merged, {"model.network": settings["model"]["init_args"]["network"]}), layer)
-    return merge(shrink(merged, scale, already=settings), layer)
+    return merge(shrink(merged, scale, already=settings, stated=chosen), layer)
 
 
-def _shipped_layers(
+def _layers_up_to_the_scale(
     chosen: dict[str, Any], scale: str, dataset: Description | None, pretrained: bool, given: Given | None
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those layers combined, and the dotted settings in them that the user's own method file decides."""
     benchmark = dataset.benchmark if dataset else None
-    slug = str(chosen.get("method") or "")
-    if slug.endswith((".yaml", ".yml")):
-        method = _read_yaml(Path(slug))
-    else:
-        method = experiments.read("method", slug) if slug else dict(given[0]) if given else {}
-    variants = {str(name): layer for name, layer in method.pop("variants", {}).items()}
-    if (variant := chosen.get("variant")) is not None and str(variant) not in variants:
-        if not variants:
-            raise ArnetError(f"--variant {variant}: the method {slug} has no variants.")
-        raise unknown(f"{slug} variant", str(variant), variants)
-    own_layers = [method, variants.get(str(variant), {})]
-    if (with_bank := method.pop("on_bank", None)) is not None and chosen.get("data.bank"):
-        own_layers.append(with_bank)
-    elif slug and chosen.get("data.bank"):
-        raise ArnetError(f"--data.bank: the method {slug} reads no feature bank.")
-    recipes: dict[str, str] = {}
-    own_scales, for_features = [], None
-    for layer in own_layers:
-        layer.pop("about", None)
-        for_features = layer.pop("on_features", for_features)
-        recipes |= layer.pop("recipes", {})
-        own_scales.append(layer.pop("scales", {}).get(scale) or {})
-    if pretrained and "finetune" in recipes:
-        del recipes["finetune"]
-        own_scales = [{key: own[key] for key in own if not key.startswith(_FOR_RANDOM_WEIGHTS)} for own in own_scales]
-    recipe = str(chosen.get("recipe") or (benchmark if benchmark in recipes else "finetune"))
-    if recipe not in (known := [*recipes, *experiments.names("recipe")]):
-        raise unknown("recipe", recipe, known)
-
+    method = Method.read(chosen, scale, given[0] if given else None)
+    has_method = any(method.layers)
+    if pretrained and "finetune" in method.recipes:
+        method = _for_trained_weights(method)
+    name, file = _recipe(chosen.get("recipe"), method.recipes, benchmark)
+    recipe = experiments.read("recipe", file)
     preset = experiments.read("dataset", benchmark) if benchmark else {}
     preset.pop("scoring", None)
-    recipe_layer = experiments.read("recipe", recipes.get(recipe, recipe))
-    scale_layer = experiments.read("scale", scale)
-    settings = shrink(reduce(merge, [*own_layers, preset, recipe_layer], _DEFAULTS), scale)
-    settings = reduce(merge, [scale_layer, *own_scales, {"recipe": recipe}], settings)
+    is_named = chosen.get("recipe") or name != "finetune"
+    kept = method.kept(scale, recipe if is_named else {})
+
+    full_size = reduce(merge, [*method.layers, preset, recipe], _DEFAULTS)
+    settings = merge(shrink(full_size, scale, stated=kept), experiments.read("scale", scale))
+    if kept:
+        settings = merge(merge(settings, _following_the_user(settings["data"], kept)), kept)
+    settings = reduce(merge, [*method.scales, {"recipe": name}], settings)
+    if kept and settings["data"].get("protocol") == full_size["data"].get("protocol"):
+        # A named protocol fixes the clip of the test, which must follow one that the scale has changed.
+        following = _following_the_user(full_size["data"], dict(flatten(settings["data"], "data")))
+        settings = merge(settings, {key: value for key, value in following.items() if key == "data.protocol"})
+    if method.is_users:
+        kept |= dict(flatten(reduce(merge, method.scales, {})))
     if given:
         settings = merge(merge(settings, dict.fromkeys(key for key in given[1] if key != "data")), given[1])
     for module in _module_of(settings):
         settings = merge(settings, dict(getattr(module, "fixed_settings", ())))
-    if method and dataset and dataset.features:
-        return on_features(settings, for_features, dataset.features)
-    scores_actors = method and Scoring.of(benchmark).rule == "ava" and classifies(settings)
-    return for_actors(settings) if scores_actors else settings
+    if has_method and dataset and dataset.features:
+        return on_features(settings, method.on_features, dataset.features), kept
+    scores_actors = has_method and Scoring.of(benchmark).rule == "ava" and classifies(settings)
+    return for_actors(settings) if scores_actors else settings, kept
 
 
-def read_arguments(arguments: Sequence[str]) -> tuple[list[dict[str, Any]], list[str]]:
-    """The user's layers, files before flags, and the flags that LightningCLI will parse."""
-    flags: list[dict[str, Any]] = []
-    files, others = [], []
-    words = iter(arguments)
-    for word in words:
-        flag, has_value, value = word.partition("=")
-        key = flag.removeprefix("--")
-        is_merged = flag.startswith("--") and f"{key}.".startswith(tuple(f"{name}." for name in _MERGED_FLAGS))
-        if flag not in ("--config", "-c") and (not is_merged or key.endswith(".help")):
-            others.append(word)
-            continue
-        value = value if has_value else next(words, "--")
-        if value.startswith("--"):
-            raise ArnetError(f"{flag} needs a value.")
-        if key in ("variant", "data.bank") and value == "null":  # how a sweep names the default
-            flags.append({key: None})
-        elif is_merged:
-            flags.append({key: value if key in _TEXT_FLAGS else _parse_yaml(value, flag)})
-        else:
-            files.append(_read_yaml(Path(value)))
-    # A piece's class comes before its arguments, wherever the flags stand.
-    flags.sort(key=lambda layer: next(iter(layer)).removesuffix(".class_path").count("."))
-    return files + flags, others
+def _for_trained_weights(method: Method) -> Method:
+    """Without the long schedules that make up for random weights."""
+    recipes = {name: file for name, file in method.recipes.items() if name != "finetune"}
+    scales = [{key: own[key] for key in own if not key.startswith(_FOR_RANDOM_WEIGHTS)} for own in method.scales]
+    return replace(method, recipes=recipes, scales=scales)
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise ArnetError(f"The settings file {path} does not exist.")
-    content = _parse_yaml(read_text(path), str(path)) or {}
-    if not isinstance(content, dict):
-        raise ArnetError(f"{path} must hold settings, such as `trainer: {{max_epochs: 5}}`.")
-    return content | {"method": "off"} if content.get("method") is False else content  # which YAML reads as a boolean
-
-
-def _parse_yaml(text: str, origin: str) -> Any:
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError as error:
-        cause = " ".join(line.strip().replace('in "<unicode string>", ', "at ") for line in str(error).splitlines()[:2])
-        raise ArnetError(f"{origin} is not valid YAML: {cause.rstrip(':')}.") from error
+def _recipe(asked: str | None, recipes: dict[str, str], benchmark: str | None) -> tuple[str, str]:
+    """The name that the settings record, and its file. A method's ``finetune`` entry changes only the default."""
+    of_benchmarks = {name: file for name, file in recipes.items() if name != "finetune"}
+    name = str(asked or (benchmark if benchmark in of_benchmarks else recipes.get("finetune", "finetune")))
+    known = [*of_benchmarks, *experiments.names("recipe")]
+    if name not in known:
+        raise unknown("recipe", name, known)
+    return name, of_benchmarks.get(name, name)

@@ -7,14 +7,29 @@ from contextvars import ContextVar
 from difflib import get_close_matches
 from typing import Any, NoReturn
 
-from jsonargparse import ArgumentParser, Namespace
+import yaml
+from jsonargparse import ArgumentParser, Namespace, set_dumper, set_loader
 from jsonargparse._common import lenient_check
 from jsonargparse._typehints import sub_defaults
 
 from arnet.core.errors import ArnetError, did_you_mean
+from arnet.core.yaml_text import dump_yaml, load_yaml
 
 _NOT_A_CAUSE = re.compile("Does not validate|Subtypes|Errors|Given|Problem with|.*NoneType'>$")
 _parsed: ContextVar[dict[Any, Namespace] | None] = ContextVar("parsed", default=None)
+_MODE = "arnet"
+
+
+def _load(text: str, path: object = None) -> Any:
+    try:
+        return load_yaml(text)
+    except ArnetError as error:
+        raise ArnetError(f"{path or text[:100]}: {error}") from error
+
+
+# jsonargparse copies nested settings by dumping and loading them, and its own pair turns the text 1E2 into a number.
+set_loader(_MODE, _load, exceptions=(yaml.YAMLError,))
+set_dumper(_MODE, dump_yaml)
 
 
 class Parser(ArgumentParser):
@@ -24,7 +39,7 @@ class Parser(ArgumentParser):
     """Options inside class arguments, which the parser does not list by itself."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **{"allow_abbrev": False, **kwargs})
+        super().__init__(*args, **{"allow_abbrev": False, "parser_mode": _MODE, **kwargs})
 
     def parse_args(self, *args: Any, **kwargs: Any) -> Any:
         with _remembering():

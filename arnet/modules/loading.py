@@ -21,6 +21,7 @@ from arnet.models.front_ends.flow import FlowFields, FlowStack
 from arnet.models.heads import Head
 from arnet.modules.base import VideoModule
 from arnet.modules.checkpoint import Origin, read_checkpoint
+from arnet.modules.class_names import restore_class_names
 
 _TRUSTED = [f"arnet.{name}" for name in ("models", "modules", "objectives", "augment", "classical")]
 _TRUSTED += ["torch.nn", "torch.optim"]
@@ -37,6 +38,7 @@ def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
     path = Path(checkpoint)
     origin, content = read_checkpoint(path)
     try:
+        restore_class_names(origin.config)
         module, _ = build(origin.config["model"], origin.data, trust)
         module.load_state_dict(content["state_dict"])
         module.on_load_checkpoint(content)
@@ -56,12 +58,24 @@ def build(
     model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()
 ) -> tuple[VideoModule, VideoDataModule]:
     """The module and the DataModule that these settings describe, importing only what is trusted."""
+    parser = _parser()
+    with _only_importing(trust):
+        built = parser.instantiate(parser.parse_object({"model": model, "data": data}))
+    return built.model, built.data
+
+
+def parse(model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()) -> None:
+    """Refuse the settings that :func:`build` would, for a class that is not trusted or an unknown argument."""
+    parser = _parser()
+    with _only_importing(trust):
+        parser.parse_object({"model": model, "data": data})
+
+
+def _parser() -> Parser:
     parser = Parser()
     parser.add_subclass_arguments(VideoModule, "model")
     parser.add_class_arguments(VideoDataModule, "data")
-    with _only_importing([*_TRUSTED, *([trust] if isinstance(trust, str) else trust)]):
-        built = parser.instantiate(parser.parse_object({"model": model, "data": data}))
-    return built.model, built.data
+    return parser
 
 
 def is_trusted(class_path: str, trust: Sequence[str]) -> bool:
@@ -70,8 +84,9 @@ def is_trusted(class_path: str, trust: Sequence[str]) -> bool:
 
 
 @contextmanager
-def _only_importing(modules: list[str]) -> Iterator[None]:
+def _only_importing(trust: Sequence[str]) -> Iterator[None]:
     """Let jsonargparse import nothing else for a while. Its setting is global, and has no public way back."""
+    modules = [*_TRUSTED, *([trust] if isinstance(trust, str) else trust)]
     before = dict(parsing_settings)
     try:
         jsonargparse.set_parsing_settings(import_path_denylist=["*"], import_path_allowlist=modules)
@@ -89,6 +104,7 @@ def is_pretext(origin: Origin) -> bool:
 def start_from_checkpoint(module: VideoModule, path: Path) -> Origin:
     """Start `module` from the weights of a file that ``arnet fit`` wrote, and give that file's origin."""
     origin, content = read_checkpoint(path)
+    restore_class_names(origin.config, module.labels.classes)
     arguments, stored = origin.config["model"]["init_args"], content["state_dict"]
     if not is_pretext(origin):
         _copy_trained(module, origin, stored, path)

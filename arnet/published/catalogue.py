@@ -14,6 +14,11 @@ def entries() -> dict[str, dict[str, Any]]:
     return _read("checkpoints")
 
 
+def network_of(name: str) -> dict[str, Any]:
+    """The settings of its network that differ from its method's, by dotted path."""
+    return {"front_end.class_path": "arnet.models.front_ends.Rgb"} | entries()[name]["network"]
+
+
 def class_names(count: int) -> list[str]:
     """For a file that names no classes: Kinetics-400's if it has as many, or else numbers."""
     kinetics = _read("kinetics400")

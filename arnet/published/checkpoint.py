@@ -15,6 +15,8 @@ Renames = Sequence[tuple[str, str]]
 """Regular expressions and their replacements, applied in order."""
 
 CLASSIFIER = "head.classifier.weight"
+_BY_CLASS_COUNT = {400: "kinetics400", 600: "kinetics600", 700: "kinetics700", 174: "ssv2", 157: "charades"}
+"""The benchmarks for which the sources publish these networks."""
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Published:
         known = catalogue.entries()[self.entry]
         self.method: str = known["method"]
         self.variant: str | None = known.get("variant")
-        self.network = {"front_end.class_path": "arnet.models.front_ends.Rgb"} | known["network"] | self.network
+        self.network = catalogue.network_of(self.entry) | self.network
         self.data = {"eval_frames": None} | known["data"] | self.data
         if CLASSIFIER not in self.weights:
             raise ValueError("it has no classifier")
@@ -49,6 +51,15 @@ class Published:
         self.classes = self.classes or catalogue.class_names(len(self.weights[CLASSIFIER]))
         if len(self.classes) != len(self.weights[CLASSIFIER]):
             raise ValueError(f"it names {len(self.classes)} classes, but scores {len(self.weights[CLASSIFIER])}")
+
+    @property
+    def trained_on(self) -> list[str]:
+        """Its training sets: the entry's sets of images, and the benchmark that has as many classes."""
+        images = [name for name in catalogue.entries()[self.entry]["trained_on"] if name != "kinetics400"]
+        benchmark = _BY_CLASS_COUNT.get(len(self.classes))
+        if benchmark == "ssv2" and "TSM_something_" in self.source:  # the authors' name for version 1
+            benchmark = "ssv1"
+        return [*images, benchmark] if benchmark else images
 
     @property
     def flags(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import requests
@@ -10,19 +11,29 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from arnet.core.errors import ArnetError, first_line
-from arnet.core.files import atomic_write
+from arnet.core.files import atomic_write, digest_of
 
 HUGGING_FACE = "hf://"
 HUGGING_FACE_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 _TIMEOUT_SECONDS = 30
 _CHUNK_BYTES = 2**20
+_DIGEST_IN_NAME = re.compile(r"-([0-9a-f]{8,})\.")
+"""torchvision's file names end in the start of their digest."""
 
 
-def fetch(name: str, url: str) -> Path:
-    """The cached file, or for a Hugging Face repository the cached folder."""
+def fetch(name: str, url: str, is_the_one: Callable[[Path], bool]) -> Path:
+    """The cached file, or for a Hugging Face repository the cached folder.
+
+    Args:
+        name: For messages.
+        url: Its address.
+        is_the_one: Judges a file of the same name in torch's hub cache, which may have come from another address.
+    """
     try:
-        return _snapshot(url.removeprefix(HUGGING_FACE)) if url.startswith(HUGGING_FACE) else _download(url)
+        if url.startswith(HUGGING_FACE):
+            return _snapshot(url.removeprefix(HUGGING_FACE))
+        return _download(url, _cached_at(url, is_the_one))
     except Exception as error:  # the hub's client has errors of its own, and of its HTTP library
         cause = "the connection failed" if isinstance(error, requests.ConnectionError) else first_line(error)[:160]
         raise ArnetError(
@@ -30,8 +41,18 @@ def fetch(name: str, url: str) -> Path:
         ) from error
 
 
-def _download(url: str) -> Path:
-    path = Path(torch.hub.get_dir()) / "checkpoints" / url.rpartition("/")[2]
+def _cached_at(url: str, is_the_one: Callable[[Path], bool]) -> Path:
+    """PyTorchVideo's files for Kinetics, Something-Something and Charades share names, so each address has a folder."""
+    hub = Path(torch.hub.get_dir())
+    name = url.rpartition("/")[2]
+    shared = hub / "checkpoints" / name
+    own = hub / "arnet" / digest_of(url) / name
+    if _DIGEST_IN_NAME.search(name) or (not own.is_file() and shared.is_file() and is_the_one(shared)):
+        return shared
+    return own
+
+
+def _download(url: str, path: Path) -> Path:
     if not path.is_file():
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{path}.lock"):  # every rank comes here
@@ -52,8 +73,7 @@ def _save(url: str, path: Path) -> None:
                     raise ValueError("the server sent a web page")
                 digest.update(chunk)
                 progress.update(file.write(chunk))
-        # torchvision's file names end in the start of their digest.
-        if (named := re.search(r"-([0-9a-f]{8,})\.", path.name)) and not digest.hexdigest().startswith(named[1]):
+        if (named := _DIGEST_IN_NAME.search(path.name)) and not digest.hexdigest().startswith(named[1]):
             raise ValueError("its checksum is wrong")
 
 

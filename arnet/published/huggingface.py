@@ -38,6 +38,8 @@ _HEAD_WIDTH = 64
 """Of every published ViT. It is assumed for weights without a config.json, as their shapes do not show it."""
 _TIMESFORMER_STRIDES = {8: 32, 16: 16, 96: 4}
 """The authors' stride for each of their clip lengths."""
+_FROM_MINUS_1_TO_1 = {"do_rescale": True, "rescale_factor": 1 / 127.5, "offset": True, "do_normalize": False}
+_KINETICS_CLASSES = 400
 
 
 def convert(weights: Weights, file: Path) -> Published | None:
@@ -56,7 +58,9 @@ def convert(weights: Weights, file: Path) -> Published | None:
     published.data |= {key: published.network[f"backbone.{key}"] for key in ("frames", "size")}
     for name in ("preprocessor_config.json", "video_preprocessor_config.json"):
         if config and (processor := _read_json(file.with_name(name))):
-            _follow_processor(published, processor)
+            if model_type == "vivit" and _is_vivits_authors(config, processor):
+                processor |= _FROM_MINUS_1_TO_1
+            _follow_processor(published, processor, model_type == "vivit")
             break
     return published
 
@@ -107,9 +111,20 @@ def _classes(config: dict[str, Any]) -> list[str]:
     return [] if all(re.fullmatch(r"LABEL_\d+", name) for name in names) else names
 
 
-def _follow_processor(published: Published, processor: dict[str, Any]) -> None:
+def _is_vivits_authors(config: dict[str, Any], processor: dict[str, Any]) -> bool:
+    """Whether the weights learned from pixels in [-1, 1], whatever a processor that centres them twice would give.
+
+    Weights that were fine-tuned in transformers learned from their processor. They have classes of their own, and a
+    file in which transformers itself has spelled the processor's name.
+    """
+    names = [str(processor.get(f"{kind}_processor_type")) for kind in ("image", "video")]
+    has_own_classes = len(_classes(config)) not in (0, _KINETICS_CLASSES)
+    is_fine_tuned = has_own_classes and any(name.startswith("Vivit") for name in names)
+    return bool(processor.get("offset", True)) and not is_fine_tuned
+
+
+def _follow_processor(published: Published, processor: dict[str, Any], is_vivit: bool) -> None:
     """Fold the processor's scaling, offset and normalisation into one mean and deviation, and take its margin."""
-    is_vivit = any(str(processor.get(f"{kind}_processor_type")).startswith("Vivit") for kind in ("image", "video"))
     gain = 255 * processor.get("rescale_factor", 1 / 127.5 if is_vivit else 1 / 255)
     offset = is_vivit and processor.get("offset", True)
     if not processor.get("do_rescale", True):

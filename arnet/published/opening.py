@@ -21,7 +21,7 @@ def open_published(source: str) -> Published | None:
         None for arnet's own checkpoints, and for a file that is missing or unreadable, which their reader reports.
     """
     url = None if Path(source).exists() else _url_of(source)
-    path = fetch(source, url) if url else Path(source)
+    path = fetch(source, url, _scores_kinetics) if url else Path(source)
     file = next((path / name for name in HUGGING_FACE_WEIGHTS if (path / name).is_file()), path)
     weights = read_foreign_weights(file) if file.is_file() else None
     if weights is None:
@@ -42,6 +42,15 @@ def open_published(source: str) -> Published | None:
         )
     published.source = source
     return published
+
+
+def _scores_kinetics(file: Path) -> bool:
+    """Whether it has Kinetics-400's classes, as all checkpoints of the catalogue do."""
+    try:
+        published = open_published(str(file))
+    except ArnetError:
+        return False
+    return published is not None and "kinetics400" in published.trained_on
 
 
 def _url_of(source: str) -> str | None:
