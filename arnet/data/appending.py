@@ -9,7 +9,7 @@ from arnet.data.dataset import Description, Split, flags_of
 from arnet.data.footage import Footage, without_span
 from arnet.data.index import Record
 from arnet.data.skipped import Skipped, read_skipped
-from arnet.data.sources.listing import Entry, Listing
+from arnet.data.sources.listing import Entry, Listing, plain_label, twin_key, twin_labels
 from arnet.data.video import UnusableVideoError
 
 
@@ -43,6 +43,8 @@ class Held:
         self._check_fit(listing, source, self.description)
         earlier_sources = {Path(words[0]) for words in self.description.appended}
         by_name, digest, new = {record.name: record for record in self.records}, cache(_digest), []
+        # Earlier releases kept a folder's spelling as it was, with its decomposed accents or its spaces.
+        spellings = {plain_label(name): name for name in self.classes} | {name: name for name in self.classes}
         for entry in listing.entries:
             # Another folder may use the same names for other videos.
             names = [entry.name, *([] if str(source) == self.description.source[0] else [f"{source}/{entry.name}"])]
@@ -54,13 +56,15 @@ class Held:
                 or (digest(entry.footage) is None and (record.name == names[-1] or source in earlier_sources))
             )
             if packed := next(same, None):
-                if set(packed.labels) != set(entry.labels) or entry.split not in (None, packed.split):
+                is_relabelled = set(map(plain_label, packed.labels)) != set(map(plain_label, entry.labels))
+                if is_relabelled or entry.split not in (None, packed.split):
                     raise ArnetError(
                         f"{entry.name} is already packed as {';'.join(packed.labels) or 'a video'} in {packed.split}, "
                         "which --append cannot change: pack into a new folder."
                     )
             elif len(taken) < len(names):
-                new.append(replace(entry, name=next(name for name in names if name not in by_name)))
+                labels = tuple(spellings.get(label, label) for label in entry.labels)
+                new.append(replace(entry, name=next(name for name in names if name not in by_name), labels=labels))
             else:
                 raise ArnetError(f"{entry.footage.path} has changed since it was packed: pack into a new folder.")
         return new
@@ -84,10 +88,12 @@ class Held:
                 f"{source} and the dataset are not the same benchmark and split, so scores on the two together "
                 "would mislead: pack into a new folder."
             )
-        spellings = {name.casefold(): name for name in self.classes}
-        for name in set(listing.classes) - set(self.classes):
-            if old := spellings.get(name.casefold()):
-                raise ArnetError(f"{source}: the class '{name}' differs from the dataset's '{old}' only in case.")
+        known = set(map(plain_label, self.classes))
+        by_key = {twin_key(name): name for name in known}
+        for name in sorted(set(map(plain_label, listing.classes)) - known):
+            if twins := twin_labels([by_key.get(twin_key(name), name), name]):
+                _, old, how = twins
+                raise ArnetError(f"{source}: the class '{name}' differs from the dataset's '{old}' only in {how}.")
 
 
 def _place(source: list[str]) -> tuple[str, str | None]:

@@ -1,9 +1,7 @@
 """Recognising what kind of source a path is, and listing it."""
 
-import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed, unknown
@@ -13,9 +11,11 @@ from arnet.data.benchmarks.tables import fold
 from arnet.data.footage import VIDEO_SUFFIXES
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.folders import Tree, read_folders, read_unlabelled
-from arnet.data.sources.listing import Listing, split_named_in
+from arnet.data.sources.label_files import LabelFiles
+from arnet.data.sources.listing import Listing
 from arnet.data.sources.manifest import read_manifests
 from arnet.data.sources.modalities import IN_FRAMES, tree_of, with_modality
+from arnet.data.sources.split_folders import with_splits_in_paths
 from arnet.data.sources.tars import read_tars
 
 _BY_LAYOUT = ("folders", "frames", "unlabelled", "webdataset")
@@ -23,11 +23,6 @@ _BY_LAYOUT = ("folders", "frames", "unlabelled", "webdataset")
 _MANIFESTS = ("manifest", "csv", "tsv", "jsonl", "xlsx", "mmaction2", "pyslowfast")
 _KEYPOINTS = ("openpose", "coco")
 FORMATS = (*_BY_LAYOUT, *_MANIFESTS, *_KEYPOINTS, *BENCHMARKS)
-
-_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls")
-_MAYBE_TABLE_SUFFIXES = (".txt", ".list", ".lst", ".json")
-_ABOUT_LABELS = re.compile("(?i)label(?!.?map)|annotation|manifest|ground.?truth")
-_MOST_MANIFESTS = 30
 
 
 def read_source(
@@ -79,7 +74,7 @@ def _read_files(labels: Path, videos: Path, format: str, options: ManifestOption
         raise ArnetError(f"{labels} is one file: pass a folder of videos, or a manifest that lists them.")
     if labels.is_file():
         return read_manifests({labels: None}, videos, options)
-    return _read_lists(labels, _manifests_in(labels, videos, options), videos, options)
+    return LabelFiles(labels, videos, options).read()
 
 
 def _format_named(typed: str, labels: Path) -> str:
@@ -104,94 +99,34 @@ def _read_folder(tree: Tree, format: str, options: ManifestOptions) -> Listing:
             raise ArnetError(f"{tree.root} holds no .tar files.")
         return read_tars(tars, tree.root, options)
     if format != "auto":
-        _refuse_columns(tree.root, options)
-        if format == "unlabelled":
-            return read_unlabelled(tree, options.frame_rate)
-        return read_folders(tree, options.frame_rate, with_frames=format == "frames")
+        return _by_folder(tree, format, options)
 
-    manifests = _manifests_in(tree.root, tree.root, options)
+    files = LabelFiles(tree.root, tree.root, options)
     try:
-        by_folder = read_folders(tree, options.frame_rate)
+        classes = read_folders(replace(tree, unknown=[]), options.frame_rate).classes
     except ArnetError:
-        if not manifests:
+        if not files.are_about(tree):
             raise
-        by_folder = Listing([], [])
-    if len(by_folder.classes) < 2 and manifests:
-        return _read_lists(tree.root, manifests, tree.root, options)
-    placed = {entry.name: entry for entry in by_folder.entries}
-    _refuse_columns(tree.root, options)
-    stems = {entry.footage.path.stem for entry in by_folder.entries}
-    for manifest, listing in manifests.items():
-        whole = tree.root if split_named_in(manifest.stem) else manifest
-        if (
-            listing is None
-            and _mentions_any(manifest, stems)
-            and (_ABOUT_LABELS.search(manifest.stem) or whole == tree.root)
-        ):
-            raise ArnetError(
-                f"{tree.root} has class folders, and {manifest.name} may hold other labels: "
-                f"pass --format folders, or --annotations {whole}."
-            )
-        for entry in listing.entries if listing and listing.classes else []:
-            same = placed.get(entry.name)
-            differs = not same or entry.labels != same.labels or entry.split not in (None, same.split)
-            if (differs or (split_named_in(manifest.stem) and same and not same.split)) and entry.footage.path.exists():
-                raise ArnetError(
-                    f"{tree.root} has class folders, but {manifest.name} labels or splits its videos otherwise: "
-                    f"pass --format folders, or --annotations {whole}."
-                )
-    return by_folder
+        classes = []
+    if len(classes) < 2 and (listing := files.read_for(tree)):
+        return listing
+    listing = _by_folder(tree, format, options)
+    if listing.classes:
+        files.refuse_contradictions(listing, tree)
+    return replace(listing, notes=[*listing.notes, *files.unread_note(tree, bool(listing.classes))])
 
 
-def _mentions_any(manifest: Path, stems: set[str]) -> bool:
-    """Whether a table that cannot be read seems to be about these videos. A workbook's text is compressed."""
-    with manifest.open("rb") as file:
-        start = file.read(2**14).replace(b"\0", b"")
-    return start.startswith(b"PK") or any(os.fsencode(stem) in start for stem in stems)
-
-
-def _refuse_columns(root: Path, options: ManifestOptions) -> None:
-    for role in options.columns:
-        raise ArnetError(f"--{role}_column is for a manifest, but {root} is read by its folders: pass --annotations.")
-
-
-def _manifests_in(folder: Path, videos: Path, options: ManifestOptions) -> dict[Path, Listing | None]:
-    """The files in `folder` that list videos; with None, the tables that cannot be read as they are."""
-    files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith((".", "~$")))
-    found: dict[Path, Listing | None] = {}
-    for suffixes in (_TABLE_SUFFIXES, _MAYBE_TABLE_SUFFIXES):
-        candidates = [path for path in files if path.suffix.lower() in suffixes]
-        for path in candidates if len(candidates) <= _MOST_MANIFESTS else []:  # more are notes on single videos
-            try:
-                listing = read_manifests({path: split_named_in(path.stem)}, videos, options)
-            except ArnetError:
-                listing = None
-            if listing and any(entry.footage.path.exists() for entry in listing.entries):
-                found[path] = listing
-            elif suffixes is _TABLE_SUFFIXES or split_named_in(path.stem):
-                found[path] = None
-    return found
-
-
-def _read_lists(folder: Path, found: dict[Path, Listing | None], videos: Path, options: ManifestOptions) -> Listing:
-    """Read a folder's one manifest, or its list for each split."""
-    by_split = _by_split(found)
-    if not by_split.keys() - {None}:
-        by_split = {None: [path for path in found if found[path]] or list(found)}
-    elif not any(found[path] for path in by_split.get(None, [])):
-        by_split.pop(None, None)  # such as a table of class names
-    if not found:
-        raise ArnetError(f"{folder} has no list of the videos in {videos}, and no benchmark's official files.")
-    if any(len(paths) > 1 for paths in by_split.values()) or (None in by_split and len(by_split) > 1):
+def _by_folder(tree: Tree, format: str, options: ManifestOptions) -> Listing:
+    if format == "unlabelled":
+        listing = read_unlabelled(tree, options.frame_rate)
+    else:
+        listing = read_folders(tree, options.frame_rate, with_frames=format == "frames")
+    if options.columns == {"split": "none"} and not listing.split_origin:
+        return listing
+    if options.columns:
+        flag = f"--{next(iter(options.columns))}_column"
         raise ArnetError(
-            f"{folder} has the lists {listed([path.name for path in found])}: pass one as --annotations, "
-            "or a folder that holds one for each split."
+            f"{flag} is for a manifest, but {tree.root} is read by its folders: leave it out, "
+            "or pass the manifest as --annotations."
         )
-    return read_manifests({paths[0]: split for split, paths in by_split.items()}, videos, options)
-
-
-def _by_split(paths: Iterable[Path]) -> dict[str | None, list[Path]]:
-    by_split = defaultdict(list)
-    for path in paths:
-        by_split[split_named_in(path.stem)].append(path)
-    return dict(by_split)
+    return with_splits_in_paths(listing, tree.root)

@@ -17,11 +17,12 @@ from arnet.data.boxes import REACH, dump_boxes
 from arnet.data.footage import Span, without_span
 from arnet.data.playback import play
 from arnet.data.sources.cells import read_time, shows_decimal_commas
-from arnet.data.sources.columns import ManifestOptions, heading, time_unit
-from arnet.data.sources.finder import Finder, tidy_path
+from arnet.data.sources.columns import ManifestOptions, heading
+from arnet.data.sources.finder import Finder, folded, tidy_path
 from arnet.data.sources.listing import Entry, Listing
 from arnet.data.sources.manifest import is_decoration
 from arnet.data.sources.tables import Table, read_tables
+from arnet.data.sources.time_units import time_unit
 from arnet.data.video import UnusableVideoError, Upright
 
 _HEADINGS = {
@@ -69,7 +70,7 @@ def with_boxes(listing: Listing, path: Path) -> Listing:
     spellings, strangers = _spellings(sources), []
     by_source: dict[str, list[_Row]] = defaultdict(list)
     for video, rows in typed.items():
-        names = [video] if video in sources else sorted(spellings.get(_folded(video), ()))
+        names = [video] if video in sources else sorted(spellings.get(folded(video), ()))
         if len(names) > 1:
             raise ArnetError(f"{rows[0].where}: '{video}' could be {listed(names)}: write its whole path.")
         if names:
@@ -130,16 +131,12 @@ def _number(where: str, cell: str, decimal_commas: bool) -> float:
         raise ArnetError(f"{where} has '{cell}' for a corner: write a plain number, such as 0.25 or 1234.5.") from error
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 def _spellings(sources: dict[str, list[Entry]]) -> dict[str, set[str]]:
     """The sources that each ending of a path, with or without its extension, can mean."""
     spellings = defaultdict(set)
     for name, (entry, *_) in sources.items():
         for whole in (name, entry.footage.path.absolute().as_posix()):
-            *folders, last = _folded(whole).split("/")
+            *folders, last = folded(whole).split("/")
             for start in range(len(folders) + 1):
                 for ending in (last, stem_of(last)):
                     spellings["/".join([*folders[start:], ending])].add(name)

@@ -1,4 +1,4 @@
-"""The labels, times and splits in a manifest's cells."""
+"""The labels and times in a manifest's cells."""
 
 import ast
 import math
@@ -8,17 +8,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from arnet.core.errors import ArnetError
-from arnet.data.sources.listing import SPLIT_NAMES
+from arnet.data.sources.listing import plain_label, tidy
 
 _NO_VALUE = re.compile(r"(?i)nan|-?inf|n/a|#n/a|#(div/0|value|ref|num|null)!|#name\?|\{.*\}|\[.*\]")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d+)?)")
 _NUMBER = re.compile(r"\+?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
-
-
-def tidy(cell: str) -> str:
-    """A cell without the spaces around it, or the invisible marks that pasting leaves."""
-    return cell.strip() if cell.isascii() else cell.translate(_INVISIBLE).strip()
 
 
 def read_labels(where: str, cell: str, separators: str) -> tuple[str, ...]:
@@ -29,11 +23,11 @@ def read_labels(where: str, cell: str, separators: str) -> tuple[str, ...]:
             parts = [str(part) for part in ast.literal_eval(cell)]
     if len(parts) > 2 and set(parts) <= {"0", "1"}:
         raise ArnetError(f"{where} has a zero or a one for every class: write the names or numbers of the true ones.")
-    return tuple(_label(where, part) for part in parts if part.strip())
+    return tuple(_label(where, part) for part in parts if tidy(part))
 
 
 def _label(where: str, text: str) -> str:
-    label = " ".join(unicodedata.normalize("NFC", tidy(text)).split())
+    label = plain_label(text)
     if _NO_VALUE.fullmatch(label) or any(unicodedata.category(letter) == "Cc" for letter in label):
         raise ArnetError(f"{where} has {label[:60]!r} where a label should be.")
     # A spreadsheet may save the class 12 as 12.0 or 1.2E+01.
@@ -42,13 +36,6 @@ def _label(where: str, text: str) -> str:
         value = float(number.replace(",", "."))
         return str(int(value)) if value.is_integer() else label
     return number if number.isdecimal() else label
-
-
-def read_split(where: str, cell: str) -> str:
-    """The split that a cell names."""
-    if (name := unicodedata.normalize("NFKC", cell).lower()) not in SPLIT_NAMES:
-        raise ArnetError(f"{where} has the split '{cell}': write train, val or test.")
-    return SPLIT_NAMES[name]
 
 
 def shows_decimal_commas(cells: Iterable[str]) -> bool:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.text import read_text
-from arnet.data.sources.cells import tidy
-from arnet.data.sources.listing import Listing
+from arnet.data.sources.listing import Listing, plain_label, tidy
 
 _NUMBER_FIRST = re.compile(r'(?P<number>\d+)[\s,;:]+"?(?P<name>.+?)"?')
 _NUMBER_LAST = re.compile(r'"?(?P<name>.+?)"?\s*[\t,;:]\s*(?P<number>\d+)')
@@ -24,6 +23,7 @@ def with_class_names(listing: Listing, path: Path) -> Listing:
     if isinstance(names, list):
         # mmaction2 and PySlowFast count from 0. Labels that use the last name's line number cannot.
         names = dict(enumerate(names, int(0 not in used and len(names) in used)))
+    names = {number: plain_label(name) for number, name in names.items()}
     if lacking := used - names.keys():
         raise ArnetError(f"{path} has no name for the label {min(lacking)}.")
     classes = [names[number] for number in sorted(used)]

@@ -7,10 +7,15 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from arnet.core.errors import ArnetError, listed
-from arnet.data.sources.finder import Finder
-from arnet.data.sources.listing import SPLIT_NAMES
+from arnet.data.sources.finder import Finder, tidy_path
+from arnet.data.sources.listing import UNLABELLED
+from arnet.data.sources.split_columns import holds_split_names, marks_a_split, may_mean_usable
+from arnet.data.sources.time_units import time_unit
 
-_UNIT = "(in)?(s|secs?|seconds?|ms|msec|millis(econds?)?|min|minutes?|frames?(idx|index|no|number)?|h*m+s+)?"
+_UNIT = (
+    "(in)?(s|secs?|seconds?|ms|msecs?|millis(ecs?|econds?)?|mins?|minutes?|frames?(idx|index|no|number)?"
+    "|h*m+s+(ms)?|ssmsec)?"
+)
 _TIME = "(clip|segment|action|event|video)?(time|t|frame)?({})(time|timestamp|ts|at|offset)?" + _UNIT
 _HEADINGS = {
     "path": re.compile("paths?|video|file|filename|filepath|videopath|videofile|videoname|clip|framedir"),
@@ -24,6 +29,9 @@ _DURATION = re.compile("(duration|length)" + _UNIT)
 _MAYBE_START = re.compile("^(?!.*(date|day|year))(start|begin(?!ner)|.*(start|begin)$)|^(t[01]|in|inpoint|tin)$")
 _TEMPORAL = re.compile("time|frame|sec|segment|interval|span|duration|^t$")
 _PAIR = re.compile(r"[\[(]?[\d.:]+ ?[-,;\u2013] ?[\d.:]+[\])]?")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
+_MEASURE = re.compile(r"\d*[.,:]\d*[1-9][\d.:]*")
+_MOST_OFFERED = 20
 _FEWEST_GROUPS = 5
 _PLURAL_LABELS = {"labels", "classes", "actions", "tags"}
 
@@ -61,24 +69,33 @@ def is_plural(label_heading: str) -> bool:
     return heading(label_heading) in _PLURAL_LABELS
 
 
-def time_unit(time_heading: str) -> float | None:
-    """The seconds that 1 stands for under this heading; None if it counts frames."""
-    name = heading(time_heading)
-    if "frame" in name:
-        return None
-    if re.search("(?<![hm])(ms|msec|millis|milliseconds?)$", name):
-        return 0.001
-    return 60.0 if re.search("(min|minutes?)$", name) else 1.0
-
-
 def find_columns(
-    origin: str, header: Sequence[str], rows: Sequence[Sequence[str]], options: ManifestOptions, finder: Finder
+    origin: str,
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    options: ManifestOptions,
+    finder: Finder,
+    file_split: str | None = None,
 ) -> dict[str, int]:
-    """The place of each role that the table has. A table without a `header` is read by its first `rows` alone."""
-    values = [[cell for cell in column if cell] for column in zip_longest(*rows, fillvalue="")]
-    values += [[] for _ in header[len(values) :]]
-    titles = [(header[place] if place < len(header) else "") or str(place + 1) for place in range(len(values))]
-    columns = {role: _flagged(origin, role, name, titles) for role, name in options.columns.items() if name != "none"}
+    """The place of each role that the table has. A table without a `header` is read by its first `rows` alone.
+
+    The list of one `file_split` needs no column of splits, and a test list none of labels, though flags name them.
+    """
+    cells = [list(column) for column in zip_longest(*rows, fillvalue="")]
+    cells += [[] for _ in header[len(cells) :]]
+    values = [[cell for cell in column if cell] for column in cells]
+    titles = titles_of(header, len(values))
+    is_test = file_split in ("test", UNLABELLED)
+    flagged = {role: _flagged(name, titles) for role, name in options.columns.items() if name != "none"}
+    columns = {role: place for role, place in flagged.items() if place is not None}
+    optional = {"split"} if file_split else set()
+    if is_test and "label" not in columns and ("label" in flagged or "label" not in options.headed(header)):
+        optional |= {"label", "start", "end", "group"}
+    if lacking := [role for role in flagged if role not in columns and role not in optional]:
+        choices = listed(titles, _MOST_OFFERED) if header else f"numbers up to {len(titles)}, as it has no header row"
+        raise ArnetError(
+            f"{origin} has no single column '{options.columns[lacking[0]]}' for --{lacking[0]}_column, only {choices}."
+        )
 
     def free() -> list[int]:
         named = (place for place in range(len(titles)) if (header[place:] and header[place]) or not header)
@@ -94,22 +111,41 @@ def find_columns(
 
     for role, pattern in _HEADINGS.items():
         places = [place for place in free() if pattern.fullmatch(heading(titles[place]))]
+        if role in ("start", "end"):  # BORIS gives dates beside its times
+            places = [place for place in places if not any(map(_DATE.fullmatch, values[place][:1]))] or places
         exact = [place for place in places if heading(titles[place]).removesuffix("s") == role]
         timed = [place for place in places if role in ("start", "end") and time_unit(titles[place])]
         usual = [place for place in places if heading(titles[place]) not in ("activity", "labelname")]
         take(role, exact or timed or usual or places)
     take("path", [place for place in free() if any(map(finder.names_a_video, values[place][:5]))])
-    take("split", [place for place in free() if _holds_splits(values[place], len(rows))])
+    if "path" not in columns:
+        take("path", [place for place in free() if _are_mostly_names(values[place], finder)])
+    take("label", [place for place in free() if re.fullmatch("behaviou?rs?", heading(titles[place]))])
+    take("split", [place for place in free() if holds_split_names(cells[place])])
+    marking = [place for place in free() if marks_a_split(titles[place], cells[place])]
+    if len(marking) == 1 and not may_mean_usable(titles[marking[0]]):
+        take("split", marking)
     if "start" in columns and "end" not in columns and "end" not in options.columns:
         take("duration", [place for place in free() if _DURATION.fullmatch(heading(titles[place]))])
     if not header and len(free()) == 1:
         take("label", free())
 
-    others = listed([f"'{titles[place]}'" for place in free()], 8)
+    def offer(places: list[int]) -> str:
+        return listed([f"'{titles[place]}'" for place in places], _MOST_OFFERED)
+
     if "path" not in columns:
-        raise ArnetError(f"{origin} has no header row with a 'path' column: pass --path_column with one of {others}.")
-    if "label" not in columns and "label" not in options.columns and others:
-        raise ArnetError(f"{origin} has no 'label' column: pass --label_column with one of {others}, or with none.")
+        paths = [place for place in free() if any(finder.find(tidy_path(cell)) for cell in values[place])]
+        if paths:
+            raise ArnetError(f"{origin} has no 'path' column: pass --path_column with one of {offer(paths)}.")
+        raise ArnetError(
+            f"{origin} has no header row with a 'path' column, and no column that names videos in {finder.root}: "
+            "write a CSV manifest with the columns path and label, and give the videos' folder as the source."
+        )
+    if "label" not in columns and "label" not in options.columns and "label" not in optional and free():
+        labels = [place for place in free() if _may_be_labels(values[place])] or free()
+        raise ArnetError(
+            f"{origin} has no 'label' column: pass --label_column with one of {offer(labels)}, or with none."
+        )
     _refuse_unread_times(origin, columns, options, {place: titles[place] for place in free()}, rows)
     # A few values are more likely cohorts, such as patients and controls, which belong in every split.
     is_guess = "group" in columns and "group" not in options.columns and heading(titles[columns["group"]]) == "group"
@@ -121,7 +157,12 @@ def find_columns(
     return columns
 
 
-def _flagged(origin: str, role: str, name: str, titles: list[str]) -> int:
+def titles_of(header: Sequence[str], width: int) -> list[str]:
+    """What messages and flags call each column: its heading, or else its number."""
+    return [(header[place] if place < len(header) else "") or str(place + 1) for place in range(width)]
+
+
+def _flagged(name: str, titles: list[str]) -> int | None:
     for places in (
         [place for place, title in enumerate(titles) if title == name],
         [place for place, title in enumerate(titles) if heading(title) == heading(name)],
@@ -129,13 +170,16 @@ def _flagged(origin: str, role: str, name: str, titles: list[str]) -> int:
     ):
         if len(places) == 1:
             return places[0]
-    raise ArnetError(f"{origin} has no single column '{name}' for --{role}_column, only {listed(titles, 8)}.")
+    return None
 
 
-def _holds_splits(values: Sequence[str], rows: int) -> bool:
-    """A column of `valid` alone is a status, and one with gaps holds remarks."""
-    splits = {SPLIT_NAMES.get(value.lower()) for value in values}
-    return len(values) == rows and "train" in splits and None not in splits
+def _are_mostly_names(values: Sequence[str], finder: Finder) -> bool:
+    """Whether a column's ids are the names of videos in some folder."""
+    return 2 * sum(map(finder.has_name, values)) > len(values)
+
+
+def _may_be_labels(values: Sequence[str]) -> bool:
+    return bool(values) and not any(_DATE.fullmatch(cell) or _MEASURE.fullmatch(cell) for cell in values)
 
 
 def _refuse_unread_times(
@@ -156,6 +200,14 @@ def _refuse_unread_times(
         cells = {(row[columns["path"]], row[place]) for row in rows if row[max(place, columns["path"]) :]}
         return len(cells) > len(dict(cells)) or any(_PAIR.fullmatch(cell) for _, cell in cells)
 
+    for place, title in unused.items():
+        units = {row[place] for row in rows if row[place:] and row[place]}
+        if has_start and re.fullmatch("(time)?units?", heading(title)) and set(map(time_unit, units)) - {1.0}:
+            raise ArnetError(
+                f"{origin} gives the unit of its times in the column '{title}': remove it, "
+                "and write the unit in their headings, as in start_ms and end_ms."
+            )
+
     suspects = [
         title
         for place, title in unused.items()
@@ -164,5 +216,5 @@ def _refuse_unread_times(
     if suspects and not has_start and "start" not in options.columns:
         raise ArnetError(
             f"{origin} has the column '{suspects[0]}', which may hold times: "
-            "pass --start_column and --end_column, or --start_column none."
+            "pass --start_column and --end_column if there is a column for each, or else --start_column none."
         )

@@ -3,11 +3,20 @@
 import os
 import unicodedata
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-from arnet.data.footage import VIDEO_SUFFIXES, Footage
+from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
+from arnet.data.sources.file_kinds import walk
 from arnet.data.video import UnusableVideoError
+
+
+class NameIndex(NamedTuple):
+    """The files under a folder by their folded names, videos also without their extension, and the folders' names."""
+
+    paths: dict[str, list[str]]
+    folders: set[str]
 
 
 class Finder:
@@ -25,7 +34,7 @@ class Finder:
             names, near = self._folder(found)
             if part not in names and part not in ("", ".."):
                 # `a` is the video a.mp4 only if no folder has that name.
-                matches = near.get(_folded(part)) or near.get(f"{_folded(part)}.*", [])
+                matches = near.get(folded(part)) or near.get(f"{folded(part)}.*", [])
                 if len(matches) != 1:
                     # A folder may forbid listing.
                     return typed if not names and os.path.lexists(os.path.join(self.root, typed)) else None  # noqa: PTH118
@@ -41,6 +50,35 @@ class Finder:
             return False
         return PurePosixPath(found).suffix.lower() in VIDEO_SUFFIXES or self.frames_in(found) > 0
 
+    def has_name(self, cell: str) -> bool:
+        """Whether a file at any depth is called as the end of a cell is."""
+        return folded(PurePosixPath(tidy_path(cell)).name.removesuffix(".eaf")) in self.index.paths
+
+    @cached_property
+    def index(self) -> NameIndex:
+        """Made only once a path is not found, since it walks the whole root."""
+        paths = defaultdict(list)
+        folders = set()
+        for folder, names in sorted(walk(self.root, strict=False)):
+            prefix = "".join(f"{part}/" for part in folder.parts)
+            files = sorted(name for name in names if not is_frame_name(name))
+            videos = [name for name in files if name[name.rfind(".") :].lower() in VIDEO_SUFFIXES]
+            for name in files:
+                paths[folded(name)].append(prefix + name)
+            for name in videos:
+                paths[folded(name.rpartition(".")[0])].append(prefix + name)
+            holds_frames = prefix and not videos and len(files) < len(names)
+            if holds_frames:
+                paths[folded(folder.name)].append(folder.as_posix())
+            if videos or holds_frames:
+                folders.update(map(folded, folder.parts))
+        return NameIndex(dict(paths), folders)
+
+    @cached_property
+    def top_folders(self) -> list[str]:
+        """The names in the root that may be folders'."""
+        return sorted(name for name in self._folder("")[0] if "." not in name)
+
     def frames_in(self, found: str) -> int:
         """How many frames a folder holds; 0 for anything else."""
         try:
@@ -55,10 +93,10 @@ class Finder:
             names = set()
         near = defaultdict(list)
         for name in names:
-            near[_folded(name)].append(name)
+            near[folded(name)].append(name)
             stem, _, extension = name.rpartition(".")
             if f".{extension.lower()}" in VIDEO_SUFFIXES:
-                near[f"{_folded(stem)}.*"].append(name)
+                near[f"{folded(stem)}.*"].append(name)
         return names, near
 
 
@@ -67,5 +105,6 @@ def tidy_path(typed: str) -> str:
     return PurePosixPath(typed.replace("\\", "/")).as_posix()
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """A name as Windows and macOS compare it."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -1,39 +1,64 @@
 """A folder for each class, with or without ``train``, ``val`` and ``test`` folders above them."""
 
-import mimetypes
-import os
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed
 from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
-from arnet.data.sources.listing import SPLIT_NAMES, UNLABELLED, Entry, Listing, listing_of
-
-_SYSTEM_NAMES = {"__macosx", "@eadir", "thumbs.db", "desktop.ini"}
+from arnet.data.sources.file_kinds import is_companion, is_visible, playable, walk
+from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label
+from arnet.data.sources.split_folders import is_unlabelled, top_splits
+from arnet.data.sources.split_names import with_given_splits
 
 
 @dataclass(frozen=True)
 class Tree:
-    """What lies under a folder, as paths within it."""
+    """What lies under a folder, as paths within it.
+
+    Args:
+        root: The folder.
+        videos: Files with a video's extension, or with another that FFmpeg plays.
+        frame_folders: Folders of numbered images.
+        others: All other files.
+        unknown: Those among `others` that may be meant as videos, though FFmpeg plays none that was tried.
+        dead_links: Links that lead nowhere, and may stand for a folder.
+    """
 
     root: Path
     videos: list[Path] = field(default_factory=list)
     frame_folders: list[Path] = field(default_factory=list)
     others: list[Path] = field(default_factory=list)
+    unknown: list[Path] = field(default_factory=list)
+    dead_links: list[Path] = field(default_factory=list)
 
     @classmethod
     def read(cls, root: Path) -> "Tree":
         """Walk `root`."""
-        tree = cls(root)
-        for folder, names in sorted(_walk(root)):
-            files = [folder / name for name in sorted(names) if not is_frame_name(name)]
-            videos = [file for file in files if file.suffix.lower() in VIDEO_SUFFIXES]
-            tree.videos.extend(videos)
-            tree.others.extend(file for file in files if file.suffix.lower() not in VIDEO_SUFFIXES)
-            if len(files) < len(names) and not videos and folder.parts:  # beside videos, images are thumbnails
-                tree.frame_folders.append(folder)
-        return tree
+        files: list[Path] = []
+        with_images = []
+        for folder, names in sorted(walk(root)):
+            plain = [folder / name for name in sorted(names) if not is_frame_name(name)]
+            files += plain
+            if len(plain) < len(names) and folder.parts:
+                with_images.append(folder)
+        videos = {file for file in files if file.suffix.lower() in VIDEO_SUFFIXES}
+        unknown = [file for file in files if file not in videos and not is_companion(file.name)]
+        dead_links = [file for file in unknown if not (root / file).exists()]
+        unknown = sorted(set(unknown) - set(dead_links))
+        videos.update(playable(root, unknown))
+
+        # Beside videos, images are thumbnails, and a file that is named after a video belongs to it.
+        with_videos = {video.parent for video in videos} if with_images else set()
+        frame_folders = [folder for folder in with_images if folder not in with_videos]
+        owners = {*frame_folders, *videos, *(video.with_suffix("") for video in videos)} if unknown else set()
+        return cls(
+            root,
+            [file for file in files if file in videos],
+            frame_folders,
+            [file for file in files if file not in videos],
+            [file for file in unknown if owners.isdisjoint([file, file.with_suffix(""), file.parent])],
+            dead_links,
+        )
 
     def clips(self, with_frames: bool) -> list[Path]:
         """The videos. Folders of images count only if asked for or alone, for they may be thumbnails."""
@@ -42,8 +67,11 @@ class Tree:
 
 def read_unlabelled(tree: Tree, frame_rate: float) -> Listing:
     """List every video, whatever its folder."""
+    _refuse_dead_links(tree)
     if not (clips := tree.clips(with_frames=False)):
-        raise ArnetError(f"{tree.root} has no videos, and no folders of numbered images.")
+        example = f" {tree.unknown[0]} is in no format that can be read: convert it to MP4." if tree.unknown else ""
+        raise ArnetError(f"{tree.root} has no videos, and no folders of numbered images.{example}")
+    clips = [*clips, *tree.unknown]
     return Listing(
         [Entry(Footage(tree.root / clip, frame_rate), clip.as_posix(), (), UNLABELLED) for clip in clips], []
     )
@@ -51,68 +79,51 @@ def read_unlabelled(tree: Tree, frame_rate: float) -> Listing:
 
 def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False) -> Listing:
     """List the videos by their folders. Folders below a class folder belong to that class."""
-    root, clips = tree.root, tree.clips(with_frames)
-    splits = _split_folders(root, clips)
+    _refuse_dead_links(tree)
+    root = tree.root
+    clips = tree.clips(with_frames)
+    splits = top_splits(root, clips)
     class_depth = 1 if splits else 0
     classed = {clip.parts[0] for clip in clips if len(clip.parts) > class_depth + 1}
+    # Competitions give their test videos in one folder, without labels.
+    unlabelled = {top for top in splits.keys() - classed if splits[top] == "test"}
+    unlabelled |= set(filter(is_unlabelled, {clip.parts[0] for clip in clips if len(clip.parts) > 1}))
+    if not classed - unlabelled:
+        return read_unlabelled(tree, frame_rate)
 
-    entries, unplaced = [], []
-    for clip in clips:
-        footage, top = Footage(root / clip, frame_rate), clip.parts[0]
-        # Competitions give their test videos in one folder, without labels.
-        if _is_unlabelled(top) or (splits.get(top) == "test" and top not in classed):
+    # Listed as videos, files of an unknown kind count among the unusable ones.
+    unknown = [file for file in tree.unknown if len(file.parts) > class_depth + 1 or file.parts[0] in unlabelled]
+    unknown = [file for file in unknown if not splits or file.parts[0] in {*splits, *unlabelled}]
+    entries = []
+    unplaced = []
+    for clip in [*clips, *unknown]:
+        footage = Footage(root / clip, frame_rate)
+        top = clip.parts[0]
+        if top in unlabelled:
             entries.append(Entry(footage, clip.as_posix(), (), UNLABELLED))
         elif len(clip.parts) > class_depth + 1:
-            entries.append(Entry(footage, clip.as_posix(), (clip.parts[class_depth],), splits.get(top)))
+            entries.append(Entry(footage, clip.as_posix(), (plain_label(clip.parts[class_depth]),), splits.get(top)))
         else:
             unplaced.append((clip.as_posix(), "not in a class folder"))
-    if not any(entry.labels for entry in entries):
-        return read_unlabelled(tree, frame_rate)
-    for folder in splits.keys() - {entry.name.partition("/")[0] for entry in entries}:
-        raise ArnetError(f"The {splits[folder]} split is empty: {root / folder} has no videos in class folders.")
-
-    # Notes and thumbnails are plainly not videos; a file of an unknown kind may be one that the user wants.
-    for file in tree.others:
-        if not mimetypes.guess_type(file)[0] and len(file.parts) > class_depth + 1:
-            unplaced.append((file.as_posix(), "not a known video file extension"))
+    if empty := sorted(splits.keys() - classed - unlabelled):
+        raise ArnetError(f"The {splits[empty[0]]} split is empty: {root / empty[0]} has no videos in class folders.")
     for images in set(tree.frame_folders) - set(clips):
         unplaced.append((images.as_posix(), "a folder of images among video files; --format frames packs both"))
-    return listing_of(entries, root, unplaced)
+
+    listing = replace(listing_of(entries, root, unplaced), notes=_empty_classes(root, sorted(splits) or [""]))
+    return with_given_splits(listing, f"the folders {listed(sorted(splits))}") if splits else listing
 
 
-def _is_unlabelled(folder: str) -> bool:
-    return SPLIT_NAMES.get(folder.lower()) == UNLABELLED
-
-
-def _split_folders(root: Path, clips: list[Path]) -> dict[str, str]:
-    """The split of each top folder; empty when the top folders are classes, even one named "training"."""
-    named = {path.name for path in root.iterdir() if path.is_dir() and path.name.lower() in SPLIT_NAMES}
-    named = {name for name in named if not _is_unlabelled(name)}
-    tops = {clip.parts[0] for clip in clips if len(clip.parts) > 1 and not _is_unlabelled(clip.parts[0])}
-    if tops - named and not any(clip.parts[0] in named and len(clip.parts) > 2 for clip in clips):
-        return {}
-    if others := sorted(tops - named):
+def _refuse_dead_links(tree: Tree) -> None:
+    if tree.dead_links:
+        link = tree.root / tree.dead_links[0]
         raise ArnetError(
-            f"{root} mixes split folders ({listed(sorted(named))}) with other folders of videos "
-            f"({listed(others)}): move those into a split, or out of it."
+            f"{link} is a link to {link.readlink()}, which does not exist: restore that, or remove the link."
         )
-    return {folder: SPLIT_NAMES[folder.lower()] for folder in named}
 
 
-def _walk(root: Path) -> Iterator[tuple[Path, list[str]]]:
-    """Each folder within `root` and its visible files, through links to folders but not round their loops."""
-
-    def refuse(error: OSError) -> None:
-        raise error
-
-    for name, subfolders, file_names in os.walk(root, followlinks=True, onerror=refuse):
-        folder = Path(name).relative_to(root)
-        if any((root / folder).samefile(root / parent) for parent in folder.parents):
-            subfolders.clear()
-            continue
-        subfolders[:] = filter(_is_visible, subfolders)
-        yield folder, list(filter(_is_visible, file_names))
-
-
-def _is_visible(name: str) -> bool:
-    return not name.startswith((".", "~$")) and name.lower() not in _SYSTEM_NAMES
+def _empty_classes(root: Path, parents: list[str]) -> list[str]:
+    """A note on class folders that hold nothing, as a disk that is not mounted leaves them."""
+    folders = [path for parent in parents for path in (root / parent).iterdir() if is_visible(path.name)]
+    empty = sorted(path.relative_to(root).as_posix() for path in folders if path.is_dir() and not any(path.iterdir()))
+    return [f"These class folders were empty: {listed(empty)}."] if empty else []

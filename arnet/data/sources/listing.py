@@ -1,6 +1,8 @@
 """What every source gives: videos with their labels and splits."""
 
 import re
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +18,7 @@ SPLIT_NAMES = {
     **dict.fromkeys([UNLABELLED, "unlabeled"], UNLABELLED),
 }
 """The split that each usual spelling, in lower case, stands for."""
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,18 +79,48 @@ class Listing:
     split_origin: str = ""
 
 
+def tidy(cell: str) -> str:
+    """A cell without the spaces around it, or the invisible marks that pasting leaves."""
+    return cell.strip() if cell.isascii() else cell.translate(_INVISIBLE).strip()
+
+
+def plain_label(text: str) -> str:
+    """One spelling for names that look the same: macOS decomposes accents, and spaces at the end do not show."""
+    return " ".join(unicodedata.normalize("NFC", tidy(text)).split()) or text
+
+
+def twin_key(label: str) -> str:
+    """What labels share if one may be the other misspelt."""
+    return unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
+
+
+def twin_labels(labels: Iterable[str]) -> tuple[str, str, str] | None:
+    """A label that may be an earlier one misspelt, that earlier one, and what they differ in."""
+    spellings: dict[str, str] = {}
+    for label in labels:
+        other = spellings.setdefault(twin_key(label), label)
+        if other != label:
+            how = "case" if label.casefold() == other.casefold() else "a full stop or their letters' width"
+            return label, other, how
+    return None
+
+
 def listing_of(entries: list[Entry], origin: Path, unplaced: list[tuple[str, str]] | None = None) -> Listing:
     """The listing of a user's own videos, whose labels define the classes."""
     classes = sorted({label for entry in entries for label in entry.labels})
     for label in filter(lambda label: re.search(r"[\ud800-\udfff]", label), classes):
         raise ArnetError(f"{origin}: the class name {label!a} is not valid UTF-8: rename it.")
+    if twins := twin_labels(classes):
+        label, other, how = twins
+        raise ArnetError(f"{origin}: the classes '{label}' and '{other}' differ only in {how}: spell them alike.")
     multi_label = any(len(entry.labels) > 1 for entry in entries)
     return Listing(entries, classes, multi_label, unplaced=unplaced or [])
 
 
 def refuse_untrained_classes(listing: Listing, origin: Path, known: set[str]) -> None:
     """Stop at a held-out video whose class is neither `known` nor trained on, which is usually a misspelling."""
-    trained = known | {label for entry in listing.entries if entry.split == "train" for label in entry.labels}
+    trained = {*known, *map(plain_label, known)}
+    trained |= {label for entry in listing.entries if entry.split == "train" for label in entry.labels}
     for entry in listing.entries if trained else []:
         for label in entry.labels:
             if entry.split and label not in trained:

@@ -2,60 +2,100 @@
 
 import math
 import re
-import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, listed
 from arnet.data.footage import Footage, Span
-from arnet.data.sources.cells import read_labels, read_split, read_time, shows_decimal_commas
-from arnet.data.sources.columns import ManifestOptions, find_columns, heading, is_plural, time_unit
+from arnet.data.sources.cells import read_labels, read_time, shows_decimal_commas
+from arnet.data.sources.columns import ManifestOptions, find_columns, heading, is_plural, titles_of
 from arnet.data.sources.finder import Finder, tidy_path
-from arnet.data.sources.listing import SPLIT_NAMES, UNLABELLED, Entry, Listing, listing_of
+from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, twin_labels
+from arnet.data.sources.locating import Locator
+from arnet.data.sources.other_forms import refuse_other_form
+from arnet.data.sources.split_columns import SplitColumn, UnusedColumns
+from arnet.data.sources.split_folders import with_splits_in_paths
+from arnet.data.sources.split_names import split_called, split_in, with_given_splits
 from arnet.data.sources.tables import Table, read_tables
+from arnet.data.sources.time_units import refuse_one_stated_unit, refuse_unclear_units, time_unit
 
 _SAMPLE_ROWS = 1000
 
 
 class _Row(NamedTuple):
+    """`guessed_from` is the typed path, where only its end led to the file."""
+
     table: Table
     number: int
     entry: Entry
+    guessed_from: str | None
 
     @property
     def where(self) -> str:
         return f"{self.table.origin}, {self.table.row_word} {self.number}"
 
 
-def read_manifests(manifests: Mapping[Path, str | None], videos: Path, options: ManifestOptions) -> Listing:
+@dataclass
+class _Reading:
+    """What the tables of one source share, and what they show besides their rows."""
+
+    options: ManifestOptions
+    finder: Finder
+    split_origins: dict[str, list[str]] = field(default_factory=dict)
+    point_events: Counter[tuple[str, ...]] = field(default_factory=Counter)
+
+    def split_origin(self) -> str:
+        return " and ".join(f"{kind} {listed(names)}" for kind, names in self.split_origins.items())
+
+
+def read_manifests(
+    manifests: Mapping[Path, str | None],
+    videos: Path,
+    options: ManifestOptions,
+    finder: Finder | None = None,
+    from_own_folder: bool = False,
+) -> Listing:
     """List the videos that the manifests name. Rows that repeat a path and span add their labels to it.
 
     Args:
         manifests: Each file, and the split of its rows unless they name their own.
         videos: The folder that their paths start from.
         options: What the user said about them.
+        finder: Of `videos`, if there is one already.
+        from_own_folder: Paths are looked for beside their manifest first, and then in `videos`.
     """
-    finder, rows, first_seen = Finder(videos), dict[str, _Row](), dict[str, str]()
+    reading = _Reading(options, finder or Finder(videos))
+    rows: dict[str, _Row] = {}
+    first_seen: dict[str, str] = {}
     for manifest, split in manifests.items():
-        tables = read_tables(manifest, options, finder)
-        read = (row for table in tables for row in _rows(table, table.split or split, options, finder))
-        if (first := next(read, None)) is None:
-            raise ArnetError(f"{manifest} lists no videos.")
-        for row in chain([first], read):
+        for row in _manifest_rows(manifest, split, from_own_folder, reading):
             first_seen.update((label, row.where) for label in row.entry.labels if label not in first_seen)
             rows[row.entry.name] = _joined(rows[row.entry.name], row) if row.entry.name in rows else row
     _refuse_ambiguous_labels(first_seen, separator_given=options.label_separator is not None)
 
-    listing = listing_of([row.entry for row in rows.values()], next(iter(manifests)))
+    origin = next(iter(manifests))
+    entries = [row.entry for row in rows.values()]
+    notes = [*_note_on_guesses(rows.values()), *_note_on_points(reading.point_events)]
+    if not first_seen and "label" not in options.columns and (by_folder := _labelled_by_folder(entries)):
+        entries = by_folder
+        notes.append("The lists give no labels, so the classes are the videos' folders.")
+    listing = replace(listing_of(entries, origin), notes=notes)
     if listing.classes == ["0", "1"] and all(len(entry.labels) == 2 for entry in listing.entries):
-        raise ArnetError(f"{next(iter(manifests))} gives every video both 0 and 1: write only its true class.")
+        raise ArnetError(f"{origin} gives every video both 0 and 1: write only its true class.")
+    if reading.split_origins:
+        if unsplit := next((row for row in rows.values() if not row.entry.split), None):
+            raise ArnetError(f"{unsplit.table.origin} gives no split, though other lists do: add a column 'split'.")
+        listing = with_given_splits(listing, reading.split_origin())
+    elif "split" not in options.columns:
+        listing = with_splits_in_paths(listing, videos)
+
     labelled_splits = {entry.split for entry in listing.entries if entry.labels}
     entries = []
-    for row in rows.values():
-        entry = row.entry
+    for row, entry in zip(rows.values(), listing.entries, strict=True):
         if entry.split not in labelled_splits and (entry.split in ("test", UNLABELLED) or not labelled_splits):
             entry = replace(entry, split=UNLABELLED)
         elif not entry.labels and not (listing.multi_label and entry.split in labelled_splits):
@@ -65,31 +105,106 @@ def read_manifests(manifests: Mapping[Path, str | None], videos: Path, options: 
     return replace(listing, entries=entries)
 
 
+def _manifest_rows(manifest: Path, split: str | None, from_own_folder: bool, reading: _Reading) -> Iterator[_Row]:
+    finder = reading.finder
+    refuse_other_form(manifest, finder)
+    is_within = manifest.parent != finder.root and manifest.is_relative_to(finder.root)
+    name = manifest.relative_to(finder.root) if is_within else Path(manifest.name)
+    starts = ["", f"{name.parent.as_posix()}/"] if is_within else [""]
+    locator = Locator(finder, starts[::-1] if from_own_folder else starts)
+    is_empty = True
+    for table in read_tables(manifest, reading.options, finder):
+        for row in _rows(table, name, table.split or split, locator, reading):
+            is_empty = False
+            yield row
+    if is_empty and reading.point_events:
+        raise ArnetError(f"{manifest} has only point events, which end where they start: give each a length.")
+    if is_empty:
+        raise ArnetError(f"{manifest} lists no videos.")
+
+
+def _labelled_by_folder(entries: list[Entry]) -> list[Entry] | None:
+    """Lists of names alone may split the videos of class folders."""
+    if len({entry.split for entry in entries}) < 2:
+        return None
+    labelled = []
+    for entry in entries:
+        folders = entry.name.split("/")[:-1]
+        if folders and split_called(folders[0]) and folders[1:]:
+            del folders[0]
+        if folders and folders[0] not in ("", "..") and not split_called(folders[0]):
+            labelled.append(replace(entry, labels=(plain_label(folders[0]),)))
+        elif entry.footage.path.exists():
+            labelled.append(entry)
+        else:  # it will be skipped as missing
+            labelled.append(replace(entry, labels=next((each.labels for each in labelled if each.labels), ())))
+    return labelled if len({entry.labels for entry in labelled if entry.labels}) > 1 else None
+
+
+def _note_on_guesses(rows: Collection[_Row]) -> list[str]:
+    guessed = {row.entry.footage.path: row for row in rows if row.guessed_from}
+    for row in rows if guessed else []:
+        _refuse_namesakes(guessed.get(row.entry.footage.path, row), row)
+    return [f"Videos found by their file names, as their listed paths lead nowhere: {len(guessed)}."] if guessed else []
+
+
+def _refuse_namesakes(row: _Row, other: _Row) -> None:
+    """Two paths that end alike may be two videos, of which only one is here."""
+    if row.guessed_from != other.guessed_from:
+        first, second = (each.guessed_from or each.entry.name for each in (row, other))
+        raise ArnetError(
+            f"{other.where}: {first} and {second} both lead to {row.entry.footage.path}: "
+            "write one path for each video, as it is in the source."
+        )
+
+
+def _note_on_points(counts: Counter[tuple[str, ...]]) -> list[str]:
+    labels = sorted({label for labels in counts for label in labels})
+    if not counts:
+        return []
+    events = "1 point event was" if counts.total() == 1 else f"{counts.total()} point events were"
+    return [f"{events} left out, for want of a length" + (f": {listed(labels)}." if labels else ".")]
+
+
 def _joined(earlier: _Row, row: _Row) -> _Row:
+    _refuse_namesakes(earlier, row)
     old, new = earlier.entry, row.entry
     if old.split != new.split:
         raise ArnetError(f"{row.where}: {new.name} is in both the {old.split} and the {new.split} split.")
     return earlier._replace(entry=replace(old, labels=tuple(sorted({*old.labels, *new.labels}))))
 
 
-def _rows(table: Table, split: str | None, options: ManifestOptions, finder: Finder) -> Iterator[_Row]:
+def _rows(table: Table, file: Path, split: str | None, locator: Locator, reading: _Reading) -> Iterator[_Row]:
+    options = reading.options
+    finder = reading.finder
     headings = [heading(cell) for cell in table.header if cell]
     rows = ((number, cells) for number, cells in table.rows if not is_decoration(cells, headings, finder))
     if not (top := list(islice(rows, _SAMPLE_ROWS))):
         return
-    columns = find_columns(table.origin, table.header, [cells for _, cells in top], options, finder)
+    columns = find_columns(table.origin, table.header, [cells for _, cells in top], options, finder, split)
+    samples = {role: [cells[place] if cells[place:] else "" for _, cells in top] for role, place in columns.items()}
     titles = {role: table.header[place] if table.header[place:] else "" for role, place in columns.items()}
-    units: dict[str, float | None] = {
-        role: time_unit(titles[role]) for role in columns if role in ("start", "end", "duration")
-    }
-    if len({unit is None for unit in units.values()}) > 1:
-        raise ArnetError(f"{table.origin} counts one end of its spans in frames and the other in time: use one unit.")
-    commas = shows_decimal_commas(cell for _, cells in top for role in units for cell in cells[columns[role] :][:1])
+    units = _time_units(table.origin, titles, samples)
+    commas = shows_decimal_commas(cell for role in units for cell in samples[role])
     separators = "[;|,]" if is_plural(titles.get("label", "")) else "[;|]"
     if options.label_separator is not None:
         separators = "(?!)" if options.label_separator == "none" else re.escape(options.label_separator)
     width = max((place + 1 for place, cell in enumerate(table.header or top[0][1]) if cell), default=0)
     width = max(width, *(place + 1 for place in columns.values()))
+
+    all_titles = titles_of(table.header, width)
+    split_column = None
+    if "split" in columns:
+        split_column = SplitColumn(all_titles[columns["split"]], samples["split"], split)
+        reading.split_origins.setdefault(f"the column '{split_column.title}' of", []).append(file.as_posix())
+    elif table.split:
+        reading.split_origins["the sheets of"] = [file.as_posix()]
+    elif split:
+        reading.split_origins.setdefault("the lists", []).append(file.as_posix())
+    unused = UnusedColumns()
+    is_settled = "split" in columns or "split" in options.columns
+    watched = [] if is_settled else [place for place in range(width) if place not in columns.values()]
+    named_split = split_in(file.stem)
 
     known_labels: dict[str, tuple[str, ...]] = {}
     for number, cells in chain(top, rows):
@@ -101,35 +216,39 @@ def _rows(table: Table, split: str | None, options: ManifestOptions, finder: Fin
             raise ArnetError(f"{where} has no video path.")
         if (cell := value.get("label", "")) not in known_labels:
             known_labels[cell] = tuple(sorted(set(read_labels(where, cell, separators))))
-        own_split = read_split(where, value["split"]) if "split" in value else split
-        name = _name_on_disk(tidy_path(value["path"]), own_split, known_labels[cell], finder)
-        times = {role: read_time(where, value[role], unit, commas) for role, unit in units.items() if value[role]}
-        if times and len(times) < len(units):
-            raise ArnetError(
-                f"{where} gives only one end of its span: write 0 for the video's start, or end for its end."
-            )
-        span = _span(where, times, in_frames=None in units.values()) if times else None
+        labels = known_labels[cell]
+        for place in watched:
+            unused.add(all_titles[place], cells[place] if place < len(cells) else "")
+        own_split = split_column.read(where, value["split"]) if split_column else split
+        if units and "POINT" in cells:  # as BORIS marks them
+            reading.point_events[labels] += 1
+            continue
+        span = _span(where, value, units, commas)
+        if span and span.end == span.start:
+            reading.point_events[labels] += 1
+            continue
+        typed = tidy_path(value["path"])
+        name, by_name = locator.locate(where, typed, own_split or named_split, labels)
         entry = Entry(
             Footage(finder.root / name, options.frame_rate),
             f"{name}#{span}" if span else name,
-            known_labels[cell],
+            labels,
             own_split,
             span,
             value.get("group", "").casefold() or None,
         )
-        yield _Row(table, number, entry)
+        yield _Row(table, number, entry, typed if by_name else None)
+    unused.refuse_splits(table.origin, split)
 
 
-def _name_on_disk(typed: str, split: str | None, labels: tuple[str, ...], finder: Finder) -> str:
-    """A list of bare file names may leave out the folder of their split, or of their class."""
-    if found := finder.find(typed):
-        return found
-    splits = ["", *(f"{folder}/" for folder, meant in SPLIT_NAMES.items() if meant == split)]
-    classes = ["", *(f"{label}/" for label in labels[:1])]
-    folders = (
-        folder for above in splits for below in classes if (folder := above + below) and finder.has_folder(folder)
-    )
-    return next(filter(None, (finder.find(folder + typed) for folder in folders)), typed)
+def _time_units(origin: str, titles: dict[str, str], samples: dict[str, list[str]]) -> dict[str, float | None]:
+    units = {role: time_unit(titles[role]) for role in titles if role in ("start", "end", "duration")}
+    if len({unit is None for unit in units.values()}) > 1:
+        raise ArnetError(f"{origin} counts one end of its spans in frames and the other in time: use one unit.")
+    if "start" in units and "end" in units:
+        refuse_one_stated_unit(origin, titles["start"], titles["end"])
+    refuse_unclear_units(origin, {titles[role]: samples[role] for role in units})
+    return units
 
 
 def is_decoration(cells: list[str], headings: list[str], finder: Finder) -> bool:
@@ -141,22 +260,28 @@ def is_decoration(cells: list[str], headings: list[str], finder: Finder) -> bool
     return len(filled) == len(headings) and all(map(str.__eq__, map(heading, filled), headings))
 
 
-def _span(where: str, times: dict[str, float], in_frames: bool) -> Span:
+def _span(where: str, cells: dict[str, str], units: dict[str, float | None], decimal_commas: bool) -> Span | None:
+    times = {role: read_time(where, cells[role], unit, decimal_commas) for role, unit in units.items() if cells[role]}
+    if not times:
+        return None
+    if len(times) < len(units):
+        raise ArnetError(f"{where} gives only one end of its span: write 0 for the video's start, or end for its end.")
     start = times.get("start", 0.0)
-    span = Span(start, round(times.get("end", start + times.get("duration", math.inf)), 6), in_frames)
-    if span.end <= span.start:
+    span = Span(start, round(times.get("end", start + times.get("duration", math.inf)), 6), None in units.values())
+    # From 0 to 0 is more often meant as the whole video than as a point event.
+    if span.end < span.start or span.end == 0 or span.start == math.inf:
         raise ArnetError(f"{where}: its span ends at {span.end:g}, which is not after its start at {span.start:g}.")
     return span
 
 
 def _refuse_ambiguous_labels(first_seen: dict[str, str], separator_given: bool) -> None:
     """Stop where a label may be another one misspelt, or several run together."""
-    spellings: dict[str, str] = {}
+    if twins := twin_labels(first_seen):
+        label, other, how = twins
+        raise ArnetError(
+            f"{first_seen[label]}: the labels '{label}' and '{other}' differ only in {how}: spell them alike."
+        )
     for label, where in first_seen.items():
-        plain = unicodedata.normalize("NFKC", label).casefold().removesuffix(".")
-        if (other := spellings.setdefault(plain, label)) != label:
-            how = "case" if label.casefold() == other.casefold() else "a full stop or their letters' width"
-            raise ArnetError(f"{where}: the labels '{label}' and '{other}' differ only in {how}: spell them alike.")
         for separator, is_list in ((",", any), (" ", all)):
             parts = label.split(separator)
             if not separator_given and len(parts) > 1 and is_list(part.strip() in first_seen for part in parts):

@@ -32,7 +32,7 @@ def tree_of(tree: Tree, modality: Modality | None) -> tuple[Tree, Modality | Non
         raise ArnetError(f"{tree.root} has no {modality} data, which is read from {FORMS[modality]}.")
     if Path() in samples:
         raise ArnetError(f"{tree.root} holds one video's keypoints: pass the folder above the classes.")
-    return Tree(tree.root, samples), modality
+    return Tree(tree.root, samples, dead_links=tree.dead_links), modality
 
 
 def with_modality(

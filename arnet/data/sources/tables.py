@@ -17,16 +17,17 @@ import openpyxl
 
 from arnet.core.errors import ArnetError, first_line, listed, unknown
 from arnet.core.text import MAX_TEXT_BYTES, read_text
-from arnet.data.sources.cells import tidy
 from arnet.data.sources.columns import ManifestOptions, heading
 from arnet.data.sources.finder import Finder
-from arnet.data.sources.listing import split_named_in
+from arnet.data.sources.listing import tidy
+from arnet.data.sources.split_names import split_in
 from arnet.data.sources.text_lists import read_list
 
 MAX_ROWS = 20_000_000
 _TOP = 50
 """How far down the header may stand."""
 _DELIMITERS = ",;\t|"
+_LONE_HEADING = re.compile("(video|clip|file)?(id|name|path)|video|clip|file")
 
 Rows = Iterable[tuple[int, list[str]]]
 """Each row's number, and its cells."""
@@ -83,7 +84,9 @@ def _first_row(top: Sequence[list[str]], options: ManifestOptions, finder: Finde
             if above is not None and (filled[above] >= min(2, filled[place]) or "path" in roles[above]):
                 return 1 + (filled[above] > 1), above, True
             return 1 + (filled[place] > 1), place, False
-    return next(((0, place, True) for place, count in enumerate(filled) if count > 1), None)
+    headers = [place for place, count in enumerate(filled) if count > 1]
+    headers += [place for place, cells in enumerate(top) if any(map(_LONE_HEADING.fullmatch, map(heading, cells)))]
+    return (0, headers[0], True) if headers else None
 
 
 def _table(origin: str, rows: Rows, first: tuple[int, int, bool], row_word: str) -> Table:
@@ -180,10 +183,10 @@ def _workbook(path: Path, options: ManifestOptions, finder: Finder) -> list[Tabl
                 tables[sheet.title] = first[0], _table(f"{path}, sheet '{sheet.title}'", rows, first, "row")
     surest = max((sureness for sureness, _ in tables.values()), default=0)
     found = {name: table for name, (sureness, table) in tables.items() if sureness >= min(surest, 1 + (surest > 1))}
-    if len(found) > 1 and not all(map(split_named_in, found)):
+    if len(found) > 1 and not all(map(split_in, found)):
         raise ArnetError(f"{path} has tables on the sheets {listed(list(found))}: pass --sheet with the one to use.")
     return [
-        Table(table.origin, table.header, table.rows, "row", split_named_in(name) if len(found) > 1 else None)
+        Table(table.origin, table.header, table.rows, "row", split_in(name) if len(found) > 1 else None)
         for name, table in found.items()
     ]
 

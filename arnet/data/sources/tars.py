@@ -12,9 +12,11 @@ from webdataset.tariterators import base_plus_ext
 
 from arnet.core.errors import ArnetError, first_line
 from arnet.data.footage import VIDEO_SUFFIXES, Footage
-from arnet.data.sources.cells import read_labels, read_split
+from arnet.data.sources.cells import read_labels
 from arnet.data.sources.columns import ManifestOptions, heading
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, split_named_in
+from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of
+from arnet.data.sources.split_columns import SplitColumn, UnusedColumns
+from arnet.data.sources.split_names import split_in, with_given_splits
 
 _LABEL_FIELDS = ("labels", "label", "classname", "class", "cls", "action", "category")
 _MAX_FIELD_BYTES = 64 * 2**20
@@ -25,22 +27,34 @@ def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Lis
     for role in options.columns.keys() - {"label", "split", "group"}:
         raise ArnetError(f"--{role}_column does not apply to tars, whose samples are packed whole.")
     entries, unplaced = [], []
+    unused = UnusedColumns()
+    split_key = heading(options.columns.get("split", "split"))
+    origin = "the tars' paths"
     for tar in tars:
         within = tar.relative_to(root)
-        split = next(filter(None, map(split_named_in, reversed(within.parts))), None)
+        split = next(filter(None, map(split_in, reversed(within.parts))), None)
         with tar.open("rb") as file:
             for key, members in _samples(tar, file).items():
                 name = f"{within.as_posix()}/{key}"
                 if videos := [each for each in members.values() if _suffix(each) in VIDEO_SUFFIXES]:
                     footage = Footage(tar, member=(videos[0].offset_data, videos[0].size, _suffix(videos[0])))
-                    entries.append(_entry(Entry(footage, name, (), split), videos, _fields(file, members), options))
+                    fields = {key: value for key, value in _fields(file, members) if value is not None}
+                    entries.append(_entry(Entry(footage, name, (), split), videos, fields, options))
+                    if split_key in fields:
+                        origin = f"the samples' key '{split_key}'"
+                    elif not split and "split" not in options.columns:
+                        _count_unused(fields, options, unused)
                 else:
                     unplaced.append((name, "a sample without a video"))
     if not entries:
         raise ArnetError(f"{tars[0]} holds no videos.")
+    unused.refuse_splits(str(tars[0]))
 
-    labelled = {entry.split for entry in entries if entry.labels}
     listing = listing_of(entries, root, unplaced)
+    if any(entry.split for entry in entries):
+        listing = with_given_splits(listing, origin)
+    entries = listing.entries
+    labelled = {entry.split for entry in entries if entry.labels}
     for entry in (entry for entry in entries if not entry.labels and not listing.multi_label):
         if entry.split in labelled or (labelled and entry.split not in ("test", UNLABELLED)):
             raise ArnetError(f"{root / entry.name} has no label, though other samples do.")
@@ -48,6 +62,13 @@ def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Lis
         raise ArnetError(f"Only some tars in {root} have train, val or test in their path: name them all, or none.")
     entries = [entry if entry.split in labelled else replace(entry, split=UNLABELLED) for entry in entries]
     return replace(listing, entries=entries)
+
+
+def _count_unused(fields: dict[str, Any], options: ManifestOptions, unused: UnusedColumns) -> None:
+    used = {*_LABEL_FIELDS, *map(heading, options.columns.values())}
+    for key, value in fields.items():
+        if key not in used and isinstance(value, str | int):
+            unused.add(key, str(value))
 
 
 def _suffix(member: tarfile.TarInfo) -> str:
@@ -86,15 +107,12 @@ def _fields(file: BinaryIO, members: dict[str, tarfile.TarInfo]) -> Iterator[tup
             yield from ((heading(key), value) for key, value in named.items())
 
 
-def _entry(
-    entry: Entry, videos: list[tarfile.TarInfo], found: Iterator[tuple[str, Any]], options: ManifestOptions
-) -> Entry:
+def _entry(entry: Entry, videos: list[tarfile.TarInfo], fields: dict[str, Any], options: ManifestOptions) -> Entry:
     if len(videos) > 1:
         raise ArnetError(
             f"{entry.footage.path}: {videos[0].name} and {videos[1].name} are one sample, "
             "because WebDataset keys end at the first dot: rename them."
         )
-    fields = {key: value for key, value in found if value is not None}
     chosen = options.columns.get("label")
     values = [fields[key] for key in ([heading(chosen)] if chosen else _LABEL_FIELDS) if key in fields]
     if not values and fields and chosen != "none" and entry.split not in ("test", UNLABELLED):
@@ -108,6 +126,9 @@ def _entry(
         raise ArnetError(
             f"{entry.footage.path}: {videos[0].name} has no '{options.columns[role]}' for --{role}_column."
         )
-    split = read_split(entry.name, str(fields[named["split"]])) if named["split"] in fields else entry.split
+    split = entry.split
+    if named["split"] in fields:
+        cell = str(fields[named["split"]])
+        split = SplitColumn(named["split"], [cell], entry.split).read(entry.name, cell)
     group = str(fields[named["group"]]) if "group" in options.columns and named["group"] in fields else None
     return replace(entry, labels=tuple(sorted(set(labels))), split=split, group=group)

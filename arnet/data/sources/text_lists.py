@@ -6,10 +6,10 @@ from pathlib import Path, PurePosixPath
 
 from arnet.core.errors import ArnetError
 from arnet.data.footage import VIDEO_SUFFIXES
-from arnet.data.sources.cells import tidy
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.finder import Finder, tidy_path
-from arnet.data.sources.listing import SPLIT_NAMES
+from arnet.data.sources.listing import tidy
+from arnet.data.sources.split_names import split_called
 
 _VIDEO_LINE = re.compile(rf'(?i)"?(.*(?:{"|".join(map(re.escape, VIDEO_SUFFIXES))}))"?(?:\s+(.*))?')
 _NUMBERS = re.compile(r"-?\d+([\s,]+\d+)*")
@@ -71,9 +71,10 @@ def _video_row(path: Path, number: int, line: str) -> tuple[int, list[str]]:
     if _NUMBERS.fullmatch(rest):
         return number, [name, _labels(re.findall(r"-?\d+", rest))]
     words = rest.split()
-    if len(words) > 1 and (words[-1].lower() in SPLIT_NAMES or any(re.fullmatch(r"[\d.:]+", word) for word in words)):
+    if len(words) > 1 and (split_called(words[-1]) or any(re.fullmatch(r"[\d.:]+", word) for word in words)):
         raise ArnetError(
-            f"{path}, line {number} may hold more than a path and a label: pass --label_column with its number."
+            f"{path}, line {number} may hold more than a path and a label: pass --label_column with its number, "
+            "and --start_column and --end_column with those of any times."
         )
     return number, [name, rest]
 

@@ -1,0 +1,313 @@
+"""Finding the label files in a source, and never passing over one in silence."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from arnet.core.errors import ArnetError, listed
+from arnet.data.footage import Footage
+from arnet.data.sources.columns import ManifestOptions
+from arnet.data.sources.file_kinds import is_visible
+from arnet.data.sources.finder import Finder
+from arnet.data.sources.folders import Tree
+from arnet.data.sources.listing import UNLABELLED, Entry, Listing
+from arnet.data.sources.manifest import read_manifests
+from arnet.data.sources.other_forms import MANIFEST_TO_WRITE, OtherFormError, head_of, refuse_other_form
+from arnet.data.sources.split_columns import is_split_heading
+from arnet.data.sources.split_names import VAGUE_SPLITS, split_called, split_in
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet")
+_MAYBE_TABLE_SUFFIXES = (".txt", ".list", ".lst", ".json")
+_LABEL_SUFFIXES = (*_TABLE_SUFFIXES, *_MAYBE_TABLE_SUFFIXES, ".xml", ".eaf", ".boris", ".cls", ".ods", ".textgrid")
+_ABOUT_SPLITS = re.compile("(?i)split|partition|fold(?!er)")
+_ABOUT_LABELS = re.compile(f"{_ABOUT_SPLITS.pattern}|label(?!.?map)|annotation|manifest|ground.?truth")
+_MOST_MANIFESTS = 30
+
+Found = dict[Path, Listing | ArnetError]
+"""Each file that may list videos, with what it lists or why it cannot be read."""
+
+
+class LabelFiles:
+    """The label files in a folder.
+
+    Args:
+        folder: Holds them, at its top or below.
+        videos: The folder of the videos.
+        options: What the user said about manifests.
+    """
+
+    def __init__(self, folder: Path, videos: Path, options: ManifestOptions) -> None:
+        self._folder = folder
+        self._options = options
+        self._finder = Finder(videos)
+        self._files = sorted(path for path in folder.iterdir() if is_visible(path.name) and path.is_file())
+        self._top = self._try(self._files)
+
+    def read(self) -> Listing:
+        """List a folder that the user gave as the annotations."""
+        lists = self._likely(self._top)
+        if any(_is_list(each) or self._split_of(path) for path, each in lists.items()):
+            return self._read_lists(lists)
+        tree = Tree.read(self._folder)
+        if below := self._likely(self._below(tree)):
+            return self._read_below(below, tree)
+        self._refuse_other_forms(tree)
+        if not lists:
+            raise ArnetError(
+                f"{self._folder} has no list of the videos in {self._finder.root}, and no benchmark's official files."
+            )
+        return self._read_lists(lists)
+
+    def read_for(self, tree: Tree) -> Listing | None:
+        """List a source that has no class folders. None if it has no label files either."""
+        stems = _stems(tree)
+        top = {path: each for path, each in self._likely(self._top).items() if _is_list(each) or path.stem not in stems}
+        if any(_is_list(each) or self._split_of(path) for path, each in top.items()):
+            return self._read_lists(top)
+        below = self._likely(self._below(tree))
+        if below := {path: each for path, each in below.items() if _is_list(each) or _mentions_any(path, stems)}:
+            return self._read_below(below, tree)
+        try:
+            self._refuse_other_forms(tree)
+        except OtherFormError as error:
+            raise ArnetError(f"{error} To pack the videos without labels, pass --format unlabelled.") from error
+        if top:
+            return self._read_lists(top)
+        for path, problem in self._top.items():
+            if _ABOUT_LABELS.search(path.stem) and _mentions_any(path, stems):
+                raise ArnetError(f"{problem} To pack the videos without labels, pass --format unlabelled.")
+        tables = [path for path in _label_files(tree) if path.suffix.lower() in _TABLE_SUFFIXES and path.stem in stems]
+        if tables:
+            raise ArnetError(
+                f"{tree.root} has a table for each video, such as {tables[0]}, and arnet does not read those: "
+                f"{MANIFEST_TO_WRITE}, or pass --format unlabelled."
+            )
+        return None
+
+    def are_about(self, tree: Tree) -> bool:
+        """Whether any seems to list the tree's videos."""
+        stems = _stems(tree)
+        found = self._likely(self._top | self._below(tree))
+        return any(_is_list(each) or _mentions_any(path, stems) for path, each in found.items())
+
+    def refuse_contradictions(self, by_folder: Listing, tree: Tree) -> None:
+        """Stop if one labels, splits or groups the videos otherwise than their class folders do."""
+        placed = {entry.name: entry for entry in by_folder.entries}
+        stems = _stems(tree)
+        found = self._top | self._below(tree)
+        for path, listing in found.items():
+            split = split_in(path.stem)
+            if isinstance(listing, ArnetError):
+                if _may_hold_labels(path, listing, has_split=bool(by_folder.split_origin)) and _mentions_any(
+                    path, stems
+                ):
+                    raise ArnetError(
+                        f"{tree.root} has class folders, and {path.relative_to(tree.root)} may hold other labels or a "
+                        f"split: pass --format folders to ignore it. Before --annotations can read it: {listing}"
+                    )
+            elif any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
+                alternative = f"--annotations {self._annotations_for(path)}"
+                if split and not listing.classes and len(set(map(self._split_of, found)) - {None}) < 2:
+                    alternative = f"add a list for each other split, and pass {alternative}"
+                raise ArnetError(
+                    f"{tree.root} has class folders, but {path.relative_to(tree.root)} labels, splits or groups its "
+                    f"videos otherwise: pass --format folders, or {alternative}."
+                )
+
+    def unread_note(self, tree: Tree, has_labels: bool) -> list[str]:
+        """A sentence on the files that may hold labels. Beside class folders, only annotation tools' files do."""
+        if has_labels:
+            try:
+                self._refuse_other_forms(tree)
+            except OtherFormError as error:
+                return [f"The labels are the folders' names. {error}"]
+            return []
+        files = [path.as_posix() for path in _label_files(tree)]
+        return [f"No labels were read from {listed(files, 3)}. If they hold any, {MANIFEST_TO_WRITE}."] if files else []
+
+    def _try(self, files: list[Path]) -> Found:
+        found: Found = {}
+        # A competition's example of a submission lists its test videos with made-up labels.
+        files = [path for path in files if "submission" not in path.stem.lower()]
+        for suffixes in (_TABLE_SUFFIXES, _MAYBE_TABLE_SUFFIXES):
+            candidates = [path for path in files if path.suffix.lower() in suffixes]
+            if len(candidates) > _MOST_MANIFESTS:  # most are notes on single videos
+                candidates = [path for path in candidates if _is_named_as_labels(path.stem)]
+            if len(candidates) <= _MOST_MANIFESTS:
+                found |= {path: self._try_one(path) for path in candidates}
+        return found
+
+    def _try_one(self, path: Path) -> Listing | ArnetError:
+        split = self._split_of(path)
+        try:
+            listing = self._read({path: None if split in VAGUE_SPLITS else split})
+        except ArnetError as error:
+            return error
+        if not any(entry.footage.path.exists() for entry in listing.entries):
+            return ArnetError(f"{path} lists no video that is in {self._finder.root}.")
+        return listing
+
+    def _read(self, lists: Mapping[Path, str | None]) -> Listing:
+        is_below = any(path.parent != self._folder for path in lists)
+        return read_manifests(lists, self._finder.root, self._options, self._finder, from_own_folder=is_below)
+
+    def _below(self, tree: Tree) -> Found:
+        """The files in subfolders that their names or places show to be about the videos."""
+        stems = _stems(tree)
+        with_videos = {clip.parent for clip in tree.clips(with_frames=False)}
+        by_folder = defaultdict(list)
+        for path in _label_files(tree):
+            if not path.parent.parts or (path.stem in stems and not split_called(path.stem)):
+                continue
+            is_with_videos = path.parent in with_videos or split_called(path.parent.name)
+            is_named = _is_named_as_labels(path.stem) or _ABOUT_LABELS.search(path.parent.name)
+            if is_named or (is_with_videos and path.suffix.lower() in _TABLE_SUFFIXES):
+                by_folder[path.parent].append(tree.root / path)
+        return {path: each for files in by_folder.values() for path, each in self._try(files).items()}
+
+    def _likely(self, found: Found) -> Found:
+        """Without the text files that list no videos, unless they are named as a split's."""
+        return {
+            path: each
+            for path, each in found.items()
+            if _is_list(each)
+            or path.suffix.lower() in _TABLE_SUFFIXES
+            or self._split_of(path) in ("train", "val", "test")
+        }
+
+    def _split_of(self, path: Path) -> str | None:
+        folders = reversed(path.relative_to(self._folder).parts[:-1])
+        return split_in(path.stem) or next(filter(None, map(split_in, folders)), None)
+
+    def _annotations_for(self, path: Path) -> Path:
+        if path.parent != self._folder and not _ABOUT_LABELS.search(path.parent.name) and not split_in(path.stem):
+            return path if any(map(_is_list, self._top.values())) else self._folder
+        return path.parent if split_in(path.stem) else path
+
+    def _refuse_other_forms(self, tree: Tree) -> None:
+        by_suffix = defaultdict(list)
+        for path in _label_files(tree):
+            by_suffix[path.suffix.lower()].append(path)
+        for suffix, paths in by_suffix.items():
+            for path in paths[:_MOST_MANIFESTS]:
+                # Cameras write XML of their own.
+                if (tree.root / path).is_file() and (suffix != ".xml" or "<annotations>" in head_of(tree.root / path)):
+                    refuse_other_form(tree.root / path, self._finder)
+
+    def _read_lists(self, found: Found) -> Listing:
+        lists = self._choose(found)
+        listing = self._read(lists)
+        stems = {entry.footage.path.stem for entry in listing.entries}
+        for path, problem in self._top.items():
+            if path in lists or _is_list(problem):
+                continue
+            may_add_split = not listing.split_origin and _ABOUT_SPLITS.search(path.stem)
+            may_add_labels = not listing.classes and _ABOUT_LABELS.search(path.stem)
+            if (may_add_split or may_add_labels) and _mentions_any(path, stems):
+                used = next(iter(lists))
+                raise ArnetError(
+                    f"{path} may hold the labels or the split that {used.name} lacks: write one manifest with the "
+                    f"columns path, label and split, or pass --annotations {used} to ignore it."
+                )
+        return listing
+
+    def _choose(self, found: Found) -> dict[Path, str | None]:
+        """A folder's one manifest, or its list for each split."""
+        splits = {path: self._split_of(path) for path in found}
+        if not {"train", "trainval"}.intersection(splits.values()):  # then `evaluation.csv` is no split's list
+            splits = {path: None if split in VAGUE_SPLITS else split for path, split in splits.items()}
+        readable = [path for path in found if _is_list(found[path])]
+        # A file that lists no videos, such as a table of class names, gives way to one that does.
+        chosen = [path for path in found if path in readable or split_in(path.stem) == (splits[path] or "")]
+        chosen = chosen or list(found)
+        for path in chosen:
+            if isinstance(error := found[path], OtherFormError):
+                raise error
+        given = [splits[path] for path in chosen]
+        if len(chosen) > 1 and (None in given or len(set(given)) < len(given)):
+            folder = chosen[0].parent
+            if not readable:
+                raise ArnetError(
+                    f"{folder} has the tables {_names(chosen)}, and none is readable as it is: {found[chosen[0]]}"
+                )
+            raise ArnetError(
+                f"{folder} has the lists {_names(chosen)}: pass one as --annotations, or a folder that holds one for "
+                "each split. Labels and splits that lie in separate files must be joined into one."
+            )
+        return {path: splits[path] for path in chosen}
+
+    def _read_below(self, found: Found, tree: Tree) -> Listing:
+        """Read the manifest of each subfolder, as in Hugging Face's ``train/metadata.csv``."""
+        by_folder: dict[Path, Found] = defaultdict(dict)
+        for path, each in found.items():
+            by_folder[path.parent][path] = each
+        listing = self._read({path: split for each in by_folder.values() for path, split in self._choose(each).items()})
+        if tree.root != self._finder.root:
+            return listing
+        entries = list(listing.entries)
+        unplaced = []
+        paths = {entry.footage.path for entry in entries}
+        with_lists = {path.relative_to(tree.root).parts[0] for path in found}
+        for clip in tree.clips(with_frames=False):
+            if tree.root / clip in paths:
+                continue
+            if clip.parts[0] not in with_lists and split_called(clip.parts[0]) in ("test", UNLABELLED):
+                entries.append(
+                    Entry(Footage(tree.root / clip, self._options.frame_rate), clip.as_posix(), (), UNLABELLED)
+                )
+            else:
+                unplaced.append((clip.as_posix(), "in no label file"))
+        return replace(listing, entries=entries, unplaced=unplaced)
+
+
+def _is_list(found: Listing | ArnetError) -> bool:
+    return isinstance(found, Listing)
+
+
+def _names(paths: Iterable[Path]) -> str:
+    return listed([path.name for path in paths])
+
+
+def _stems(tree: Tree) -> set[str]:
+    return {clip.stem for clip in tree.clips(with_frames=False)}
+
+
+def _label_files(tree: Tree) -> list[Path]:
+    """The files that could hold labels, but for those of a packed dataset."""
+    datasets = {path.parent for path in tree.others if path.name == "skipped.json"}
+    files = [path for path in tree.others if path.suffix.lower() in _LABEL_SUFFIXES]
+    files = [path for path in files if not re.match("(?i)readme|licen[cs]e", path.name)]
+    return [path for path in files if datasets.isdisjoint(path.parents)] if datasets else files
+
+
+def _is_named_as_labels(stem: str) -> bool:
+    return bool(_ABOUT_LABELS.search(stem) or split_in(stem) or stem.lower() == "metadata")
+
+
+def _mentions_any(path: Path, stems: set[str]) -> bool:
+    """Whether a table that cannot be read seems to be about these videos. Binary tables hide their text."""
+    head = head_of(path)
+    words = {*re.split(r'[,;\t|"/\\\r\n]', head), *re.split(r'[\s,;|"/\\]', head)}
+    names = {name for word in words for name in (word.strip(), PurePosixPath(word.strip()).stem)}
+    return head.startswith(("PK", "PAR1")) or not stems.isdisjoint(names)
+
+
+def _may_hold_labels(path: Path, error: ArnetError, has_split: bool) -> bool:
+    """Whether a file that cannot be read is more than, say, a table of durations."""
+    if _ABOUT_LABELS.search(path.stem) or split_in(path.stem) or isinstance(error, OtherFormError):
+        return True
+    rows = [re.split('[,;\t|"]', line) for line in head_of(path).splitlines()]
+    splits = set(map(split_called, {cell for cells in rows for cell in cells})) - {None}
+    headings = rows[0] if rows and path.suffix.lower() in _TABLE_SUFFIXES else []
+    return not has_split and (len(splits) > 1 or any(map(is_split_heading, headings)))
+
+
+def _contradicts(entry: Entry, file_split: str | None, same: Entry | None) -> bool:
+    if not entry.labels:  # a list of names alone can still give a split
+        return bool(same and same.labels and file_split not in (None, same.split))
+    if not same:
+        return entry.footage.path.exists()
+    has_more = bool(file_split or entry.group) and not same.split
+    return has_more or entry.labels != same.labels or entry.split not in (None, same.split)

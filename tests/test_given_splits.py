@@ -1,0 +1,188 @@
+"""A split that the user gave is kept, or pack stops and names it. It is never replaced by a random one."""
+
+import json
+import tarfile
+from pathlib import Path
+
+import pytest
+from listings import lay_out, listing, placed, stop
+
+CLASSED = ["jump/a.mp4", "run/b.mp4", "jump/c.mp4", "run/d.mp4"]
+
+
+def with_column(title, cells):
+    rows = [f"{number}.mp4,{'ab'[number % 2]},{cell}" for number, cell in enumerate(cells)]
+    lay_out(*(f"{number}.mp4" for number in range(len(cells))), **{"m.csv": "\n".join([f"path,label,{title}", *rows])})
+
+
+def splits(**columns):
+    return " ".join(str(entry.split) for entry in listing("v/m.csv", **columns).entries)
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "expected"),
+    [
+        ("phase", "train,eval", "train test"),
+        ("phase", "train,eval,test", "train val test"),
+        ("usage", "Train,Hold-out", "train test"),
+        ("usage", "train,evaluation,held out", "train val test"),
+        ("Menge", "Training set,Test set", "train test"),
+        ("split", "trainval,test", "train test"),
+        ("conjunto", "entrenamiento,prueba", "train test"),
+        ("is_test", "0,1", "train test"),
+        ("isTrain", "TRUE,FALSE", "train test"),
+        ("Hold out", ",x", "train test"),
+        ("in validation set", "no,yes", "train val"),
+    ],
+)
+def test_a_column_of_splits_is_kept_and_named(title, cells, expected):
+    with_column(title, cells.split(","))
+    assert splits() == expected
+    assert listing("v/m.csv").split_origin.startswith(f"the column '{title}' of m.csv")
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"),
+    [
+        ("Train/Test", "train,,test"),
+        ("Train/Test", "0,1"),
+        ("is_test", "0,,1"),
+        ("is_valid", "False,True"),
+        ("Usage", "Training,PublicTest"),
+        ("phase", "learn,learn,test"),
+        ("where", ",,test"),
+        ("where", "train,train,tset"),
+        ("part", "tr,te"),
+        ("data_split", "A,B"),
+        ("fold", "0,1,2"),
+    ],
+)
+def test_a_column_that_may_hold_a_split_stops_until_it_is_turned_off(title, cells):
+    with_column(title, cells.split(","))
+    assert f"'{title}'" in (message := stop("v/m.csv")) and "--split_column none" in message
+    assert set(splits(split="none").split()) == {"None"}
+
+
+def test_is_valid_marks_the_validation_videos_once_it_is_confirmed():
+    with_column("is_valid", ["False", "True"])
+    assert "pass --split_column is_valid" in stop("v/m.csv")
+    assert splits(split="is_valid") == "train val"
+
+
+def test_a_split_that_starts_far_down_a_sorted_manifest_is_noticed():
+    with_column("is_test", ["0"] * 1100 + ["1"])
+    assert "--split_column is_test" in stop("v/m.csv")
+    assert splits(split="is_test").endswith("train test")
+
+
+def test_one_column_for_each_split_is_not_read_as_only_one_of_them():
+    with_column("is_val,is_test", ["0,0", "1,0", "0,1"])
+    assert "'is_val', 'is_test'" in stop("v/m.csv")
+
+
+def test_a_holdout_beside_both_other_splits_has_no_place():
+    with_column("usage", ["train", "val", "test", "holdout"])
+    assert "'holdout' is, in the column 'usage'" in stop("v/m.csv")
+
+
+@pytest.mark.parametrize(
+    ("title", "cells"),
+    [
+        ("phase", "warm-up,match"),
+        ("vehicle", "bus,train,car"),
+        ("status", "valid,invalid,valid"),
+        ("is_valid", "1,1"),
+        ("test_date", "2026-01-01,2026-01-02"),
+        ("caption", "a man on a train,she takes a driving test"),
+        ("notes", ",test"),
+    ],
+)
+def test_other_columns_are_no_split(title, cells):
+    with_column(title, cells.split(","))
+    assert set(splits().split()) == {"None"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "train", "test"),
+    [
+        ("{split}/{label}/a.mp4", "train_set", "test_set"),
+        ("{split}/{label}/a.mp4", "Training data", "Test data"),
+        ("{split}/{label}/a.mp4", "trainvideos", "holdout"),
+        ("{split}/{label}/a.mp4", "01_Train", "02_Eval"),
+        ("{split}/{label}/a.mp4", "ucf_train", "ucf_test"),
+        ("{label}/{split}/a.mp4", "train", "test"),
+        ("{label}/{split}_01.mp4", "train", "test"),
+    ],
+)
+def test_a_split_in_the_paths_is_kept_with_or_without_a_manifest(pattern, train, test):
+    expected = {
+        pattern.format(split=name, label=label): (split, label)
+        for split, name in (("train", train), ("test", test))
+        for label in ("jump", "run")
+    }
+    lay_out(*expected)
+    Path("m.csv").write_text("path,label\n" + "".join(f"{name},{label}\n" for name, (_, label) in expected.items()))
+    assert placed() == placed(annotations="m.csv") == expected
+    assert listing().split_origin
+    assert {entry.split for entry in listing(annotations="m.csv", split="none").entries} == {None}
+
+
+def test_classes_that_are_named_like_splits_stay_classes():
+    lay_out("training/a.mp4", "weight training/b.mp4", "driving test/c.mp4")
+    assert (listing().classes, listing().split_origin) == (["driving test", "training", "weight training"], "")
+
+
+def test_half_a_split_in_the_folders_stops():
+    lay_out(*CLASSED, "jump/test/e.mp4")
+    assert "a folder 'test'" in stop()
+    assert placed(split="none")["jump/test/e.mp4"] == (None, "jump")
+    lay_out("holdout/jump/f.mp4")
+    assert "mixes split folders (holdout)" in stop()
+
+
+def test_a_folder_for_each_class_and_split_stops():
+    lay_out("jump_train/a.mp4", "jump_test/b.mp4", "run_train/c.mp4", "run_test/d.mp4")
+    assert "jump_test, jump_train" in stop()
+
+
+@pytest.mark.parametrize(("folder", "annotations"), [("", "v"), ("splits/", "v/splits")])
+@pytest.mark.parametrize("bare", [False, True])
+def test_lists_of_names_beside_class_folders_give_the_split(folder, annotations, bare):
+    names = [Path(name).stem if bare else name for name in CLASSED]
+    lay_out(*CLASSED, **{f"{folder}train.txt": "\n".join(names[:2]), f"{folder}test.txt": "\n".join(names[2:])})
+    assert stop().endswith(f"--annotations {annotations}.")
+    expected = [("train", "jump"), ("train", "run"), ("test", "jump"), ("test", "run")]
+    assert placed(annotations=annotations) == dict(zip(CLASSED, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("test.txt", "jump/c.mp4\nrun/d.mp4"),
+        ("holdout.txt", "c\nd"),
+        ("info.csv", "path,phase\njump/a.mp4,train\nrun/b.mp4,\njump/c.mp4,test"),
+        ("info.csv", "path,is_valid\njump/a.mp4,0\nrun/b.mp4,1"),
+        ("info.csv", "path,label,recording\njump/a.mp4,jump,1\nrun/b.mp4,run,1"),
+        ("sides.json", json.dumps({"train": CLASSED[:2], "test": CLASSED[2:]})),
+    ],
+)
+def test_no_file_that_splits_or_groups_class_folders_is_passed_over(name, text):
+    lay_out(*CLASSED, **{name: text})
+    assert name in stop()
+    assert len(placed(format="folders")) == 4
+
+
+def test_a_file_of_splits_beside_a_manifest_is_not_passed_over():
+    sides = json.dumps({"train": ["a"], "test": ["b"]})
+    lay_out("a.mp4", "b.mp4", **{"labels.csv": "path,label\na.mp4,x\nb.mp4,y", "splits.json": sides})
+    assert "splits.json may hold" in stop()
+
+
+def test_a_tars_other_key_of_splits_is_named():
+    with tarfile.open("a.tar", "w") as tar:
+        for key, phase in (("a", "train"), ("b", "eval")):
+            lay_out(f"{key}.mp4", **{f"{key}.json": json.dumps({"label": "x", "phase": phase})})
+            for suffix in ("mp4", "json"):
+                tar.add(f"v/{key}.{suffix}", f"{key}.{suffix}")
+    assert "--split_column phase" in stop("a.tar")
+    assert placed("a.tar", split="phase") == {"a.tar/a": ("train", "x"), "a.tar/b": ("test", "x")}
