@@ -21,9 +21,10 @@ from arnet.commands.settings import resolve
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.files import check_format_version, digest_of, write_json, write_text
 from arnet.core.messages import say
+from arnet.core.outputs import check_folder, check_replaceable, starts_like
 from arnet.core.parser import Parser
 from arnet.data.dataset import Description
-from arnet.data.remote import root_at
+from arnet.data.remote import Root, root_at
 from arnet.models.backbones import AssembleNet
 from arnet.models.backbones.assembly_graph import Node
 from arnet.models.evolution import mutate, random_graph, tournament
@@ -50,8 +51,13 @@ def run(arguments: Sequence[str]) -> None:
     chosen = _parser().parse_args(own)
     flags = ["--method", "assemblenet", "--trainer.logger", "false", *for_fit, "--trainer.devices", "1"]
     rules = [chosen.population, chosen.tournament, chosen.threshold, chosen.seed]
-    out, digest = Path(chosen.out), digest_of([rules, _what_trains(flags)])
-    if out.exists() and not (out / _RECORD).exists() and any(each.name != ".lock" for each in out.iterdir()):
+    out = Path(chosen.out)
+    root = _checked_root(flags)
+    videos = _fingerprints(root)
+    digest = digest_of([rules, [*_what_trains(flags), *videos]])
+    check_folder(out)
+    is_search = check_replaceable(out / _RECORD, starts_like(rb'\{\s*"format_version"'), "the record of a search")
+    if not is_search and {each.name for each in out.glob("*")} - {".lock", _RECORD, f"{_RECORD}.partial"}:
         raise ArnetError(f"{out} holds other files than a search: choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
     with RunFolder(out):  # for its lock
@@ -65,6 +71,9 @@ def run(arguments: Sequence[str]) -> None:
             say(f"Candidate {number} of 0 to {total - 1}: {'random' if parent is None else f'a child of {parent}'}.")
             folder = out / f"{number:04d}"
             candidates.append(Candidate(*_train(graph, flags, folder), parent))
+            if _fingerprints(root) != videos:
+                shutil.rmtree(folder / "checkpoints")  # or the candidate would not start again
+                raise ArnetError(f"{root} changed during the search: restore it, or choose another --out.")
             _write(out, digest, candidates)
             shutil.rmtree(folder / "checkpoints")  # hundreds would fill a disk, and the graph is what is wanted
     best = max(range(len(candidates)), key=lambda number: candidates[number].fitness)
@@ -103,18 +112,27 @@ def _divided(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     return own, others
 
 
-def _what_trains(flags: list[str]) -> Any:
-    """All that a candidate's fitness depends on besides its graph, once it is sure that the search can run."""
+def _checked_root(flags: list[str]) -> Root:
+    """The dataset, once it is sure that the flags name a backbone to search."""
     settings, _ = resolve(flags)
     backbone = dict(flatten(settings)).get("model.network.backbone.class_path")
     if AssembleNet not in pieces_of({"class_path": backbone}):
         raise ArnetError(f"`arnet evolve` searches the graph of an AssembleNet backbone, not {backbone}.")
-    splits = Description.read(root := root_at(str(settings["data"]["root"]))).splits
+    return root_at(str(settings["data"]["root"]))
+
+
+def _fingerprints(root: Root) -> list[str]:
+    splits = Description.read(root).splits
     if not {"train", "val"} <= splits.keys():
         raise ArnetError(f"{root} needs a train and a val split: the test split never chooses a graph.")
+    return [splits["train"].fingerprint, splits["val"].fingerprint]
+
+
+def _what_trains(flags: list[str]) -> list[Any]:
+    """All that a candidate's fitness depends on besides its graph and the videos."""
     resolved = fit.FitCLI("evolve", *resolve(flags)).resolved(with_links=True)
     length = [resolved["trainer"][key] for key in ("max_epochs", "max_steps")]
-    return sorted(result_settings(resolved).items()), length, splits["train"].fingerprint, splits["val"].fingerprint
+    return [sorted(result_settings(resolved).items()), length]
 
 
 def _train(graph: list[Node], flags: list[str], folder: Path) -> tuple[list[Node], float]:
@@ -148,7 +166,8 @@ def _write(out: Path, digest: str, candidates: list[Candidate]) -> None:
 
 
 def _read(out: Path, digest: str) -> list[Candidate]:
-    if not (path := out / _RECORD).exists():
+    path = out / _RECORD
+    if not path.exists() or not path.stat().st_size:
         return []
     try:
         content = json.loads(path.read_bytes())

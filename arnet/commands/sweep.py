@@ -11,8 +11,9 @@ from arnet.commands.slurm import Request, send, show
 from arnet.commands.sweep_array import array_script
 from arnet.commands.sweep_file import SweepFile
 from arnet.commands.sweep_local import LocalSweep
-from arnet.commands.sweep_runs import Run, runs_of
+from arnet.commands.sweep_runs import MARKER, Run, runs_of
 from arnet.core.errors import ArnetError, listed
+from arnet.core.outputs import check_replaceable, starts_like
 from arnet.core.parser import Parser
 from arnet.core.urls import redacted
 
@@ -34,10 +35,13 @@ def run(arguments: Sequence[str]) -> None:
     sweep = SweepFile.read(Path(chosen.file))
     out = Path(chosen.out or f"runs/{sweep.name}")
     runs = runs_of(sweep, out)
+    for stage in (stage for each in runs for stage in (each.fit, each.test) if stage):
+        check_replaceable(stage.folder / MARKER, starts_like(rb"[0-9a-f]{1,16}\n?\Z"), "a sweep's mark")
     left = [each for each in runs if not each.is_finished]
     logs = Path(request.logs or out / "logs")
     script = array_script(request, left, sweep.name, logs) if chosen.slurm and left else None
     _check(left)
+    _check_videos(runs)
 
     local, job = LocalSweep(keep_stdout_clear=chosen.json), None
     statuses: dict[str, str] = {}
@@ -50,6 +54,8 @@ def run(arguments: Sequence[str]) -> None:
         print(f"Submitted job {job}; its output goes to {logs}.", file=sys.stderr)
     elif not chosen.dry_run:
         statuses = local.run(left)
+        if statuses and not local.stopped_by:
+            _check_videos(runs)  # a dataset may have changed meanwhile
 
     rows = [_row(each, statuses.get(each.name)) for each in runs]
     print(json.dumps({"name": sweep.name, "job": job, "runs": rows}, indent=2) if chosen.json else _table(rows))
@@ -64,7 +70,7 @@ def _check(runs: Sequence[Run]) -> None:
     """Parse every run's flags, but only once for runs that differ just in their seed or dataset."""
     if not runs:
         return
-    from arnet.commands.flag_check import check_flags  # imports torch, which a finished sweep does without
+    from arnet.commands.flag_check import check_flags  # imports torch, which --help and a mistake do without
 
     checked = set()
     for each in runs:
@@ -78,6 +84,12 @@ def _check(runs: Sequence[Run]) -> None:
                 check_flags(command, flags)
             except ArnetError as error:
                 raise ArnetError(f"In the {command} of {each.name}: {error}") from error
+
+
+def _check_videos(runs: Sequence[Run]) -> None:
+    from arnet.commands.sweep_data import check_same_videos  # likewise
+
+    check_same_videos(runs)
 
 
 def _row(each: Run, status: str | None) -> dict[str, Any]:

@@ -1,0 +1,94 @@
+"""A sweep or a search never ranks runs on different videos together."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from helpers import class_folders, last, ok, read_json, refused, run
+
+from arnet.commands import evolve, sweep_local
+from arnet.commands.sweep_file import SweepFile
+from arnet.commands.sweep_runs import runs_of
+
+OUT = Path("runs/grid")
+
+
+@pytest.fixture
+def finish(trained, toy):
+    """Gives a sweep of two seeds on `data`, and a function that makes one of its runs a finished one."""
+    shutil.copytree(toy, "data")
+    Path("grid.yaml").write_text("methods: [tsm]\nseeds: [0, 1]\nsettings: {data.root: data}")
+    runs = runs_of(SweepFile.read(Path("grid.yaml")), OUT)
+
+    def finished(seed):
+        each = runs[seed]
+        shutil.copytree(trained / "checkpoints", each.fit.folder / "checkpoints")
+        each.fit.mark_finished()
+        each.test.mark_finished()
+        fingerprint = read_json(toy / "dataset.json")["splits"]["test"]["fingerprint"]
+        report = {"metrics": {"top1": 1.0}, "dataset": "data", "dataset_fingerprint": fingerprint}
+        (each.test.folder / "report.json").write_text(json.dumps(report))
+        return each.fit.folder
+
+    return finished
+
+
+def change(split):
+    description = read_json(Path("data/dataset.json"))
+    description["splits"][split]["fingerprint"] = "other"
+    Path("data/dataset.json").write_text(json.dumps(description))
+
+
+@pytest.mark.parametrize("flags", [(), ("--dry_run",), ("--slurm", "--dry_run")])
+def test_appending_to_the_dataset_stops_the_sweep_before_any_run(finish, flags):
+    finish(0)
+    ok(run("sweep", "grid.yaml", "--dry_run"))
+    ok(run("pack", class_folders(Path("more/train"), ["moving left", "moving right"]).parent, "data", "--append", True))
+    refused(result := run("sweep", "grid.yaml", *flags), "trained on other videos than data now holds", "tsm-seed0.")
+    assert not result.out and not (OUT / "tsm-seed1").exists()
+
+
+@pytest.mark.parametrize(
+    ("split", "verb", "folder"), [("val", "validated", "tsm-seed0"), ("test", "tested", "tsm-seed0/test")]
+)
+def test_other_held_out_videos_stop_it_until_the_named_folder_is_removed(finish, split, verb, folder):
+    finish(0)
+    change(split)
+    refused(run("sweep", "grid.yaml", "--dry_run"), f"{verb} on other videos", f"remove {OUT / folder}.")
+    shutil.rmtree(OUT / folder)
+    ok(run("sweep", "grid.yaml", "--dry_run"))
+
+
+def test_runs_are_checked_against_each_other_where_only_the_nodes_have_the_dataset(finish):
+    finish(0)
+    checkpoint = last(finish(1))
+    shutil.rmtree("data")
+    ok(run("sweep", "grid.yaml"))
+    content = torch.load(checkpoint, weights_only=True)
+    content["arnet"]["dataset_fingerprint"] = "other"
+    torch.save(content, checkpoint)
+    refused(run("sweep", "grid.yaml"), "1 of the sweep's runs trained on other videos than in runs/grid/tsm-seed")
+
+
+def test_a_dataset_that_changes_during_the_sweep_gives_no_table(finish, monkeypatch):
+    finish(0)
+    monkeypatch.setattr(sweep_local.LocalSweep, "_finish", lambda *_: change("train") or True)
+    refused(result := run("sweep", "grid.yaml"), "trained on other videos")
+    assert not result.out
+
+
+def test_a_search_stops_when_its_dataset_changes(toy, monkeypatch):
+    shutil.copytree(toy, "data")
+
+    def train(graph, flags, folder):
+        (folder / "checkpoints").mkdir(parents=True)
+        if folder.name == "0001":
+            change("val")
+        return graph, 1.0
+
+    monkeypatch.setattr(evolve, "_train", train)
+    command = ("evolve", "--out", "search", "--scale", "tiny", "--data.root", "data", "--population", 3, "--rounds", 0)
+    refused(run(*command), "data changed during the search")
+    assert len(read_json(Path("search/search.json"))["candidates"]) == 1
