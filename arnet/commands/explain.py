@@ -7,17 +7,22 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+import av
 import numpy as np
 import torch
 from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.augment.views import evaluation_geometry
 from arnet.commands.checkpoint_cli import CheckpointCLI
+from arnet.commands.extractor import digest_of_weights
 from arnet.commands.feeding import Feeder
 from arnet.commands.lightning_cli import running
-from arnet.commands.overlay import FPS, Overlay
+from arnet.commands.overlay import CAPTION_HEIGHT, FPS, Overlay
+from arnet.commands.video_arguments import source_id
 from arnet.core.errors import ArnetError, listed, unknown
-from arnet.core.messages import printable
+from arnet.core.files import digest_of
+from arnet.core.messages import printable, say
+from arnet.core.outputs import check_replaceable
 from arnet.data.codecs import GROUP_FRAMES
 from arnet.data.datamodule import VideoDataModule
 from arnet.data.plan import Step
@@ -27,6 +32,8 @@ from arnet.metrics.evaluation import check_finite
 from arnet.models.feature_maps import Survey
 from arnet.models.grad_cam import GradCam
 from arnet.modules.detection import DetectionModule
+
+_MARK = "arnet explain"
 
 
 class ExplainCLI(CheckpointCLI):
@@ -50,6 +57,8 @@ def run(arguments: Sequence[str]) -> None:
     config, module, data = cli.config, cli.model, cli.datamodule
     _check_request(cli)
     out = _output_path(config.out, Path(config.video), Path(config.ckpt_path))
+    comment = f"{_MARK} {digest_of([source_id(config.video), digest_of_weights(module)])}"
+    _check_earlier(out, comment, is_named=config.out is not None)
     trainer = cli.lone_trainer()
     device = trainer.strategy.root_device
     feeder = Feeder(cli.origin, data, config.extractor, config.trust, device)
@@ -70,7 +79,7 @@ def run(arguments: Sequence[str]) -> None:
     label, score = module.labels.classes[number], float(scores[number])
     sums = torch.stack([overlay.map(frame).sum() for frame in overlay.numbers])
     is_empty, seconds = not sums.any(), sample.facts.seconds
-    overlay.write(out, sample, "The map is zero.   " * is_empty + f"{score:.1%} {printable(label)}")
+    overlay.write(out, sample, "The map is zero.   " * is_empty + f"{score:.1%} {printable(label)}", comment)
     shares = (sums / (sums.sum() or 1)).tolist()
     result = {
         "video": config.video,
@@ -111,6 +120,36 @@ def _output_path(chosen: str | None, video: Path, checkpoint: Path) -> Path:
     if any(out.exists() and given.exists() and out.samefile(given) for given in (video, checkpoint)):
         raise ArnetError(f"{out} is an input, which would be lost: choose another --out.")
     return out
+
+
+def _check_earlier(out: Path, comment: str, is_named: bool) -> None:
+    """`comment` tells the video and the checkpoint, which the default name does not."""
+    if not check_replaceable(out, _is_overlay, "a map of arnet's"):
+        return
+    with av.open(f"file:{out}", format="mp4") as video:
+        if video.metadata.get("comment", comment) == comment:
+            return
+    if not is_named:
+        raise ArnetError(
+            f"{out} is the map of another video or checkpoint: name a file with --out, or this one to replace it."
+        )
+    say(f"This replaces {out}, the map of another video or checkpoint.")
+
+
+def _is_overlay(path: Path) -> bool:
+    """By its comment. Earlier releases wrote none, so also by its rate and its caption, which is white on black."""
+    try:
+        with av.open(f"file:{path}", format="mp4") as video:
+            if "comment" in video.metadata:
+                return video.metadata["comment"].startswith(_MARK)
+            stream = video.streams.video[0]
+            if len(video.streams) > 1 or stream.codec_context.name != "h264" or stream.average_rate != FPS:
+                return False
+            caption = next(video.decode(stream)).to_ndarray(format="gray")[-CAPTION_HEIGHT:]
+    except (av.FFmpegError, StopIteration):
+        return False
+    margins = caption[[2, -2]]
+    return bool(margins.max() < 32 and caption.max() > 192)
 
 
 def _map_every_view(cam: GradCam, number: int, data: VideoDataModule, sample: Sample, device: torch.device) -> Overlay:
