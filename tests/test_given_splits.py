@@ -110,6 +110,8 @@ def test_other_columns_are_no_split(title, cells):
         ("{split}/{label}/a.mp4", "trainvideos", "holdout"),
         ("{split}/{label}/a.mp4", "01_Train", "02_Eval"),
         ("{split}/{label}/a.mp4", "ucf_train", "ucf_test"),
+        ("{split}/{label}/a.mp4", "train_balanced", "final_test"),
+        ("{split}/{label}/a.mp4", "Trainingsdaten", "Testdaten"),
         ("{label}/{split}/a.mp4", "train", "test"),
         ("{label}/{split}_01.mp4", "train", "test"),
     ],
@@ -181,8 +183,10 @@ def test_a_file_of_splits_beside_a_manifest_is_not_passed_over():
 def test_a_tars_other_key_of_splits_is_named():
     with tarfile.open("a.tar", "w") as tar:
         for key, phase in (("a", "train"), ("b", "eval")):
-            lay_out(f"{key}.mp4", **{f"{key}.json": json.dumps({"label": "x", "phase": phase})})
+            lay_out(f"{key}.mp4", **{f"{key}.json": json.dumps({"label": "x", "phase": phase, "group": key})})
             for suffix in ("mp4", "json"):
                 tar.add(f"v/{key}.{suffix}", f"{key}.{suffix}")
     assert "--split_column phase" in stop("a.tar")
     assert placed("a.tar", split="phase") == {"a.tar/a": ("train", "x"), "a.tar/b": ("test", "x")}
+    assert [entry.group for entry in listing("a.tar", split="phase").entries] == ["a", "b"]
+    assert "--group_column none" in stop("a.tar", split="none")

@@ -71,10 +71,10 @@ def test_elans_export_leads_to_the_video_of_its_own_files_name():
 
 def test_boris_paths_are_matched_by_name_and_its_point_events_counted():
     date = "2000-01-01T00:00:00"
-    rows = ["walk,STATE,1.0,3.0", "call,POINT,3.4,3.4", "call,POINT,3.6,NA", "feed,STATE,4.0,6.0"]
+    rows = ["walk,STATE,1.0,3.0", "call,POINT,3.4,3.4", "call,POINT,3.6,NA", "POINT,STATE,4.0,6.0"]
     text = "Media file,Start time,Stop time,Behavior,Behavior type,Start (s),Stop (s)\n"
     lay_out("day/a.mp4", **{"m.csv": text + "".join(f"T:\\Barn\\a.mp4,{date},{date},{row}\n" for row in rows)})
-    assert placed() == {"day/a.mp4#t=1,3": (None, "walk"), "day/a.mp4#t=4,6": (None, "feed")}
+    assert placed() == {"day/a.mp4#t=1,3": (None, "walk"), "day/a.mp4#t=4,6": (None, "POINT")}
     assert "2 point events were left out, for want of a length: call." in listing().notes
 
 
@@ -171,6 +171,11 @@ def test_label_files_of_single_videos_are_named():
     assert listing().notes[0].startswith("No labels were read from a.txt, b.txt.")
     lay_out(**{f"{name}.csv": "start,end,label\n1,2,walk" for name in "ab"})
     assert "a table for each video, such as a.csv" in stop()
+
+
+def test_a_table_beside_class_folders_is_named_if_it_is_not_read():
+    lay_out("train/jump/a.mp4", "train/run/b.mp4", **{"train/metadata.csv": "file_name,text\njump/a.mp4,a leap"})
+    assert listing().notes == ["No labels were read from train/metadata.csv."]
 
 
 def test_class_folders_that_look_the_same_are_one_class_and_bins_are_none():

@@ -98,35 +98,38 @@ def _read_folder(tree: Tree, format: str, options: ManifestOptions) -> Listing:
         if not tars:
             raise ArnetError(f"{tree.root} holds no .tar files.")
         return read_tars(tars, tree.root, options)
-    if format != "auto":
-        return _by_folder(tree, format, options)
-
-    files = LabelFiles(tree.root, tree.root, options)
-    try:
-        classes = read_folders(replace(tree, unknown=[]), options.frame_rate).classes
-    except ArnetError:
-        if not files.are_about(tree):
-            raise
-        classes = []
-    if len(classes) < 2 and (listing := files.read_for(tree)):
-        return listing
-    listing = _by_folder(tree, format, options)
-    if listing.classes:
-        files.refuse_contradictions(listing, tree)
-    return replace(listing, notes=[*listing.notes, *files.unread_note(tree, bool(listing.classes))])
-
-
-def _by_folder(tree: Tree, format: str, options: ManifestOptions) -> Listing:
     if format == "unlabelled":
-        listing = read_unlabelled(tree, options.frame_rate)
-    else:
+        return _without_manifest(read_unlabelled(tree, options.frame_rate), tree.root, options)
+    if format != "auto":
         listing = read_folders(tree, options.frame_rate, with_frames=format == "frames")
+        return _without_manifest(listing, tree.root, options)
+
+    files = LabelFiles(tree.root, tree.root, options, tree)
+    try:
+        listing = read_folders(tree, options.frame_rate)
+    except ArnetError:
+        if files.are_about_the_videos() and (by_files := files.read_for_source()):
+            return by_files
+        raise
+    # A folder of files that may be no videos does not outweigh a manifest.
+    unknown = {file.as_posix() for file in tree.unknown}
+    classes = {label for entry in listing.entries if entry.name not in unknown for label in entry.labels}
+    if len(classes) < 2 and (by_files := files.read_for_source()):
+        return by_files
+    listing = _without_manifest(listing, tree.root, options)
+    if listing.classes:
+        files.refuse_contradictions(listing)
+    return replace(listing, notes=[*listing.notes, *files.unread_note(bool(listing.classes))])
+
+
+def _without_manifest(listing: Listing, root: Path, options: ManifestOptions) -> Listing:
+    """Finish a listing that was read from folders, to which only ``--split_column none`` can apply."""
     if options.columns == {"split": "none"} and not listing.split_origin:
         return listing
     if options.columns:
         flag = f"--{next(iter(options.columns))}_column"
         raise ArnetError(
-            f"{flag} is for a manifest, but {tree.root} is read by its folders: leave it out, "
+            f"{flag} is for a manifest, but {root} is read by its folders: leave it out, "
             "or pass the manifest as --annotations."
         )
-    return with_splits_in_paths(listing, tree.root)
+    return with_splits_in_paths(listing, root)

@@ -147,14 +147,19 @@ def find_columns(
             f"{origin} has no 'label' column: pass --label_column with one of {offer(labels)}, or with none."
         )
     _refuse_unread_times(origin, columns, options, {place: titles[place] for place in free()}, rows)
-    # A few values are more likely cohorts, such as patients and controls, which belong in every split.
     is_guess = "group" in columns and "group" not in options.columns and heading(titles[columns["group"]]) == "group"
-    if is_guess and "split" not in columns and len(set(values[columns["group"]])) < _FEWEST_GROUPS:
+    if is_guess and "split" not in columns:
+        refuse_cohorts(origin, set(values[columns["group"]]))
+    return columns
+
+
+def refuse_cohorts(origin: str, groups: set[str]) -> None:
+    """A few values are more likely cohorts, such as patients and controls, which belong in every split."""
+    if len(groups) < _FEWEST_GROUPS:
         raise ArnetError(
             f"{origin} has a 'group' column with few values: pass --group_column group to keep each on one side "
             "of the split, or --group_column none."
         )
-    return columns
 
 
 def titles_of(header: Sequence[str], width: int) -> list[str]:

@@ -19,7 +19,7 @@ _COMPANIONS = {
     "a camera's previews and indexes": ".lrv .lrf .thm .scr .aae .xmp .moi .modd .moff .cpi .mpl .bdm .bim .ifo .bup",
     "subtitles and tracks": ".srt .vtt .ass .ssa .sub .idx .smi .sbv .gpx .kml .nmea .fit",
     "sound": ".wav .mp3 .m4a .aac .ac3 .flac .oga .opus .wma .aif .aiff",
-    "pictures": ".heic .heif .avif .svg .ico .psd .dng .cr2 .nef .arw .exr",
+    "pictures": ".jfif .jpe .jp2 .mpo .heic .heif .avif .svg .ico .psd .dng .cr2 .nef .arw .exr",
     "notes": ".txt .md .rst .rtf .pdf .doc .docx .odt .ppt .pptx .htm .html .css .log .nfo .bib .tex .url .lnk",
     "tables": ".csv .tsv .json .jsonl .ndjson .xls .xlsx .xlsm .ods .parquet .arrow .list .lst .db .sqlite",
     "annotations": ".xml .eaf .pfsx .boris .textgrid .xgtf .anvil .cls .label .labels .bundle .pbtxt",

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from arnet.core.errors import ArnetError, listed
@@ -36,67 +37,84 @@ class LabelFiles:
         folder: Holds them, at its top or below.
         videos: The folder of the videos.
         options: What the user said about manifests.
+        tree: Of `folder`, if it was walked already.
     """
 
-    def __init__(self, folder: Path, videos: Path, options: ManifestOptions) -> None:
+    def __init__(self, folder: Path, videos: Path, options: ManifestOptions, tree: Tree | None = None) -> None:
         self._folder = folder
         self._options = options
         self._finder = Finder(videos)
-        self._files = sorted(path for path in folder.iterdir() if is_visible(path.name) and path.is_file())
-        self._top = self._try(self._files)
+        self._walked = tree
+        self._top = self._try(sorted(path for path in folder.iterdir() if is_visible(path.name) and path.is_file()))
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return self._walked or Tree.read(self._folder)
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {clip.stem for clip in self._tree.clips(with_frames=False)}
+
+    @cached_property
+    def _candidates(self) -> list[Path]:
+        """The files that could hold labels, but for those of a packed dataset."""
+        datasets = {path.parent for path in self._tree.others if path.name == "skipped.json"}
+        files = [path for path in self._tree.others if path.suffix.lower() in _LABEL_SUFFIXES]
+        files = [path for path in files if not re.match("(?i)readme|licen[cs]e", path.name)]
+        return [path for path in files if datasets.isdisjoint(path.parents)] if datasets else files
 
     def read(self) -> Listing:
         """List a folder that the user gave as the annotations."""
         lists = self._likely(self._top)
         if any(_is_list(each) or self._split_of(path) for path, each in lists.items()):
             return self._read_lists(lists)
-        tree = Tree.read(self._folder)
-        if below := self._likely(self._below(tree)):
-            return self._read_below(below, tree)
-        self._refuse_other_forms(tree)
+        if below := self._likely(self._below):
+            return self._read_below(below)
+        self._refuse_other_forms()
         if not lists:
             raise ArnetError(
                 f"{self._folder} has no list of the videos in {self._finder.root}, and no benchmark's official files."
             )
         return self._read_lists(lists)
 
-    def read_for(self, tree: Tree) -> Listing | None:
+    def read_for_source(self) -> Listing | None:
         """List a source that has no class folders. None if it has no label files either."""
-        stems = _stems(tree)
-        top = {path: each for path, each in self._likely(self._top).items() if _is_list(each) or path.stem not in stems}
+        top = {
+            path: each
+            for path, each in self._likely(self._top).items()
+            if _is_list(each) or path.stem not in self._stems
+        }
         if any(_is_list(each) or self._split_of(path) for path, each in top.items()):
             return self._read_lists(top)
-        below = self._likely(self._below(tree))
-        if below := {path: each for path, each in below.items() if _is_list(each) or _mentions_any(path, stems)}:
-            return self._read_below(below, tree)
+        below = self._likely(self._below)
+        if below := {path: each for path, each in below.items() if _is_list(each) or _mentions_any(path, self._stems)}:
+            return self._read_below(below)
         try:
-            self._refuse_other_forms(tree)
+            self._refuse_other_forms()
         except OtherFormError as error:
             raise ArnetError(f"{error} To pack the videos without labels, pass --format unlabelled.") from error
         if top:
             return self._read_lists(top)
         for path, problem in self._top.items():
-            if _ABOUT_LABELS.search(path.stem) and _mentions_any(path, stems):
+            if _ABOUT_LABELS.search(path.stem) and _mentions_any(path, self._stems):
                 raise ArnetError(f"{problem} To pack the videos without labels, pass --format unlabelled.")
-        tables = [path for path in _label_files(tree) if path.suffix.lower() in _TABLE_SUFFIXES and path.stem in stems]
+        tables = [path for path in self._candidates if _is_table(path) and path.stem in self._stems]
         if tables:
             raise ArnetError(
-                f"{tree.root} has a table for each video, such as {tables[0]}, and arnet does not read those: "
+                f"{self._folder} has a table for each video, such as {tables[0]}, and arnet does not read those: "
                 f"{MANIFEST_TO_WRITE}, or pass --format unlabelled."
             )
         return None
 
-    def are_about(self, tree: Tree) -> bool:
-        """Whether any seems to list the tree's videos."""
-        stems = _stems(tree)
-        found = self._likely(self._top | self._below(tree))
-        return any(_is_list(each) or _mentions_any(path, stems) for path, each in found.items())
+    def are_about_the_videos(self) -> bool:
+        """Whether any seems to list the videos in the folder."""
+        found = self._likely(self._top | self._below)
+        return any(_is_list(each) or _mentions_any(path, self._stems) for path, each in found.items())
 
-    def refuse_contradictions(self, by_folder: Listing, tree: Tree) -> None:
+    def refuse_contradictions(self, by_folder: Listing) -> None:
         """Stop if one labels, splits or groups the videos otherwise than their class folders do."""
         placed = {entry.name: entry for entry in by_folder.entries}
-        stems = _stems(tree)
-        found = self._top | self._below(tree)
+        found = self._top | self._below
         for path, listing in found.items():
             split = split_in(path.stem)
             if isinstance(listing, ArnetError):
@@ -104,7 +122,7 @@ class LabelFiles:
                     path, stems
                 ):
                     raise ArnetError(
-                        f"{tree.root} has class folders, and {path.relative_to(tree.root)} may hold other labels or a "
+                        f"{self._folder} has class folders, and {path.relative_to(self._folder)} may hold other labels or a "
                         f"split: pass --format folders to ignore it. Before --annotations can read it: {listing}"
                     )
             elif any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
@@ -112,20 +130,24 @@ class LabelFiles:
                 if split and not listing.classes and len(set(map(self._split_of, found)) - {None}) < 2:
                     alternative = f"add a list for each other split, and pass {alternative}"
                 raise ArnetError(
-                    f"{tree.root} has class folders, but {path.relative_to(tree.root)} labels, splits or groups its "
+                    f"{self._folder} has class folders, but {path.relative_to(self._folder)} labels, splits or groups its "
                     f"videos otherwise: pass --format folders, or {alternative}."
                 )
 
-    def unread_note(self, tree: Tree, has_labels: bool) -> list[str]:
-        """A sentence on the files that may hold labels. Beside class folders, only annotation tools' files do."""
+    def unread_note(self, has_labels: bool) -> list[str]:
+        """A sentence on the files that may hold labels. Beside class folders, those are tables and tools' files."""
+        unread = self._candidates
         if has_labels:
             try:
-                self._refuse_other_forms(tree)
+                self._refuse_other_forms()
             except OtherFormError as error:
                 return [f"The labels are the folders' names. {error}"]
+            read = {path for path, each in (self._top | self._below).items() if _is_list(each)}
+            unread = [path for path in unread if _is_table(path) and self._folder / path not in read]
+        if not unread:
             return []
-        files = [path.as_posix() for path in _label_files(tree)]
-        return [f"No labels were read from {listed(files, 3)}. If they hold any, {MANIFEST_TO_WRITE}."] if files else []
+        advice = "" if has_labels else f" If they hold any, {MANIFEST_TO_WRITE}."
+        return [f"No labels were read from {listed([path.as_posix() for path in unread], 3)}.{advice}"]
 
     def _try(self, files: list[Path]) -> Found:
         found: Found = {}
@@ -153,18 +175,18 @@ class LabelFiles:
         is_below = any(path.parent != self._folder for path in lists)
         return read_manifests(lists, self._finder.root, self._options, self._finder, from_own_folder=is_below)
 
-    def _below(self, tree: Tree) -> Found:
+    @cached_property
+    def _below(self) -> Found:
         """The files in subfolders that their names or places show to be about the videos."""
-        stems = _stems(tree)
-        with_videos = {clip.parent for clip in tree.clips(with_frames=False)}
+        with_videos = {clip.parent for clip in self._tree.clips(with_frames=False)} if self._candidates else set()
         by_folder = defaultdict(list)
-        for path in _label_files(tree):
-            if not path.parent.parts or (path.stem in stems and not split_called(path.stem)):
+        for path in self._candidates:
+            if not path.parent.parts or (path.stem in self._stems and not split_called(path.stem)):
                 continue
             is_with_videos = path.parent in with_videos or split_called(path.parent.name)
             is_named = _is_named_as_labels(path.stem) or _ABOUT_LABELS.search(path.parent.name)
-            if is_named or (is_with_videos and path.suffix.lower() in _TABLE_SUFFIXES):
-                by_folder[path.parent].append(tree.root / path)
+            if is_named or (is_with_videos and _is_table(path)):
+                by_folder[path.parent].append(self._folder / path)
         return {path: each for files in by_folder.values() for path, each in self._try(files).items()}
 
     def _likely(self, found: Found) -> Found:
@@ -172,9 +194,7 @@ class LabelFiles:
         return {
             path: each
             for path, each in found.items()
-            if _is_list(each)
-            or path.suffix.lower() in _TABLE_SUFFIXES
-            or self._split_of(path) in ("train", "val", "test")
+            if _is_list(each) or _is_table(path) or self._split_of(path) in ("train", "val", "test")
         }
 
     def _split_of(self, path: Path) -> str | None:
@@ -186,15 +206,17 @@ class LabelFiles:
             return path if any(map(_is_list, self._top.values())) else self._folder
         return path.parent if split_in(path.stem) else path
 
-    def _refuse_other_forms(self, tree: Tree) -> None:
+    def _refuse_other_forms(self) -> None:
         by_suffix = defaultdict(list)
-        for path in _label_files(tree):
+        for path in self._candidates:
             by_suffix[path.suffix.lower()].append(path)
         for suffix, paths in by_suffix.items():
             for path in paths[:_MOST_MANIFESTS]:
                 # Cameras write XML of their own.
-                if (tree.root / path).is_file() and (suffix != ".xml" or "<annotations>" in head_of(tree.root / path)):
-                    refuse_other_form(tree.root / path, self._finder)
+                if (self._folder / path).is_file() and (
+                    suffix != ".xml" or "<annotations>" in head_of(self._folder / path)
+                ):
+                    refuse_other_form(self._folder / path, self._finder)
 
     def _read_lists(self, found: Found) -> Listing:
         lists = self._choose(found)
@@ -238,24 +260,24 @@ class LabelFiles:
             )
         return {path: splits[path] for path in chosen}
 
-    def _read_below(self, found: Found, tree: Tree) -> Listing:
+    def _read_below(self, found: Found) -> Listing:
         """Read the manifest of each subfolder, as in Hugging Face's ``train/metadata.csv``."""
         by_folder: dict[Path, Found] = defaultdict(dict)
         for path, each in found.items():
             by_folder[path.parent][path] = each
         listing = self._read({path: split for each in by_folder.values() for path, split in self._choose(each).items()})
-        if tree.root != self._finder.root:
+        if self._folder != self._finder.root:
             return listing
         entries = list(listing.entries)
         unplaced = []
         paths = {entry.footage.path for entry in entries}
-        with_lists = {path.relative_to(tree.root).parts[0] for path in found}
-        for clip in tree.clips(with_frames=False):
-            if tree.root / clip in paths:
+        with_lists = {path.relative_to(self._folder).parts[0] for path in found}
+        for clip in self._tree.clips(with_frames=False):
+            if self._folder / clip in paths:
                 continue
             if clip.parts[0] not in with_lists and split_called(clip.parts[0]) in ("test", UNLABELLED):
                 entries.append(
-                    Entry(Footage(tree.root / clip, self._options.frame_rate), clip.as_posix(), (), UNLABELLED)
+                    Entry(Footage(self._folder / clip, self._options.frame_rate), clip.as_posix(), (), UNLABELLED)
                 )
             else:
                 unplaced.append((clip.as_posix(), "in no label file"))
@@ -266,20 +288,12 @@ def _is_list(found: Listing | ArnetError) -> bool:
     return isinstance(found, Listing)
 
 
+def _is_table(path: Path) -> bool:
+    return path.suffix.lower() in _TABLE_SUFFIXES
+
+
 def _names(paths: Iterable[Path]) -> str:
     return listed([path.name for path in paths])
-
-
-def _stems(tree: Tree) -> set[str]:
-    return {clip.stem for clip in tree.clips(with_frames=False)}
-
-
-def _label_files(tree: Tree) -> list[Path]:
-    """The files that could hold labels, but for those of a packed dataset."""
-    datasets = {path.parent for path in tree.others if path.name == "skipped.json"}
-    files = [path for path in tree.others if path.suffix.lower() in _LABEL_SUFFIXES]
-    files = [path for path in files if not re.match("(?i)readme|licen[cs]e", path.name)]
-    return [path for path in files if datasets.isdisjoint(path.parents)] if datasets else files
 
 
 def _is_named_as_labels(stem: str) -> bool:
@@ -300,7 +314,7 @@ def _may_hold_labels(path: Path, error: ArnetError, has_split: bool) -> bool:
         return True
     rows = [re.split('[,;\t|"]', line) for line in head_of(path).splitlines()]
     splits = set(map(split_called, {cell for cells in rows for cell in cells})) - {None}
-    headings = rows[0] if rows and path.suffix.lower() in _TABLE_SUFFIXES else []
+    headings = rows[0] if rows and _is_table(path) else []
     return not has_split and (len(splits) > 1 or any(map(is_split_heading, headings)))
 
 

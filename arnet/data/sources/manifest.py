@@ -220,11 +220,11 @@ def _rows(table: Table, file: Path, split: str | None, locator: Locator, reading
         for place in watched:
             unused.add(all_titles[place], cells[place] if place < len(cells) else "")
         own_split = split_column.read(where, value["split"]) if split_column else split
-        if units and "POINT" in cells:  # as BORIS marks them
-            reading.point_events[labels] += 1
-            continue
-        span = _span(where, value, units, commas)
-        if span and span.end == span.start:
+        # BORIS marks a point event, and may give it no end.
+        has_no_end = value.get("end", value.get("duration")) in ("", "NA", value.get("start"))
+        is_marked_point = bool(value.get("start")) and has_no_end and "POINT" in cells
+        span = None if is_marked_point else _span(where, value, units, commas)
+        if is_marked_point or (span and span.end == span.start):
             reading.point_events[labels] += 1
             continue
         typed = tidy_path(value["path"])

@@ -13,7 +13,7 @@ _HEAD_BYTES = 2**16
 _IN_SECONDS = f"{MANIFEST_TO_WRITE}, in seconds, and a row for each event"
 _IN_FRAMES = "write a CSV manifest with the columns path, label, start_frame and end_frame, and a row for each event"
 _UCF_CRIME_LINE = re.compile(r"\S+\s+[^\W\d]\S*(\s+(-1|\d+)){4}")
-_THUMOS_LINE = re.compile(r"[^\s,;|]+(\s+\d+\.\d+){2}|video_(validation|test)_\d+(\s+[\d.]+){2}")
+_THUMOS_LINE = re.compile(r"[^\s,;|.]+(\s+\d+\.\d+){2}|video_(validation|test)_\d+(\s+[\d.]+){2}")
 _ELAN_LINE = re.compile(r"[^\t]+\t([^\t]*\t)?(\d[\d:.]*\t){2,}.*")
 
 
@@ -68,14 +68,14 @@ def _by_lines(head: str, finder: Finder) -> tuple[str, str] | None:
     lines = [line.strip(" ") for line in head.splitlines() if line.strip()][:50]
     if not lines:
         return None
-    if all(_UCF_CRIME_LINE.fullmatch(line.strip()) for line in lines):
+    if "-1" in head.split() and all(_UCF_CRIME_LINE.fullmatch(line.strip()) for line in lines):
         return "a list like UCF-Crime's, of a class and two pairs of frames", _IN_FRAMES
     if all(_THUMOS_LINE.fullmatch(line.strip()) for line in lines):
         return "a list like THUMOS14's, of one class's starts and ends", _IN_SECONDS
     if "Begin Time - " in lines[0] and "File" not in lines[0] and not _names_videos(lines[1:], finder):
         return "an ELAN export without the videos' names", _IN_SECONDS
     if all(map(_ELAN_LINE.fullmatch, lines)) and not _names_videos(lines, finder):
-        return "like ELAN's tab-delimited export, without a header or the videos' names", _IN_SECONDS
+        return "a list like ELAN's export without a header or the videos' names", _IN_SECONDS
     has_header = any("Behavior" in line and "Media file" in line for line in lines)
     if has_header and re.search(r"[,;\t]START\b", head) and re.search(r"[,;\t]STOP\b", head):
         return "BORIS's export with a row for each START and STOP", "export aggregated events, which is a manifest"

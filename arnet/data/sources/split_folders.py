@@ -29,7 +29,7 @@ def top_splits(root: Path, clips: list[Path]) -> dict[str, str]:
     named = {path.name for path in root.iterdir() if path.name.lower() in SPLIT_NAMES and path.is_dir()}
     named = {name for name in named if not is_unlabelled(name)}
     named |= {name for name in tops & with_subfolders if split_called(name)}
-    named = named.union(*paired)
+    named = named.union(*paired, _sharing_classes(clips, set(filter(split_in, tops))))
     others = sorted(tops - named)
     if others and not paired and not named & with_subfolders:
         return {}
@@ -47,6 +47,15 @@ def _paired(folders: set[str]) -> list[set[str]]:
     for name in filter(split_in, folders):
         by_rest[mentions(name).others].add(name)
     return [names for names in by_rest.values() if len(set(map(split_in, names))) > 1]
+
+
+def _sharing_classes(clips: list[Path], folders: set[str]) -> set[str]:
+    """The `folders` of different splits, such as ``train_balanced`` and ``final_test``, with a subfolder in common."""
+    holders = defaultdict(set)
+    for clip in clips if len(folders) > 1 else []:
+        if len(clip.parts) > 2 and clip.parts[0] in folders:
+            holders[clip.parts[1]].add(clip.parts[0])
+    return {name for names in holders.values() if len(set(map(split_in, names))) > 1 for name in names}
 
 
 def with_splits_in_paths(listing: Listing, root: Path) -> Listing:

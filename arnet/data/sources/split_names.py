@@ -21,7 +21,8 @@ _SPLIT_WORDS = {
     **dict.fromkeys(["holdout", "heldout"], "holdout"),
     "trainval": "trainval",
 }
-_AFFIXES = re.compile("^is|(set|split|subset|data|dataset|video|vid|clip|file|frame|image|list|sample|folder|dir)s?$")
+_FILLERS = "set|split|subset|data|s?daten|dataset|video|vid|clip|file|frame|image|list|sample|folder|dir"
+_AFFIXES = re.compile(f"^is|({_FILLERS})s?$")
 
 
 class Mentions(NamedTuple):

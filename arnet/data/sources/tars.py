@@ -13,7 +13,7 @@ from webdataset.tariterators import base_plus_ext
 from arnet.core.errors import ArnetError, first_line
 from arnet.data.footage import VIDEO_SUFFIXES, Footage
 from arnet.data.sources.cells import read_labels
-from arnet.data.sources.columns import ManifestOptions, heading
+from arnet.data.sources.columns import ManifestOptions, heading, refuse_cohorts
 from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of
 from arnet.data.sources.split_columns import SplitColumn, UnusedColumns
 from arnet.data.sources.split_names import split_in, with_given_splits
@@ -49,6 +49,9 @@ def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Lis
     if not entries:
         raise ArnetError(f"{tars[0]} holds no videos.")
     unused.refuse_splits(str(tars[0]))
+    groups = {entry.group for entry in entries if entry.group and entry.labels and not entry.split}
+    if groups and "group" not in options.columns:
+        refuse_cohorts(str(tars[0]), groups)
 
     listing = listing_of(entries, root, unplaced)
     if any(entry.split for entry in entries):
@@ -130,5 +133,5 @@ def _entry(entry: Entry, videos: list[tarfile.TarInfo], fields: dict[str, Any], 
     if named["split"] in fields:
         cell = str(fields[named["split"]])
         split = SplitColumn(named["split"], [cell], entry.split).read(entry.name, cell)
-    group = str(fields[named["group"]]) if "group" in options.columns and named["group"] in fields else None
+    group = str(fields[named["group"]]) if named["group"] in fields else None
     return replace(entry, labels=tuple(sorted(set(labels))), split=split, group=group)
