@@ -80,6 +80,14 @@ def test_one_column_for_each_split_is_not_read_as_only_one_of_them():
     assert "'is_val', 'is_test'" in stop("v/m.csv")
 
 
+def test_cohorts_in_every_split_are_not_taken_for_groups_that_leak():
+    with_column("split,group", ["train,patient", "train,control", "test,patient", "test,control"])
+    assert "each in several splits" in stop("v/m.csv")
+    assert splits(group="group") == "train train test test"
+    with_column("split,group", ["train,ann", "train,bob", "test,ann", "test,eve"])
+    assert splits() == "train train test test"
+
+
 def test_a_holdout_beside_both_other_splits_has_no_place():
     with_column("usage", ["train", "val", "test", "holdout"])
     assert "'holdout' is, in the column 'usage'" in stop("v/m.csv")

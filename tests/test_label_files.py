@@ -126,6 +126,11 @@ def test_folders_with_their_own_label_files_are_not_taken_for_classes():
     assert placed(annotations="v") == {"mon/1.mp4": (None, "wave"), "tue/1.mp4": (None, "nod")}
 
 
+def test_videos_that_the_sources_manifest_leaves_out_are_named():
+    lay_out("a.mp4", "b.mp4", **{"labels.csv": "path,label\na.mp4,x"})
+    assert listing().unlisted == ["b.mp4"]
+
+
 def test_kaggles_lists_of_ids_lead_to_their_folders():
     files = {
         "train.csv": "id,time_of_event,target\n01,2.5,1\n02,,0",

@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed
 from arnet.data.sources.finder import Finder, tidy_path
-from arnet.data.sources.listing import UNLABELLED
+from arnet.data.sources.listing import UNLABELLED, Entry
 from arnet.data.sources.split_columns import holds_split_names, marks_a_split, may_mean_usable
 from arnet.data.sources.time_units import time_unit
 
@@ -147,18 +149,26 @@ def find_columns(
             f"{origin} has no 'label' column: pass --label_column with one of {offer(labels)}, or with none."
         )
     _refuse_unread_times(origin, columns, options, {place: titles[place] for place in free()}, rows)
-    is_guess = "group" in columns and "group" not in options.columns and heading(titles[columns["group"]]) == "group"
-    if is_guess and "split" not in columns:
-        refuse_cohorts(origin, set(values[columns["group"]]))
     return columns
 
 
-def refuse_cohorts(origin: str, groups: set[str]) -> None:
-    """A few values are more likely cohorts, such as patients and controls, which belong in every split."""
-    if len(groups) < _FEWEST_GROUPS:
+def refuse_cohorts(origin: Path, entries: Iterable[Entry]) -> None:
+    """A few values under ``group`` are more likely cohorts, such as patients and controls, than recordings."""
+    sides = defaultdict(set)
+    for entry in entries:
+        if entry.group and entry.labels and entry.split != UNLABELLED:
+            sides[entry.group].add(entry.split)
+    if not 0 < len(sides) < _FEWEST_GROUPS:
+        return
+    if any(None in splits for splits in sides.values()):
         raise ArnetError(
             f"{origin} has a 'group' column with few values: pass --group_column group to keep each on one side "
             "of the split, or --group_column none."
+        )
+    if all(len(splits) > 1 for splits in sides.values()):
+        raise ArnetError(
+            f"{origin} has a 'group' column whose few values are each in several splits: "
+            "pass --group_column group to count those as leaks, or --group_column none."
         )
 
 

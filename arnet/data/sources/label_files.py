@@ -85,7 +85,8 @@ class LabelFiles:
             if _is_list(each) or path.stem not in self._stems
         }
         if any(_is_list(each) or self._split_of(path) for path, each in top.items()):
-            return self._read_lists(top)
+            listing = self._read_lists(top)
+            return replace(listing, unlisted=[clip.as_posix() for clip in self._unlisted(listing)])
         below = self._likely(self._below)
         if below := {path: each for path, each in below.items() if _is_list(each) or _mentions_any(path, self._stems)}:
             return self._read_below(below)
@@ -117,21 +118,21 @@ class LabelFiles:
         found = self._top | self._below
         for path, listing in found.items():
             split = split_in(path.stem)
+            name = path.relative_to(self._folder)
             if isinstance(listing, ArnetError):
-                if _may_hold_labels(path, listing, has_split=bool(by_folder.split_origin)) and _mentions_any(
-                    path, stems
-                ):
+                is_suspect = _may_hold_labels(path, listing, has_split=bool(by_folder.split_origin))
+                if is_suspect and _mentions_any(path, self._stems):
                     raise ArnetError(
-                        f"{self._folder} has class folders, and {path.relative_to(self._folder)} may hold other labels or a "
-                        f"split: pass --format folders to ignore it. Before --annotations can read it: {listing}"
+                        f"{self._folder} has class folders, and {name} may hold other labels or a split: "
+                        f"pass --format folders to ignore it. Before --annotations can read it: {listing}"
                     )
             elif any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
                 alternative = f"--annotations {self._annotations_for(path)}"
                 if split and not listing.classes and len(set(map(self._split_of, found)) - {None}) < 2:
                     alternative = f"add a list for each other split, and pass {alternative}"
                 raise ArnetError(
-                    f"{self._folder} has class folders, but {path.relative_to(self._folder)} labels, splits or groups its "
-                    f"videos otherwise: pass --format folders, or {alternative}."
+                    f"{self._folder} has class folders, but {name} labels, splits or groups its videos otherwise: "
+                    f"pass --format folders, or {alternative}."
                 )
 
     def unread_note(self, has_labels: bool) -> list[str]:
@@ -211,12 +212,9 @@ class LabelFiles:
         for path in self._candidates:
             by_suffix[path.suffix.lower()].append(path)
         for suffix, paths in by_suffix.items():
-            for path in paths[:_MOST_MANIFESTS]:
-                # Cameras write XML of their own.
-                if (self._folder / path).is_file() and (
-                    suffix != ".xml" or "<annotations>" in head_of(self._folder / path)
-                ):
-                    refuse_other_form(self._folder / path, self._finder)
+            for path in filter(Path.is_file, (self._folder / path for path in paths[:_MOST_MANIFESTS])):
+                if suffix != ".xml" or "<annotations>" in head_of(path):  # cameras write XML of their own
+                    refuse_other_form(path, self._finder)
 
     def _read_lists(self, found: Found) -> Listing:
         lists = self._choose(found)
@@ -270,18 +268,20 @@ class LabelFiles:
             return listing
         entries = list(listing.entries)
         unplaced = []
-        paths = {entry.footage.path for entry in entries}
         with_lists = {path.relative_to(self._folder).parts[0] for path in found}
-        for clip in self._tree.clips(with_frames=False):
-            if self._folder / clip in paths:
-                continue
+        for clip in self._unlisted(listing):
             if clip.parts[0] not in with_lists and split_called(clip.parts[0]) in ("test", UNLABELLED):
-                entries.append(
-                    Entry(Footage(self._folder / clip, self._options.frame_rate), clip.as_posix(), (), UNLABELLED)
-                )
+                footage = Footage(self._folder / clip, self._options.frame_rate)
+                entries.append(Entry(footage, clip.as_posix(), (), UNLABELLED))
             else:
                 unplaced.append((clip.as_posix(), "in no label file"))
         return replace(listing, entries=entries, unplaced=unplaced)
+
+    def _unlisted(self, listing: Listing) -> list[Path]:
+        paths = {entry.footage.path for entry in listing.entries}
+        root = self._folder.absolute()
+        clips = self._tree.clips(with_frames=False)
+        return [clip for clip in clips if paths.isdisjoint([self._folder / clip, root / clip])]
 
 
 def _is_list(found: Listing | ArnetError) -> bool:

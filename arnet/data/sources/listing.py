@@ -64,6 +64,7 @@ class Listing:
         skeleton: For skeletons, their kind.
         split_origin: What gave the entries their splits, as in "the column 'phase' of labels.csv". Empty for a
             benchmark, and where the source gives none.
+        unlisted: The videos in the source's folder that none of its lists names.
     """
 
     entries: list[Entry]
@@ -77,6 +78,7 @@ class Listing:
     modality: Modality = "video"
     skeleton: str = ""
     split_origin: str = ""
+    unlisted: list[str] = field(default_factory=list)
 
 
 def tidy(cell: str) -> str:

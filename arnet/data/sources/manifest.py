@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arnet.core.errors import ArnetError, listed
 from arnet.data.footage import Footage, Span
 from arnet.data.sources.cells import read_labels, read_time, shows_decimal_commas
-from arnet.data.sources.columns import ManifestOptions, find_columns, heading, is_plural, titles_of
+from arnet.data.sources.columns import ManifestOptions, find_columns, heading, is_plural, refuse_cohorts, titles_of
 from arnet.data.sources.finder import Finder, tidy_path
 from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, twin_labels
 from arnet.data.sources.locating import Locator
@@ -47,6 +47,7 @@ class _Reading:
     finder: Finder
     split_origins: dict[str, list[str]] = field(default_factory=dict)
     point_events: Counter[tuple[str, ...]] = field(default_factory=Counter)
+    may_have_cohorts: bool = False
 
     def split_origin(self) -> str:
         return " and ".join(f"{kind} {listed(names)}" for kind, names in self.split_origins.items())
@@ -92,6 +93,8 @@ def read_manifests(
         listing = with_given_splits(listing, reading.split_origin())
     elif "split" not in options.columns:
         listing = with_splits_in_paths(listing, videos)
+    if reading.may_have_cohorts:
+        refuse_cohorts(origin, listing.entries)
 
     labelled_splits = {entry.split for entry in listing.entries if entry.labels}
     entries = []
@@ -201,6 +204,8 @@ def _rows(table: Table, file: Path, split: str | None, locator: Locator, reading
         reading.split_origins["the sheets of"] = [file.as_posix()]
     elif split:
         reading.split_origins.setdefault("the lists", []).append(file.as_posix())
+    if heading(titles.get("group", "")) == "group" and "group" not in options.columns:
+        reading.may_have_cohorts = True
     unused = UnusedColumns()
     is_settled = "split" in columns or "split" in options.columns
     watched = [] if is_settled else [place for place in range(width) if place not in columns.values()]

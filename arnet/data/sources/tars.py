@@ -49,9 +49,8 @@ def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Lis
     if not entries:
         raise ArnetError(f"{tars[0]} holds no videos.")
     unused.refuse_splits(str(tars[0]))
-    groups = {entry.group for entry in entries if entry.group and entry.labels and not entry.split}
-    if groups and "group" not in options.columns:
-        refuse_cohorts(str(tars[0]), groups)
+    if "group" not in options.columns:
+        refuse_cohorts(tars[0], entries)
 
     listing = listing_of(entries, root, unplaced)
     if any(entry.split for entry in entries):
