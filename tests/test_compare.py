@@ -191,7 +191,7 @@ def test_results_of_every_release_are_compared_and_their_leak_is_shown():
     found = rows("r")
     assert set(found) == {"tsn", "non-local", "r2plus1d"} and found["non-local"]["without_leaks"]["top1"] == 1
     done = ok(run("compare", "r", "--out", "out", *QUIET))
-    assert "1 of the videos leak" in done.out and "no cost is recorded" in done.out and "no picture" in done.err
+    assert "1 more videos leak" in done.out and "no cost is recorded" in done.out and "no picture" in done.err
 
 
 def test_earlier_results_are_pooled_only_by_their_sweeps_folders():

@@ -104,8 +104,11 @@ def test_the_report_counts_leaks_and_scores_without_them(trained, toy_videos, tm
     report, rows = read_json(tmp_path / "out/report.json"), read_csv(tmp_path / "out/predictions.csv")
     right = sum(row["label"] == row["predicted"] for row in rows if row["video"] not in leaks)
     assert (report["videos"]["leaked"], report["leaks"], report["without_leaks"]["videos"]) == (2, leaks, 11)
-    assert (report["metrics"]["top1"], report["without_leaks"]["metrics"]["top1"]) == ((right + 1) / 13, right / 11)
-    assert "Without the 2 that leak" in tested.out
+    assert (report["metrics"]["top1"], report["with_leaks"]["metrics"]["top1"]) == (right / 11, (right + 1) / 13)
+    assert report["without_leaks"]["metrics"] == report["metrics"]
+    assert sum(row["videos"] for row in report["per_class"]) == 11
+    assert sorted(row["video"] for row in rows if row["leaked"] == "1") == leaks
+    assert "less 2 that leak" in tested.out and "With the 2 that leak" in tested.out
 
 
 def test_still_scenes_from_one_camera_are_not_copies(tmp_path):

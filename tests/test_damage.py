@@ -83,7 +83,7 @@ def edited(change):
         (lambda path: path.write_bytes(path.read_bytes()[:9999]), "damaged"),
         (flip_a_bit, "damaged"),
         (edited(lambda content: content.update(extra=Payload())), "more than weights"),
-        (edited(lambda content: content.update(format_version=5)), "format version 5"),
+        (edited(lambda content: content.update(format_version=6)), "format version 6"),
         (edited(lambda content: content.pop("format_version")), "arnet did not write it"),
         (edited(lambda content: content["state_dict"].popitem()), "cannot be loaded"),
     ],

@@ -163,7 +163,7 @@ def test_retrieval_finds_a_copy_and_names_it_as_a_leak(pretrained, trained, tmp_
     for checkpoint in (pretrained, last(trained)):
         found = json.loads(ok(run("retrieve", "--ckpt_path", checkpoint, "--data.root", "data", "--json")).out)
         assert found["leaks"] == ["test/run/copy.mp4"] and found["videos"]["queries"] == 3
-        assert 3 * found["metrics"]["recall1"] == pytest.approx(1 + 2 * found["without_leaks"]["recall1"])
+        assert 3 * found["with_leaks"]["recall1"] == pytest.approx(1 + 2 * found["metrics"]["recall1"])
     assert "copy.mp4" in ok(run("retrieve", "--ckpt_path", pretrained, "--data.root", "data")).out
 
 
@@ -183,7 +183,7 @@ def test_it_trains_on_unlabelled_shards_and_held_out_videos_among_them_are_named
     for each in (folder, tmp_path / "again"):
         report = score(last(each), each / "out", command="validate")
         assert len(report["leaks"]) == 3 == report["videos"]["evaluated"] - report["without_leaks"]["videos"]
-        assert any("--init_from was trained on 3" in note for note in report["notes"])
+        assert any("were trained on 3" in note for note in report["notes"])
     assert score(last(folder), tmp_path / "clean")["leaks"] == []
 
 

@@ -2,14 +2,17 @@
 
 `released/format-1.tar.xz` holds generated videos, and the dataset, run and results that version 0.1.0 made of them.
 `released/format-2.tar.xz` holds, in `format-2/`, what version 0.2.0 made of the same videos, and
-`released/format-3.tar.xz` what version 0.4.0 did.
+`released/format-3.tar.xz` what version 0.4.0 did. `released/format-4.tar.xz` holds, in `format-4/`, generated
+datasets and a run of each kind of module, with its results, by version 0.6.0.
 """
 
 import json
+import shutil
 import tarfile
 
 import numpy as np
 import pytest
+import torch
 from helpers import (
     NO_WANDB,
     REPOSITORY,
@@ -33,6 +36,57 @@ def released(tmp_path):
     for path in (REPOSITORY / "tests/released").glob("*.tar.xz"):
         with tarfile.open(path) as archive:
             archive.extractall(tmp_path, filter="data")
+
+
+WIDTH = "--model.network.backbone.width"
+RUNS_OF_FORMAT_4 = {
+    "frame": ("tsm", "data", WIDTH, 2),
+    "clip": ("r3d", "data", WIDTH, 1),
+    "motion": ("stm", "data", WIDTH, 2),
+    "context": ("non-local", "data", WIDTH, 2),
+    "skeleton": ("st-gcn", "pose-data", WIDTH, 2),
+    "pretext": ("clip-order", "data", WIDTH, 1),
+    "detection": ("tsm", "ava-data", WIDTH, 2),
+    "classical": ("mhi", "masks/data"),
+    "tuned": ("tsm", "data", WIDTH, 2, "--init_from", "runs/frame/checkpoints/last.ckpt"),
+}
+
+
+@pytest.mark.parametrize("kind", RUNS_OF_FORMAT_4)
+def test_a_run_of_format_4_scores_as_it_did_and_resumes(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := tmp_path / "format-4")
+    method, data, *flags = RUNS_OF_FORMAT_4[kind]
+    checkpoint = last(folder / "runs" / kind)
+    report = score(checkpoint, folder / "out", "--data.root", data)
+    if kind == "pretext":
+        assert report["pretext"] == pytest.approx(
+            read_json(folder / "results/pretext/report.json")["pretext"], abs=1e-5
+        )
+    else:
+        assert np.load("out/scores.npz")["scores"] == pytest.approx(
+            np.load(f"results/{kind}/scores.npz")["scores"], abs=1e-5
+        )
+    # That version did not hand on the videos of a starting checkpoint.
+    assert report["videos"]["leaked"] == (None if kind == "tuned" else 0)
+
+    epochs = 1 if kind == "classical" else 2
+    said = ok(run(*fit_arguments(data, f"runs/{kind}", *flags, *NO_WANDB, method=method, epochs=epochs))).err
+    assert "Resuming" in said
+    assert torch.load(checkpoint, weights_only=True)["epoch"] >= epochs - 1
+
+
+def test_a_checkpoint_of_format_4_is_unchecked_on_other_data_until_its_run_goes_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(folder := tmp_path / "format-4")
+    shutil.copytree("videos/train", "other/test")
+    shutil.copytree(
+        "videos/val", "other/test", dirs_exist_ok=True, copy_function=lambda a, b: shutil.copy(a, f"{b}.mp4")
+    )
+    ok(run("pack", "other", "other-data"))
+    checkpoint = last(folder / "runs/frame")
+    report = score(checkpoint, folder / "out", "--data.root", "other-data")
+    assert report["videos"]["leaked"] is None and "leaks are not ruled out" in " ".join(report["notes"])
+    ok(run(*fit_arguments("data", "runs/frame", WIDTH, 2, *NO_WANDB, epochs=2)))
+    assert score(checkpoint, folder / "out", "--data.root", "other-data")["videos"]["leaked"] == 8
 
 
 def test_a_run_of_format_2_scores_as_it_did_and_resumes_though_its_pieces_have_gained_arguments(tmp_path):

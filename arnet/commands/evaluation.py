@@ -17,9 +17,10 @@ from arnet.commands.lightning_cli import running
 from arnet.commands.pretext_report import pretext_summary, write_pretext_report
 from arnet.commands.recordings import recordings_of
 from arnet.commands.report_page.writing import MOST_CLIPS, PAGE, write_page
+from arnet.commands.results_folder import results_folder, run_name
 from arnet.commands.run_facts import run_facts, run_progress
-from arnet.commands.scored_split import open_split, results_folder, run_name
-from arnet.commands.seen import seen_before_the_run, seen_in_training
+from arnet.commands.scored_split import open_split
+from arnet.commands.seen import counted_videos, leak_count, leak_names, leak_notes, leak_sections
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
@@ -71,6 +72,7 @@ def evaluate_checkpoint(stage: Stage, arguments: Sequence[str]) -> None:
         "benchmark": split.description.benchmark,
         "official_split": split.description.official_split,
         "trained_on_this_dataset": training is not None and training.fingerprint == origin.dataset_fingerprint,
+        "pretrained_on": origin.pretrained_on,
         "split": split.name,
         "protocol": _protocol(module, data),
         "precision": str(config.trainer.precision or "32-true"),
@@ -88,27 +90,34 @@ def evaluate_checkpoint(stage: Stage, arguments: Sequence[str]) -> None:
     if isinstance(module, PretextModule) and module.answers:
         if trainer.is_global_zero:
             context |= run_facts(module, data, None, progress) | {"notes": list(_notes(split, stage))}
-            seen = seen_in_training(module, config.ckpt_path, data.root)
-            report = write_pretext_report(out, module, split, recordings, seen, context)
+            report = write_pretext_report(out, module, split, recordings, context)
             print(json.dumps(report, indent=2) if config.json else pretext_summary(report, out))
         return
     if (evaluation := module.evaluation) is None:
         raise ArnetError("No video was evaluated: the trainer's limit on batches is zero.")
     if trainer.is_global_zero:
-        scores, labels = evaluation.scores, module.labels
-        verdicts = (detection_verdicts if isinstance(module, DetectionModule) else top_verdicts)(scores, labels)
-        report = _report(evaluation, module, split, context | run_facts(module, data, evaluation, progress), stage)
-        report["calibration"] = _calibration(verdicts, scores, labels)
+        whole, labels = evaluation.of_all_videos, module.labels
+        report = _report(evaluation, module, split, context | run_facts(module, data, whole, progress), stage)
+        verdicts = _verdicts(module, evaluation)
+        report["calibration"] = verdicts and _calibration(verdicts, evaluation.scores, labels)
         (out / PAGE).unlink(missing_ok=True)  # never leave an old page beside a new report
         names, recordings = (
-            [column[each] for each in scores.positions.tolist()] for column in (video_names, recordings)
+            [column[each] for each in whole.scores.positions.tolist()] for column in (video_names, recordings)
         )
         write_report(out, report, evaluation, labels, names, recordings)
         try:
-            write_page(out, report, scores, verdicts, labels, split, config.report_clips)
+            if verdicts:
+                write_page(out, report, evaluation.scores, verdicts, labels, split, config.report_clips)
         except Exception as error:  # whatever it is, a job that has its scores has not failed
             say(f"The scores are saved, but {out / PAGE} could not be made: {first_line(error)}.")
         print(json.dumps(report, indent=2) if config.json else _summary(report, out, not data.inputs.skeleton))
+
+
+def _verdicts(module: VideoModule, evaluation: Evaluation) -> Verdicts | None:
+    if not evaluation.metrics:
+        return None
+    judge = detection_verdicts if isinstance(module, DetectionModule) else top_verdicts
+    return judge(evaluation.scores, module.labels)
 
 
 def _protocol(module: VideoModule, data: VideoDataModule) -> dict[str, Any]:
@@ -120,38 +129,32 @@ def _protocol(module: VideoModule, data: VideoDataModule) -> dict[str, Any]:
 def _report(
     evaluation: Evaluation, module: VideoModule, split: Split, context: dict[str, Any], stage: Stage
 ) -> dict[str, Any]:
-    scores = evaluation.scores
+    leaks, whole = module.leaks, evaluation.of_all_videos
+    assert leaks is not None
+    scores, skipped = whole.scores, split.summary.skipped
+    positions = scores.positions.tolist()
 
     def among(is_in: np.ndarray) -> dict[str, Any]:
         chosen = scores.only(torch.tensor(is_in)[scores.positions])
         metrics = module.evaluate(chosen, split).metrics if len(chosen.positions) else {}
         return {"videos": len(chosen.positions), "metrics": metrics}
 
-    assert module.origin is not None
-    leaked, skipped, on_start = split.leaked(), split.summary.skipped, list[str]()
-    if seen := seen_before_the_run(module.origin, split):
-        leaked = np.array([name in seen for name in split.video_names]) | (False if leaked is None else leaked)
-        on_start = [f"The checkpoint of --init_from was trained on {len(seen)} of these videos, which count as leaks."]
-    leaks = None if leaked is None else [split.video_names[each] for each in scores.positions.tolist() if leaked[each]]
+    names = leak_names(leaks, split, positions)
     return {
         "metrics": evaluation.metrics,
         "videos": {
             "expected": len(split) + skipped,
-            "evaluated": len(scores.positions),
+            "evaluated": len(positions),
             "skipped": skipped,
-            "leaked": None if leaks is None else len(leaks),
+            "leaked": leak_count(leaks, positions),
         },
-        "without_leaks": None if leaked is None else among(~leaked),
-        "subsets": {name: among(is_in) for name, is_in in split.subsets().items()},
-        **({} if evaluation.gmacs is None else {"compute": _compute(evaluation.gmacs)}),
+        "with_leaks": evaluation.with_leaks and {"videos": len(positions), "metrics": whole.metrics},
+        "without_leaks": None if names is None else among(~leaks.found),
+        "subsets": {name: among(is_in & leaks.counted) for name, is_in in split.subsets().items()},
+        **({} if whole.gmacs is None else {"compute": _compute(whole.gmacs)}),
         **context,
-        "notes": [
-            *evaluation.notes,
-            *on_start,
-            *_notes(split, stage),
-            *_on_splits(split, context["trained_on_this_dataset"]),
-        ],
-        "leaks": leaks and sorted(leaks),
+        "notes": [*leak_notes(leaks, positions), *whole.notes, *_notes(split, stage), *_on_splits(split)],
+        "leaks": names,
         "per_class": evaluation.per_class,
     }
 
@@ -177,32 +180,27 @@ def _notes(split: Split, stage: Stage) -> Iterator[str]:
         yield "The dataset has no test split, so this scores the validation split, which picks best.ckpt."
     if split.summary.skipped:
         yield f"{split.summary.skipped} listed videos were unusable when packing; the dataset's skipped.csv names them."
-    if split.summary.leaked is None:
-        yield "The dataset was packed without a check for leaks; `arnet inspect` makes one."
 
 
-def _on_splits(split: Split, trained_here: bool) -> Iterator[str]:
+def _on_splits(split: Split) -> Iterator[str]:
     description, scoring = split.description, Scoring.of(split.description.benchmark)
     if scoring.official_splits > 1:
         yield (
             f"This is split {description.official_split} of {scoring.official_splits}; "
             "`arnet mean` gives the benchmark's figure from the reports of all."
         )
-        if not trained_here:
-            yield "The checkpoint was not trained on this split. If it was on another, it has seen these videos."
 
 
 def _summary(report: dict[str, Any], out: Path, has_pixels: bool) -> str:
-    videos, protocol = report["videos"], report["protocol"]
+    protocol = report["protocol"]
     views = (
         "{clips}x{crops} views of {frames} frames".format(**protocol) + f" at {protocol['size']} pixels" * has_pixels
     )
-    heading = f"{videos['evaluated']} of {videos['expected']} {report['split']} videos, "
+    heading = f"{counted_videos(report)}, "
     heading += "each described whole" if protocol["name"] == WHOLE_VIDEOS else views
     sections = {heading: report["metrics"]}
     sections |= {f"{each['videos']} {name} videos": each["metrics"] for name, each in report["subsets"].items()}
-    if videos["leaked"]:
-        sections[f"Without the {videos['leaked']} that leak from another split"] = report["without_leaks"]["metrics"]
+    sections |= leak_sections(report)
     lines = [line for title, metrics in sections.items() for line in (title, *metric_lines(metrics))]
     if compute := report.get("compute"):
         lines.append("A video took {mean_gmacs:.3g} GMACs, from {min_gmacs:.3g} to {max_gmacs:.3g}.".format(**compute))

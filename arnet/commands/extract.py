@@ -14,7 +14,6 @@ from lightning.pytorch.cli import LightningArgumentParser
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.extract_files import extract_files
 from arnet.commands.extractor import Extractor
-from arnet.commands.seen import seen_in_training
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.data.dataset import Description, Split
@@ -22,6 +21,7 @@ from arnet.data.feature_writer import Item, SplitSource, write_features
 from arnet.data.index import Record
 from arnet.data.leaks import find_shared_footage
 from arnet.data.skipped import read_skipped
+from arnet.modules.leaks import held_out_and_seen, unchecked_reason
 
 
 class ExtractCLI(CheckpointCLI):
@@ -78,12 +78,17 @@ def run(arguments: Sequence[str]) -> None:
     planned = replace(videos, benchmark=benchmark, source=[data.settings["root"]], appended=[], features=features)
     records = {split.name: split.records() for split in splits}
     leaked, sources = _leaked(splits, records), {}
-    if seen := seen_in_training(cli.model, config.ckpt_path, data.root):
+    seen = {(split, name) for split, names in held_out_and_seen(cli.origin, data.root).items() for name in names}
+    if seen:
         say(f"{config.ckpt_path} was trained on {len(seen)} of the held-out videos, so they are marked as leaks.")
         leaked |= seen
+    if reason := unchecked_reason(cli.origin, videos):
+        note = f"Of the features' extractor: {reason[0].lower()}{reason[1:]}, so leaks are not ruled out."
+        planned = replace(planned, notes=[*planned.notes, note])
     for split in splits:
         keys = [(each.name, each.location.checksum, (each.split, each.name) in leaked) for each in records[split.name]]
-        sources[split.name] = SplitSource(keys, partial(_items, extractor, split, records[split.name], leaked))
+        items = partial(_items, extractor, split, records[split.name], leaked)
+        sources[split.name] = SplitSource(keys, items, [each.profile.signature for each in records[split.name]])
     written = write_features(Path(config.out), planned, sources, read_skipped(data.root, videos))  # type: ignore[arg-type]
 
     counts = {name: summary.videos for name, summary in written.splits.items()}

@@ -40,10 +40,12 @@ _DATA_ARGUMENTS = (
     "fields",
     "boxes",
 )
+# Records from before these settings must equal those that leave them off.
+_OFF_UNLESS_RECORDED = ("whole_frame", "adaptive_stride")
 
 
 class Extractor:
-    """Gives one vector, or map, for each window of a video: the test protocol's central crop, in fp32.
+    """Gives one vector, or map, for each window of a video: one view, as in a test, in fp32.
 
     Args:
         module: The checkpoint's.
@@ -96,6 +98,7 @@ class Extractor:
             raise ArnetError(f"{source} reads stored features itself: run `arnet extract`, and pass its dataset.")
         try:
             arguments = {key: made[key] for key in _DATA_ARGUMENTS}
+            arguments |= {key: made.get(key, False) for key in _OFF_UNLESS_RECORDED}
             data = module.datamodule(Path(source), protocol="1x1", eval_frames=None, **arguments)
             data.protocol = replace(data.protocol, short_side=made["short_side"])
             return cls(module, data, device, made["rate"], made["window"], features.grid)
@@ -107,7 +110,8 @@ class Extractor:
         protocol, windows, inputs = self.data.protocol, self._windows, self.data.inputs
         made = {"checkpoint": checkpoint, "digest": self._digest, "rate": windows.rate, "window": windows.seconds}
         made |= asdict(windows.sampling) | {"size": protocol.size, "short_side": protocol.short_side}
-        made |= {"fields": inputs.fields, "boxes": inputs.boxes, "stream": stream}
+        made |= {"fields": inputs.fields, "boxes": inputs.boxes, "stream": stream, "whole_frame": protocol.whole_frame}
+        made = {key: value for key, value in made.items() if value or key not in _OFF_UNLESS_RECORDED}
         return Features(self._embed.width, self._embed.grid, extractor=made)
 
     def stream(self, samples: Iterable[Sample], split: Split | None) -> Iterator[tuple[VideoFacts, Iterator[Any]]]:

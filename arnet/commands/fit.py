@@ -31,7 +31,7 @@ from arnet.commands.launch import process_count
 from arnet.commands.lightning_cli import ArnetCLI, as_list, reporting_bad_settings, running, wants_help
 from arnet.commands.pieces import flatten
 from arnet.commands.run_folder import Progress, RunFolder
-from arnet.commands.seen import inherited_leaks
+from arnet.commands.seen import inherit_footage
 from arnet.commands.settings import NO_DATA
 from arnet.commands.stated import Stated
 from arnet.commands.teachers import load_teacher, with_teacher
@@ -136,7 +136,7 @@ def _with_teacher(settings: dict[str, Any], stated: Stated) -> dict[str, Any]:
 def _start(config: Any, module: VideoModule, data: VideoDataModule, stated: Stated) -> None:
     """Give a new run its starting weights."""
     if module.describes:
-        _inherit_leaks(module, cast(Any, module).start_from(config.init_from), config.init_from, data)
+        inherit_footage(module, cast(Any, module).start_from(config.init_from), config.init_from, data.root)
         return
     if module.taught and not config.teacher:
         raise ArnetError("--model.taught needs --teacher, the checkpoint of the trained teacher.")
@@ -144,7 +144,7 @@ def _start(config: Any, module: VideoModule, data: VideoDataModule, stated: Stat
         raise ArnetError(f"--teacher {config.teacher} leaves this method nothing to train: pass it as --init_from.")
     if config.init_from:
         begin = start_from if "init_from" in stated.chosen else start_by_default
-        _inherit_leaks(module, begin(module, config.init_from), config.init_from, data)
+        inherit_footage(module, begin(module, config.init_from), config.init_from, data.root)
     if config.teacher:
         load_teacher(module, data, config.teacher, stated.trust)
     module.load_starting_weights()
@@ -154,12 +154,6 @@ def _start(config: Any, module: VideoModule, data: VideoDataModule, stated: Stat
         )
     if not config.init_from and not config.teacher:
         tell_of_random_weights(module)
-
-
-def _inherit_leaks(module: VideoModule, start: Origin | None, source: str, data: VideoDataModule) -> None:
-    """Footage for pre-training is easily gathered with the test videos in it."""
-    if start and module.origin:
-        module.origin = replace(module.origin, inherited_leaks=inherited_leaks(start, source, data.root))
 
 
 def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
@@ -181,12 +175,11 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     run_id = earlier_id or os.environ.get("WANDB_RUN_ID") or secrets.token_hex(4)
     trainer, interruptions = _make_trainer(cli, folder, stored, settings, run_id)
     began = stored.origin.config.get("stated") if stored else record(stated)
+    origin = Origin(cli.resolved(with_links=True) | {"stated": began}).trained_on(data)
     module.origin = replace(
-        Origin(cli.resolved(with_links=True) | {"stated": began}).trained_on(data),
+        origin.continuing(stored.origin) if stored else origin,
         devices=process_count(trainer),
         precision=str(trainer.precision),
-        inherited_leaks=stored.origin.inherited_leaks if stored else [],
-        pretrained_on=stored.origin.pretrained_on if stored else [],
     )
 
     if stored:

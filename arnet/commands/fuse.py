@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,18 @@ import numpy as np
 import torch
 
 from arnet.commands.compare_tables import printable
-from arnet.core.errors import ArnetError, unknown
+from arnet.commands.result_files import fusion_folder
+from arnet.commands.seen import counted_videos, leak_sections
+from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import digest_of
 from arnet.core.parser import Parser
 from arnet.metrics.evaluation import Evaluation, evaluate
 from arnet.metrics.fusion import aligned, fit_weights, fused, merit
 from arnet.metrics.recordings import Recordings
 from arnet.metrics.report import metric_lines, write_report
-from arnet.metrics.results import REPORT, Result, SavedScores, same_footage
+from arnet.metrics.results import Result, SavedScores, same_footage
 from arnet.metrics.scores import Scores
+from arnet.metrics.shared_leaks import is_official
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -30,12 +34,12 @@ def run(arguments: Sequence[str]) -> None:
     add("--weights", nargs="+", type=float, help="Fixed weights, one for each result. By default they are equal.")
     add("--metric", help="What --val maximises; by default the benchmark's, or else top1 or map.")
     add("--name", help="What `arnet compare` calls the fusion; by default its members' names.")
-    add("--out", default="results/fused", help="The folder for the results.")
+    add("--out", help="The folder for the results; results/fused by default.")
     add("--json", action="store_true", help="Print only JSON.")
     chosen = parser.parse_args(arguments)
     results, held_out = ([Result.read(Path(path)) for path in paths or []] for paths in (chosen.results, chosen.val))
-    out = Path(chosen.out)
-    _check(results, held_out, out)
+    _check(results, held_out, Path(chosen.out or "results/fused"))
+    out = fusion_folder(chosen.out, list(map(str, results)))
     if chosen.weights and held_out:
         raise ArnetError("Pass --val to fit the weights, or --weights to fix them, but not both.")
     if chosen.metric and not held_out:
@@ -48,6 +52,8 @@ def run(arguments: Sequence[str]) -> None:
         weights, fitted = _fixed(chosen.weights or [1.0] * len(results), len(results)), None
     saved = fused(members, weights)
     evaluation = _evaluate(saved, results[0])
+    if not is_official(results) and not (is_clean := _is_clean(saved, results)).all():
+        evaluation = replace(_evaluate(saved, results[0], is_clean), with_leaks=evaluation)
     report = _report(results, saved, evaluation, weights, fitted, chosen.name)
     recordings = Recordings.of(results)
     names = recordings.names_of(saved.videos) if recordings.are_known else None
@@ -62,12 +68,8 @@ def _check(results: Sequence[Result], held_out: Sequence[Result], out: Path) -> 
         for earlier in results[:place]:
             if result.checksums and result.checksums == earlier.checksums and _same_network(result, earlier):
                 raise ArnetError(f"{result} and {earlier} are the same result: --weights gives one a larger share.")
-    if out.exists() and not out.is_dir():
-        raise ArnetError(f"--out {out} is a file, but must be a folder.")
     if any(out.resolve() == each.path.parent.resolve() for each in (*results, *held_out)):
         raise ArnetError(f"--out {out} is one of the results to fuse: choose another folder.")
-    if (out / REPORT).exists() and not Result.read(out).report.fusion:
-        raise ArnetError(f"--out {out} holds the results of a checkpoint: choose another folder.")
 
 
 def _fixed(weights: Sequence[float], count: int) -> list[float]:
@@ -111,12 +113,24 @@ def _fit(results: Sequence[Result], held_out: Sequence[Result], metric: str | No
             )
         paired.append(max(own, key=lambda each: each.report.protocol == result.report.protocol))
     members, rule = aligned(paired), paired[0].scoring.rule
+    is_clean = _is_clean(members[0], paired)  # or the member that had seen most videos would get most weight
+    members = [member.only(is_clean) for member in members]
     usable = members[0].measures(rule).keys() & paired[0].report.metrics
     if (metric := metric or paired[0].main_metric) not in usable:
         raise unknown("metric to fit", metric, usable)
     weights = fit_weights(members, metric, rule)
     reached = merit(fused(members, weights), metric, rule)[0]
     return weights, {"results": list(map(str, paired)), "videos": len(members[0].videos), "metrics": {metric: reached}}
+
+
+def _is_clean(saved: SavedScores, results: Sequence[Result]) -> np.ndarray:
+    """Whether each video leaks for none of the results."""
+    is_clean = ~np.isin(saved.videos, [video for result in results for video in result.report.leaks or []])
+    if not is_clean.any():
+        raise ArnetError(
+            f"Every video leaks for one of {listed(list(map(str, results)))}, so their fusion has no score."
+        )
+    return is_clean
 
 
 def _evaluate(saved: SavedScores, like: Result, rows: np.ndarray | slice = np.s_[:]) -> Evaluation:
@@ -138,8 +152,9 @@ def _report(
 ) -> dict[str, Any]:
     reports, first = [result.report for result in results], results[0].report
     leaks = sorted({video for report in reports for video in report.leaks or []})
-    is_checked, is_clean = any(each.leaks is not None for each in reports), ~np.isin(saved.videos, leaks)
-    clean = _evaluate(saved, results[0], is_clean) if leaks and is_clean.any() else evaluation
+    is_checked, is_clean = all(each.videos.leaked is not None for each in reports), _is_clean(saved, results)
+    clean = _evaluate(saved, results[0], is_clean) if leaks else evaluation
+    whole = evaluation.with_leaks
     trained_here = {report.trained_on_this_dataset for report in reports}
     notes = list(dict.fromkeys(note for report in reports for note in report.notes))
     notes += ["A fusion has no figures for the benchmark's subsets, as results do not list their videos."] * bool(
@@ -148,9 +163,8 @@ def _report(
     return {
         "metrics": evaluation.metrics,
         "videos": first.videos.model_dump() | {"leaked": len(leaks) if is_checked else None},
-        "without_leaks": {"videos": int(is_clean.sum()), "metrics": clean.metrics if is_clean.any() else {}}
-        if is_checked
-        else None,
+        "with_leaks": whole and {"videos": len(saved.videos), "metrics": whole.metrics},
+        "without_leaks": {"videos": int(is_clean.sum()), "metrics": clean.metrics} if is_checked or leaks else None,
         "subsets": {},
         "fusion": {"results": list(map(str, results)), "weights": list(weights), "fitted_on": fitted},
         "method": name or "+".join(result.name for result in results),
@@ -166,7 +180,7 @@ def _report(
         "cost": _cost(results),
         **_identity(results, weights, fitted),
         "notes": notes,
-        "leaks": leaks if is_checked else None,
+        "leaks": leaks if is_checked or leaks else None,
         "per_class": evaluation.per_class,
     }
 
@@ -212,19 +226,14 @@ def _identity(results: Sequence[Result], weights: Sequence[float], fitted: dict[
 
 
 def _summary(results: Sequence[Result], report: dict[str, Any], out: Path) -> list[str]:
-    videos, fusion, metric = report["videos"], report["fusion"], results[0].main_metric
+    fusion, metric = report["fusion"], results[0].main_metric
     fitted = fusion["fitted_on"]
     lines = [f"Weights, fitted on {fitted['videos']} validation videos" if fitted else "Weights"]
     for result, weight in zip(results, fusion["weights"], strict=True):
         alone = result.report.metrics.get(metric)
         lines.append(f"  {weight:.3f}  {result}" + ("" if alone is None else f" ({metric} {alone:.2%} alone)"))
-    lines += [
-        f"{videos['evaluated']} of {videos['expected']} {report['split']} videos",
-        *metric_lines(report["metrics"]),
-    ]
-    if videos["leaked"]:
-        lines.append(f"Without the {videos['leaked']} that leak from another split")
-        lines += metric_lines(report["without_leaks"]["metrics"])
+    for title, metrics in ({counted_videos(report): report["metrics"]} | leak_sections(report)).items():
+        lines += [title, *metric_lines(metrics)]
     if cost := report["cost"]:
         lines.append(f"A video takes {'more than ' * bool(cost['not_counted'])}{cost['gmacs']:.3g} GMACs.")
     return [*lines, *report["notes"], f"Results are in {out}."]

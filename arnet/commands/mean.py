@@ -9,6 +9,7 @@ from typing import Any
 from arnet.core.errors import ArnetError, first_line, listed
 from arnet.core.parser import Parser
 from arnet.core.scoring import Scoring
+from arnet.metrics.grouping import PATH_SETTINGS
 from arnet.metrics.report import metric_lines
 from arnet.metrics.splits import is_partial, split_weights
 
@@ -17,7 +18,10 @@ _MUST_AGREE = ("benchmark", "method", "variant", "scale", "stream", "split", "pr
 _ONCE_UNSTATED: dict[str, Any] = {
     "variant": None,
     "stream": None,
-    "protocol": {"snippet_stride": 1, "whole_segments": False, "fields": None},
+    "with_leaks": None,
+    "training": None,
+    "protocol": {"snippet_stride": 1, "fields": None}
+    | dict.fromkeys(["whole_segments", "whole_frame", "adaptive_stride"], False),
 }
 
 
@@ -49,7 +53,9 @@ def run(arguments: Sequence[str]) -> None:
     print(f"{result['benchmark']}, {len(reports)} splits, {videos['evaluated']} of {videos['expected']} videos")
     print(*metric_lines(result["metrics"]), sep="\n")
     if leaked := sum(report["videos"]["leaked"] or 0 for report in reports):
-        print(f"Without the {leaked} that leak from another split", *metric_lines(result["without_leaks"]), sep="\n")
+        print(
+            f"Without the {leaked} that leak in the official splits", *metric_lines(result["without_leaks"]), sep="\n"
+        )
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -58,7 +64,7 @@ def _read(path: Path) -> dict[str, Any]:
         keys = (*_MUST_AGREE, "metrics", "videos", "without_leaks", "official_split", "trained_on_this_dataset")
         report = _ONCE_UNSTATED | report | {"protocol": _ONCE_UNSTATED["protocol"] | (report["protocol"] or {})}
         report["modality"] = (report.get("settings") or {}).get("pack.modality", "video")
-        return {key: report[key] for key in keys}
+        return {key: report[key] for key in (*keys, "with_leaks", "training")} | {"settings": report.get("settings")}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise ArnetError(f"{path} is not a whole report of this arnet ({first_line(error)}): test again.") from error
 
@@ -75,6 +81,12 @@ def _check(paths: list[Path], reports: list[dict[str, Any]]) -> Scoring:
             raise ArnetError(
                 f"{path} scores a checkpoint that was not trained on its split, and may have seen its videos."
             )
+        if report["with_leaks"]:
+            raise ArnetError(f"{path} scores a checkpoint that had seen some of its split's videos in other data.")
+        if report["training"] and not report["training"]["finished"]:
+            raise ArnetError(f"{path} scores an unfinished run: the same `arnet fit` finishes it; then test again.")
+        for key in _other_settings(report["settings"], reports[0]["settings"]):
+            raise ArnetError(f"{path} and {paths[0]} differ in their {key}.")
         if is_partial(*(report["videos"][key] for key in ("expected", "evaluated", "skipped"))):
             raise ArnetError(f"{path} scores only some of its split's videos.")
     found = sorted(report["official_split"] for report in reports)
@@ -84,6 +96,14 @@ def _check(paths: list[Path], reports: list[dict[str, Any]]) -> Scoring:
             f"but these are for {listed(list(map(str, found)), 25)}."
         )
     return scoring
+
+
+def _other_settings(ours: dict[str, Any] | None, theirs: dict[str, Any] | None) -> list[str]:
+    """The settings that two runs state differently, apart from paths, of which each split has its own."""
+    shared = (ours or {}).keys() & (theirs or {}).keys()
+    return sorted(
+        key for key in shared if ours and theirs and ours[key] != theirs[key] and not key.endswith(PATH_SETTINGS)
+    )
 
 
 def _mean(figures: list[tuple[int, dict[str, float]]], pooled: bool) -> dict[str, float]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from arnet.commands.report_page.writing import PAGE
+from arnet.commands.seen import leak_count, leak_names, leak_notes
 from arnet.core.files import write_csv, write_json
 from arnet.data.dataset import Split
 from arnet.metrics.results import REPORT, SCORES
@@ -16,9 +17,10 @@ from arnet.modules import PretextModule
 
 def standard_error(values: np.ndarray, recordings: Sequence[str]) -> float | None:
     """Of the mean, where videos of one recording go together. None with only one recording."""
-    _, groups = np.unique(recordings, return_inverse=True)
-    if len(residuals := np.bincount(groups, values - values.mean())) < 2:
+    distinct, groups = np.unique(recordings, return_inverse=True)
+    if len(distinct) < 2:
         return None
+    residuals = np.bincount(groups, values - values.mean())
     return math.sqrt(len(residuals) / (len(residuals) - 1) * np.square(residuals).sum()) / len(values)
 
 
@@ -27,38 +29,36 @@ def write_pretext_report(
     module: PretextModule,
     split: Split,
     recordings: Sequence[str],
-    seen: set[tuple[str, str]],
     context: dict[str, Any],
 ) -> dict[str, Any]:
     """Write ``answers.csv`` and ``report.json``. That has no ``metrics``, so nothing ranks it among classifiers."""
-    answers = module.answers
-    assert answers is not None
-    task, positions, leaked = module.objective, answers.positions.tolist(), split.leaked()
+    answers, leaks = module.answers, module.leaks
+    assert answers is not None and leaks is not None
+    task, positions = module.objective, answers.positions.tolist()
     outcomes = {name: values.double().numpy() for name, values in answers.outcomes.items()}
     gains = (outcomes[task.figure] - outcomes["baseline"]) * (-1 if task.figure in module.lower_is_better else 1)
     names = [split.video_names[each] for each in positions]
-    marked = {name for name, each in zip(names, positions, strict=True) if leaked is not None and leaked[each]}
-    leaks = (
-        None if leaked is None and not seen else sorted(marked | {each for each in names if (split.name, each) in seen})
-    )
+    gains = gains[answers.counted.numpy()]
+    counted = answers.positions[answers.counted].tolist()
     report = {
         "pretext": {
             "task": type(task).__name__,
             "control": task.control,
             "figure": task.figure,
             **answers.means,
-            "gain": float(gains.mean()),
-            "standard_error": standard_error(gains, [recordings[each] for each in positions]),
+            "gain": float(gains.mean()) if len(gains) else None,
+            "standard_error": standard_error(gains, [recordings[each] for each in counted]),
         },
         "videos": {
             "expected": len(split) + split.summary.skipped,
             "evaluated": len(positions),
             "unanswerable": answers.unanswerable,
             "skipped": split.summary.skipped,
-            "leaked": None if leaks is None else len(leaks),
+            "leaked": leak_count(leaks, positions),
         },
         **context,
-        "leaks": leaks,
+        "notes": [*leak_notes(leaks, positions), *context["notes"]],
+        "leaks": leak_names(leaks, split, positions),
     }
     for name in (REPORT, SCORES, PAGE, "predictions.csv", "per_class.csv"):  # never mix two evaluations' files
         (out / name).unlink(missing_ok=True)
@@ -78,6 +78,6 @@ def pretext_summary(report: dict[str, Any], out: Path) -> str:
     ]
     if videos["unanswerable"]:
         lines.append(f"{videos['unanswerable']} videos are too short or too still to be asked, and are left out.")
-    if videos["leaked"]:
-        lines.append(f"{videos['leaked']} videos share footage with videos that were used earlier.")
+    if report["leaks"]:
+        lines.append(f"{len(report['leaks'])} videos leak; on your own data the figures leave them out.")
     return "\n".join([*lines, *report["notes"], f"Results are in {out}."])

@@ -12,7 +12,8 @@ from arnet.augment.probes import LARGEST_REGION
 from arnet.callbacks.probing import PROBES, Probing
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.lightning_cli import running
-from arnet.commands.scored_split import open_split, results_folder
+from arnet.commands.results_folder import results_folder
+from arnet.commands.scored_split import open_split
 from arnet.core.errors import ArnetError
 from arnet.core.files import write_csv, write_json
 from arnet.core.messages import printable
@@ -55,11 +56,16 @@ def run(arguments: Sequence[str]) -> None:
             trainer.test(module, datamodule=data, verbose=False)
         if module.evaluation is None:
             raise ArnetError("No video was evaluated: the trainer's limit on batches is zero.")
+        if not module.evaluation.metrics:
+            raise ArnetError(
+                f"{config.ckpt_path} was trained on all these videos: probe it on videos that it has not seen."
+            )
         evaluations[probe] = module.evaluation
     if not trainer.is_global_zero:
         return
 
     original = evaluations["original"]
+    left_out = len(original.of_all_videos.scores.positions) - len(original.scores.positions)
     figure = "accuracy" if "accuracy" in original.per_class[0] else "average_precision"
     result = {
         "probes": {
@@ -74,7 +80,7 @@ def run(arguments: Sequence[str]) -> None:
         "split": split.name,
         "protocol": asdict(data.sampling) | asdict(data.protocol),
         "seed": config.seed,
-        "notes": list(_notes(probing)),
+        "notes": list(_notes(probing, left_out)),
         "per_class_figure": figure,
         "per_class": list(_per_class(evaluations, figure)),
     }
@@ -112,7 +118,9 @@ def _per_class(evaluations: dict[str, Evaluation], figure: str) -> Iterator[dict
             yield {"class": row["class"], "videos": row["videos"], **reliances, **figures}
 
 
-def _notes(probing: Probing) -> Iterator[str]:
+def _notes(probing: Probing, left_out: int) -> Iterator[str]:
+    if left_out:
+        yield f"{left_out} videos leak, and are left out."
     if probing.flow:
         yield "Flow was computed afresh on the crops, the originals' too, so those can score otherwise than in a test."
     if probing.moving_share > 0.8 * LARGEST_REGION:

@@ -11,7 +11,7 @@ from torch import Tensor
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.downstream import downstream_data
 from arnet.commands.lightning_cli import running
-from arnet.commands.seen import seen_in_training
+from arnet.commands.seen import leak_count, leak_names, leak_notes
 from arnet.core.errors import ArnetError, listed
 from arnet.core.labels import LabelSpace
 from arnet.data.datamodule import VideoDataModule
@@ -20,6 +20,7 @@ from arnet.metrics.evaluation import check_finite
 from arnet.metrics.retrieval import retrieve
 from arnet.models.embedding import Embedder
 from arnet.modules import VideoModule
+from arnet.modules.leaks import find_leaks
 
 
 class RetrieveCLI(CheckpointCLI):
@@ -53,22 +54,21 @@ def run(arguments: Sequence[str]) -> None:
     marks = [_marks(split, data.labels) for split in (queries, gallery)]
     found = retrieve(features[0], features[1], marks[0], marks[1], len(data.labels.parts) or 1)
 
-    seen, marked = seen_in_training(module, config.ckpt_path, data.root), queries.leaked()
-    leaked = torch.tensor([(queries.name, name) in seen for name in queries.video_names])
-    leaked |= torch.zeros_like(leaked) if marked is None else torch.tensor(marked)
-    leaks = sorted(name for name, is_leak in zip(queries.video_names, leaked, strict=True) if is_leak)
+    leaks, positions = find_leaks(cli.origin, data.root, queries, data.inputs.bank), list(range(len(queries)))
+    counted, is_clean = torch.from_numpy(leaks.counted), torch.from_numpy(~leaks.found)
     result = {
-        "metrics": found.recalls(),
+        "metrics": found.recalls(counted) if counted.any() else {},
         "chance": found.chance(),
-        "videos": {"queries": len(queries), "gallery": len(gallery), "leaked": len(leaks)},
-        "without_leaks": found.recalls(~leaked) if len(leaks) < len(queries) else None,
-        "leaks": leaks,
+        "videos": {"queries": len(queries), "gallery": len(gallery), "leaked": leak_count(leaks, positions)},
+        "with_leaks": None if counted.all() else found.recalls(),
+        "without_leaks": found.recalls(is_clean) if is_clean.any() else None,
+        "leaks": leak_names(leaks, queries, positions),
         "checkpoint": config.ckpt_path,
         "dataset": data.settings["root"],
         "dataset_fingerprint": queries.summary.fingerprint,
         "split": queries.name,
         "protocol": asdict(data.sampling) | asdict(data.protocol),
-        "notes": ["The dataset was packed without a check for leaks; `arnet inspect` makes one."] * (marked is None),
+        "notes": list(leak_notes(leaks, positions)),
     }
     print(json.dumps(result, indent=2) if config.json else _summary(result))
 
@@ -102,7 +102,9 @@ def _marks(split: Split, labels: LabelSpace) -> Tensor:
 
 def _summary(result: dict[str, Any]) -> str:
     videos, columns = result["videos"], {"recall": result["metrics"], "chance": result["chance"]}
-    if result["leaks"] and result["without_leaks"]:
+    if result["with_leaks"]:
+        columns["with leaks"] = result["with_leaks"]
+    elif result["leaks"] and result["without_leaks"]:
         columns["without leaks"] = result["without_leaks"]
     lines = [
         f"{videos['queries']} {result['split']} videos query {videos['gallery']} training videos",

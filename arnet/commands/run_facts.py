@@ -54,6 +54,7 @@ def run_facts(
         "cost": evaluation and _cost(module, data, evaluation),
         "weights_fingerprint": digest_of_weights(module),
         "training_fingerprint": module.origin.dataset_fingerprint,
+        "validation_fingerprint": module.origin.validation_fingerprint,
         "footage_fingerprint": _footage(data.evaluated),
         "packing_fingerprint": digest_of(
             [description.packing.stated, description.features and description.features.meaning]

@@ -1,82 +1,63 @@
-"""Held-out videos that a teacher, an extractor or a starting checkpoint has already learned from."""
+"""What the commands say of held-out videos that a checkpoint has already learned from."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from arnet.core.errors import ArnetError
 from arnet.core.messages import say
-from arnet.data.dataset import Description, Split
-from arnet.data.index import Record
+from arnet.data.dataset import Split
 from arnet.data.remote import Root
-from arnet.data.unlabelled import split_without_labels
 from arnet.modules import VideoModule
-from arnet.modules.checkpoint import Origin, Stretch
+from arnet.modules.checkpoint import Origin
+from arnet.modules.leaks import Leaks, held_out_and_seen, inheriting
 
 
-def seen_in_training(trained: VideoModule, source: str, root: Root) -> set[tuple[str, str]]:
-    """The split and name of each such video in `root`, apart from those that are already marked as leaks."""
-    assert trained.origin is not None
-    return {(each.split, each.name) for each in _seen_by(trained.origin, trained.labels.classes, source, root)}
-
-
-def inherited_leaks(start: Origin, source: str, root: Root) -> list[Stretch]:
-    """For a run on `root` that starts from this checkpoint: the held-out footage that its weights have met."""
-    if seen := _seen_by(start, start.config["model"]["init_args"]["classes"], source, root):
+def inherit_footage(module: VideoModule, start: Origin | None, source: str, root: Root) -> None:
+    """Hand on what the checkpoint `source` has seen. Footage for pre-training easily has the test videos in it."""
+    if start is None or module.origin is None:
+        return
+    module.origin = inheriting(module.origin, start)
+    names = [name for split in held_out_and_seen(start, root).values() for name in split]
+    if names:
         say(
-            f"{source} was pre-trained on {len(seen)} of the held-out videos, such as "
-            f"{min(each.name for each in seen)}, so reports count them as leaks."
+            f"{source} was pre-trained on {len(names)} of the held-out videos, such as {min(names)}, "
+            "so scores leave them out as leaks."
         )
-    return sorted({*start.inherited_leaks, *map(_stretch, seen)})
 
 
-def seen_before_the_run(origin: Origin, split: Split) -> set[str]:
-    """The names of a split's videos that the run's starting checkpoint had met, apart from marked leaks."""
-    return {each.name for each in _overlapping(origin.inherited_leaks, [split])}
+def leak_names(leaks: Leaks, split: Split, positions: Sequence[int]) -> list[str] | None:
+    """Those among the videos at `positions`. None only if there are none, and the check was not whole."""
+    found = leaks.found
+    names = sorted(split.video_names[position] for position in positions if found[position])
+    return None if leaks.unchecked and not names else names
 
 
-def _seen_by(origin: Origin, classes: Sequence[str], source: str, root: Root) -> list[Record]:
-    dataset, learned = Description.read(root), list(origin.inherited_leaks)
-    training = dataset.splits.get("train")
-    if origin.dataset_fingerprint and not (training and training.fingerprint == origin.dataset_fingerprint):
-        try:
-            learned += map(_stretch, _trained_on(origin).records())
-        except (ArnetError, OSError):
-            if list(classes) in ([], dataset.classes):
-                absent = origin.data["root"]
-                say(f"{source} was trained on {absent}, which is not here: it may have seen held-out videos.")
-    return list(_overlapping(learned, _held_out(root, dataset)))
+def leak_count(leaks: Leaks, positions: Sequence[int]) -> int | None:
+    """A number only where all that the weights were trained on was compared."""
+    return None if leaks.unchecked else int(leaks.found[positions].sum())
 
 
-def _trained_on(origin: Origin) -> Split:
-    root = Path(origin.data["root"])  # never a URL, which a checkpoint could point anywhere
-    dataset = Description.read(root)
-    for name, summary in dataset.splits.items():
-        if summary.fingerprint == origin.dataset_fingerprint:
-            return Split(root, name)
-    return Split(root, split_without_labels(root, dataset) if origin.data["unlabelled"] else "train")
+def leak_notes(leaks: Leaks, positions: Sequence[int]) -> Iterator[str]:
+    """Sentences for the report on the videos at `positions`."""
+    if not leaks.counted[positions].any():
+        yield "Every one of these videos leaks, so there is no score: test on videos that the checkpoint has not seen."
+    if learned := int(leaks.learned[positions].sum()):
+        yield f"The weights were trained on {learned} of these videos, or on other clips of their recordings."
+    if leaks.unchecked:
+        yield f"{leaks.unchecked}, so leaks are not ruled out."
 
 
-def _held_out(root: Root, dataset: Description) -> Iterator[Split]:
-    for name in sorted(dataset.splits.keys() & {"val", "test"}):
-        with suppress(ArnetError):  # a machine need not hold a split that it does not score
-            yield Split(root, name)
+def leak_sections(report: dict[str, Any]) -> dict[str, dict[str, float]]:
+    """The figures that a command prints beside a report's headline, by their title."""
+    count = len(report["leaks"] or [])
+    if report["with_leaks"]:
+        return {f"With the {count} that leak, which flatter it": report["with_leaks"]["metrics"]}
+    if count:
+        return {f"Without the {count} that leak in the official split": report["without_leaks"]["metrics"]}
+    return {}
 
 
-def _stretch(record: Record) -> Stretch:
-    return str(record.profile.source_sha256), float(record.profile.start), float(record.profile.end)
-
-
-def _overlapping(learned: Sequence[Stretch], splits: Iterable[Split]) -> Iterator[Record]:
-    spans = defaultdict(list)
-    for digest, start, end in learned:
-        if digest:  # some datasets do not know their sources
-            spans[digest].append((start, end))
-    for split in splits if spans else ():
-        marks = split.leaked()
-        for place, record in enumerate(split.records()):
-            ours = record.profile
-            overlaps = any(start <= ours.end and ours.start <= end for start, end in spans.get(ours.source_sha256, ()))
-            if overlaps and (marks is None or not marks[place]):
-                yield record
+def counted_videos(report: dict[str, Any]) -> str:
+    """How many videos the headline is of."""
+    videos = report["videos"]
+    text = f"{videos['evaluated']} of {videos['expected']} {report['split']} videos"
+    return f"{text}, less {len(report['leaks'])} that leak" if report["with_leaks"] else text

@@ -8,11 +8,11 @@ from torch import nn
 
 from arnet.commands.checkpoints import check_finished, load
 from arnet.commands.pieces import flatten, merge, pieces_of
-from arnet.commands.seen import seen_in_training
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.data.datamodule import VideoDataModule
 from arnet.modules import VideoModule
+from arnet.modules.leaks import held_out_and_seen, inheriting
 
 
 def with_teacher(settings: dict[str, Any], source: str, trust: Sequence[str]) -> dict[str, Any]:
@@ -39,11 +39,14 @@ def load_teacher(module: VideoModule, data: VideoDataModule, source: str, trust:
     check_finished(trained, source)
     trained.origin.check_features(data, with_bank=False)
     trained.origin.check_flow(data, data.description)
-    if seen := seen_in_training(trained, source, data.root):
+    seen = [name for split in held_out_and_seen(trained.origin, data.root).values() for name in split]
+    if seen:
         raise ArnetError(
-            f"The teacher {source} was trained on {len(seen)} held-out videos of {data.root}, such as {min(seen)[1]}: "
+            f"The teacher {source} was trained on {len(seen)} held-out videos of {data.root}, such as {min(seen)}: "
             "train one on this split."
         )
+    assert module.origin is not None
+    module.origin = inheriting(module.origin, trained.origin)
     theirs, ours = trained.origin.data, data.settings
     if differences := [key for key in ("frames", "snippet", "stride", "size", "fields") if theirs[key] != ours[key]]:
         told = ", ".join(f"--data.{key} {theirs[key]} rather than {ours[key]}" for key in differences)

@@ -11,7 +11,7 @@ from arnet.data.index import Profile
 from arnet.data.signature import LENGTH, LUMA, MOMENTS
 
 # In 8-bit levels of a signature's cells.
-_LEAST_MOTION, _LOOK_TOLERANCE, _CELL_TOLERANCE = 4, 4, 24
+_LEAST_MOTION, LOOK_TOLERANCE, _CELL_TOLERANCE = 4, 4, 24
 # Shares of the motion. Repetitions of one exercise before a fixed camera come as near as 0.34 at equal length,
 # and nearer still among clips of slightly different lengths.
 _SAME_LENGTH_TOLERANCE, _NEAR_LENGTH_TOLERANCE = 0.3, 0.1
@@ -47,18 +47,23 @@ def _alike_pairs(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
     candidates = _candidates(signatures)
     for start in range(0, len(candidates), _AT_ONCE):
         pairs = candidates[start : start + _AT_ONCE]
-        tolerances = _motion_tolerances(frames[pairs], fps[pairs])
+        tolerances = motion_tolerances(frames[pairs], fps[pairs])
         pairs, tolerances = pairs[tolerances > 0], tolerances[tolerances > 0]
         for a, b in pairs[_match(signatures[pairs[:, 0]], signatures[pairs[:, 1]], tolerances)].tolist():
             if profiles[a].source_sha256 != profiles[b].source_sha256:
                 yield a, b
 
 
-def _motion(signatures: np.ndarray) -> np.ndarray:
+def motion_of(signatures: np.ndarray) -> np.ndarray:
     """``(videos, LUMA)``: how each cell departs from its mean, squared so that movement outweighs codec noise."""
     luma = signatures[:, :LUMA].reshape(-1, MOMENTS, LUMA // MOMENTS).astype(np.float32)
     change = (luma - luma.mean(1, keepdims=True)).reshape(-1, LUMA)
     return change * abs(change)
+
+
+def has_motion(motion: np.ndarray) -> np.ndarray:
+    """Still scenes from one fixed camera look alike without being copies, so only videos that move are compared."""
+    return abs(motion).max(1) >= _LEAST_MOTION**2
 
 
 def _candidates(signatures: np.ndarray) -> np.ndarray:
@@ -66,10 +71,9 @@ def _candidates(signatures: np.ndarray) -> np.ndarray:
     planes = np.random.default_rng(0).standard_normal((LUMA, _ROUNDS * _BITS), np.float32)
     hashes, moves = np.empty((len(signatures), _ROUNDS), np.uint64), np.empty(len(signatures), bool)
     for start in range(0, len(signatures), _AT_ONCE):
-        motion = _motion(signatures[start : start + _AT_ONCE])
+        motion = motion_of(signatures[start : start + _AT_ONCE])
         hashes[start : start + _AT_ONCE] = np.packbits(motion @ planes > 0, axis=1).view(np.uint64)
-        # Still scenes from one fixed camera look alike without being copies.
-        moves[start : start + _AT_ONCE] = abs(motion).max(1) >= _LEAST_MOTION**2
+        moves[start : start + _AT_ONCE] = has_motion(motion)
 
     moving, found = np.flatnonzero(moves), []
     for column in hashes.T:
@@ -82,7 +86,7 @@ def _candidates(signatures: np.ndarray) -> np.ndarray:
     return np.unique(np.concatenate(found), axis=0)
 
 
-def _motion_tolerances(frames: np.ndarray, fps: np.ndarray) -> np.ndarray:
+def motion_tolerances(frames: np.ndarray, fps: np.ndarray) -> np.ndarray:
     """How far each pair's motions may differ, given its ``(pairs, 2)`` lengths; 0 where those rule a copy out."""
     frames_apart = np.ptp(frames / fps, axis=1) * fps.min(1)
     resampled = (np.ptp(fps, axis=1) > 0.02 * fps.min(1)) & (frames_apart <= 1.5)
@@ -92,7 +96,7 @@ def _motion_tolerances(frames: np.ndarray, fps: np.ndarray) -> np.ndarray:
 
 def _match(first: np.ndarray, second: np.ndarray, tolerances: np.ndarray) -> np.ndarray:
     difference = first.astype(np.float32) - second
-    looks_alike = (np.sqrt((difference**2).mean(1)) <= _LOOK_TOLERANCE) & (abs(difference).max(1) <= _CELL_TOLERANCE)
-    a, b = _motion(first), _motion(second)
+    looks_alike = (np.sqrt((difference**2).mean(1)) <= LOOK_TOLERANCE) & (abs(difference).max(1) <= _CELL_TOLERANCE)
+    a, b = motion_of(first), motion_of(second)
     apart, size = np.linalg.norm(a - b, axis=1), np.linalg.norm([a, b], axis=2).max(0)
     return looks_alike & (apart <= tolerances * size)

@@ -19,7 +19,8 @@ from arnet.core.files import check_format_version, write_json
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import short_side_for
 from arnet.data.cache import SampleCache
-from arnet.data.index import INDEX, NAMES, Profile, Record, read_records
+from arnet.data.footprints import footprints_in
+from arnet.data.index import INDEX, NAMES, Profile, Record, index_columns, read_records
 from arnet.data.packing import Features, Packing
 from arnet.data.remote import Root, Url
 from arnet.data.shards import Location, Sample, checksum_of, damaged_shard, parse_sample, read_members, shard_name
@@ -259,6 +260,13 @@ class Split:
             profile = Profile.of(sample.facts, signature_of(sample.video))
             records.append(Record(self.name, sample.name, sample.labels, profile, self.location(position)))
         return records
+
+    def footprints(self) -> np.ndarray:
+        """What identifies each video's footage."""
+        if self.description.format_version == 1:
+            return footprints_in(index_columns(self.records()), len(self))
+        with self._index() as index:
+            return footprints_in(index, len(self))
 
     @contextmanager
     def _index(self) -> Iterator[Mapping[str, Any]]:

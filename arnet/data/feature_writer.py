@@ -48,10 +48,12 @@ class SplitSource:
     Args:
         keys: A plain value for each sample, which changes if the sample would.
         items: Gives the samples, from the one with this number on.
+        signatures: Those of the samples' videos, if known, by which a checkpoint's footage is found in other features.
     """
 
     keys: Sequence[Any]
     items: Callable[[int], Iterator[Item]]
+    signatures: Sequence[bytes] = ()
 
 
 def write_features(
@@ -137,7 +139,8 @@ def _write_split(folder: Path, source: SplitSource, journal: Path) -> tuple[list
                 rows = _write_shard(path, number, _counted(items, bar), journal)
                 write_json(note, {"keys": digest_of(source.keys[done : done + len(rows)]), "rows": rows})
             for name, labels, profile, group, subsets, leaked, location in rows:
-                stored = Profile(**profile, signature=b""), Location(*location)
+                signature = source.signatures[len(records)] if source.signatures else b""
+                stored = Profile(**profile, signature=signature), Location(*location)
                 records.append(Record(folder.name, name, tuple(labels), *stored, group, tuple(subsets)))
                 marks.append(leaked)
             bar.update(len(records) - bar.n)

@@ -65,30 +65,37 @@ class Record:
 
 def write_index(folder: Path, records: Sequence[Record], shard_sizes: Sequence[int], leaked: Sequence[bool]) -> None:
     """Write a split's index from one record for each sample, in shard order."""
+    columns = index_columns(records) | {
+        "shard_sizes": np.array(shard_sizes, np.int64),
+        "leaked": np.array(leaked, bool),
+    }
+    with atomic_write(folder / INDEX) as file:
+        np.savez(file, **columns)
+    write_json(folder / NAMES, [record.name for record in records])
+
+
+def index_columns(records: Sequence[Record]) -> dict[str, Any]:
+    """The arrays of an index that hold these records."""
     classes = sorted({label for record in records for label in record.labels})
     number = {name: place for place, name in enumerate(classes)}
     subsets = sorted({name for record in records for name in record.subsets})
     profiles = [record.profile for record in records]
-    with atomic_write(folder / INDEX) as file:
-        np.savez(
-            file,
-            rows=np.array([(*record.location, record.profile.frames) for record in records], _ROW),
-            shard_sizes=np.array(shard_sizes, np.int64),
-            classes=np.array(classes, str),
-            labels=np.array([number[label] for record in records for label in record.labels], np.int32),
-            label_starts=np.cumsum([0, *(len(record.labels) for record in records)]),
-            profiles=np.array(
-                [tuple(getattr(each, key) for key in _PROFILE.names or ()) for each in profiles], _PROFILE
-            ),
-            digests=np.array([each.source_sha256 for each in profiles], "S64"),
-            signatures=np.frombuffer(b"".join(each.signature for each in profiles), np.uint8).reshape(len(records), -1),
-            groups=np.array([record.group or "" for record in records], str),
-            subset_names=np.array(subsets, str),
-            subsets=np.array([[name in record.subsets for name in subsets] for record in records], bool),
-            has_sound=np.array([each.has_sound for each in profiles], bool),
-            leaked=np.array(leaked, bool),
-        )
-    write_json(folder / NAMES, [record.name for record in records])
+    signatures = np.frombuffer(b"".join(each.signature for each in profiles), np.uint8)
+    return {
+        "rows": np.array([(*record.location, record.profile.frames) for record in records], _ROW),
+        "classes": np.array(classes, str),
+        "labels": np.array([number[label] for record in records for label in record.labels], np.int32),
+        "label_starts": np.cumsum([0, *(len(record.labels) for record in records)]),
+        "profiles": np.array(
+            [tuple(getattr(each, key) for key in _PROFILE.names or ()) for each in profiles], _PROFILE
+        ),
+        "digests": np.array([each.source_sha256 for each in profiles], "S64"),
+        "signatures": signatures.reshape(len(records), -1),
+        "groups": np.array([record.group or "" for record in records], str),
+        "subset_names": np.array(subsets, str),
+        "subsets": np.array([[name in record.subsets for name in subsets] for record in records], bool),
+        "has_sound": np.array([each.has_sound for each in profiles], bool),
+    }
 
 
 def read_records(split: str, names: Sequence[str], index: Mapping[str, Any]) -> Iterator[Record]:

@@ -23,7 +23,10 @@ def _of_videos(table: dict[str, Any], rows: Sequence[Row]) -> Iterator[str]:
     if table["partial"]:
         yield f"Partial evaluation: only {videos['evaluated']} of the {videos['expected']} videos were scored."
     if videos["leaked"]:
-        yield f"{videos['leaked']} of the videos leak from another split, which flatters every figure that has them."
+        yield f"{videos['leaked']} of the videos leak in the official split, which flatters every figure that has them."
+    if videos["left_out"]:
+        official = ", so these are not the benchmark's official figures" if table["benchmark"] else ""
+        yield f"{videos['left_out']} more videos leak for at least one row, and are left out of all{official}."
     if wanted > 1 and len(splits) < wanted:
         yield f"This covers {len(splits) or 1} of the {wanted} official splits, so it is not the benchmark's figure."
     if (recordings := table["recordings"]) and recordings["count"] == 1:
@@ -55,7 +58,7 @@ def _of_runs(rows: Sequence[Row]) -> Iterator[str]:
         "pooled without knowing that every run had finished. Testing a checkpoint in its run's folder tells.",
     )
     yield from where(
-        lambda row: any(each.report.trained_on_this_dataset is False for each in row.results),
+        lambda row: any(_is_unchecked(each.report) for each in row.results),
         "trained on another dataset or split, which may have held these videos.",
     )
     yield from where(
@@ -90,6 +93,12 @@ def _of_runs(rows: Sequence[Row]) -> Iterator[str]:
             yield f"{row.name}: {listed(repeats)} repeats a result, which counts once."
         if unusable := next((each for each in row.results if each.why_no_scores), None):
             yield f"{row.name}: no interval or test for {unusable}, since {unusable.why_no_scores}."
+
+
+def _is_unchecked(report: Report) -> bool:
+    """Reports that lack `with_leaks` are from before checkpoints listed their footage, whatever they count."""
+    is_checked = "with_leaks" in report.model_fields_set and report.videos.leaked is not None
+    return report.trained_on_this_dataset is False and not is_checked
 
 
 def _was_picked_on_them(report: Report) -> bool:

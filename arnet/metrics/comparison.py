@@ -47,13 +47,19 @@ def tabulate(ground: Ground, rows: Sequence[Row], baseline: Row | None, metric: 
         "dataset_fingerprints": sorted({result.report.dataset_fingerprint for result in results}),
         "protocol": ground.views,
         "videos": {key: sum(getattr(each.videos, key) for each in splits) for key in ("expected", "evaluated")}
-        | {"leaked": max(sum(seeds[0].report.videos.leaked or 0 for seeds in row.splits.values()) for row in rows)},
+        | {"leaked": max(sum(_leaked(seeds[0]) for seeds in row.splits.values()) for row in rows)}
+        | {"left_out": sum(len(seeds[0].left_out) for seeds in rows[0].splits.values())},
         "recordings": known and {"count": len(known), "videos": len(known.videos)},
         "partial": ground.part is not None,
         "metric": metric,
         "baseline": baseline and baseline.name,
         "rows": sorted(described.values(), key=lambda row: (-row["metrics"][metric]["mean"], row["name"])),
     }
+
+
+def _leaked(result: Result) -> int:
+    """How many leaks its figures count."""
+    return len(result.report.leaks or [])
 
 
 class _Resampler:

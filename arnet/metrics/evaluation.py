@@ -27,6 +27,7 @@ class Evaluation:
         gmacs: The billions of multiply-adds that a selector spent on each video.
         tables: Files in a benchmark's own layout for the results folder, by name: their rows.
         notes: What the report should say about these figures.
+        with_leaks: That of all the scored videos, if this one leaves some out as leaks.
     """
 
     scores: Scores
@@ -36,6 +37,20 @@ class Evaluation:
     gmacs: Tensor | None = None
     tables: dict[str, Iterable[Sequence[Any]]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    with_leaks: "Evaluation | None" = None
+
+    @property
+    def of_all_videos(self) -> "Evaluation":
+        """With the leaks."""
+        return self.with_leaks or self
+
+    def without_figures(self) -> "Evaluation":
+        """What is left where every video leaks."""
+        per_class = [
+            {key: 0 if key in ("videos", "actors") else None for key in row} | {"class": row["class"]}
+            for row in self.per_class
+        ]
+        return Evaluation(self.scores.only(torch.zeros(0, dtype=torch.long)), {}, per_class, None, with_leaks=self)
 
 
 def check_finite(values: Tensor, what: str) -> None:

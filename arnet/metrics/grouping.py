@@ -7,8 +7,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from arnet.metrics.results import Result, same_footage
+from arnet.metrics.shared_leaks import without_shared_leaks
 
-_PATHS = ("checkpoint", "init_from", "teacher", "bank")
+PATH_SETTINGS = ("checkpoint", "init_from", "teacher", "bank")
 
 
 @dataclass(eq=False)
@@ -77,7 +78,9 @@ class Ground(NamedTuple):
 def arrange(results: Sequence[Result]) -> dict[Ground, list[Row]]:
     """The rows of each table, the largest table first."""
     data, rows = same_footage(list(results)), list[Row]()
-    for result in sorted(results, key=lambda each: (each.report.official_split or 0, each.seed or 0)):
+    for result in sorted(
+        without_shared_leaks(results), key=lambda each: (each.report.official_split or 0, each.seed or 0)
+    ):
         fitting = [row for row in rows if all(_go_together(result, each, data) for each in row.results)]
         if repeated := next((row for row in fitting if any(_repeats(result, each) for each in row.results)), None):
             repeated.repeats.append(result)
@@ -115,13 +118,20 @@ def _go_together(one: Result, other: Result, data: Mapping[str, str]) -> bool:
     return (
         data[ours.dataset_fingerprint] == data[theirs.dataset_fingerprint]
         and ours.training_fingerprint == theirs.training_fingerprint
+        and _same_validation(one, other)
         and _part(one) == _part(other)
     )
 
 
+def _same_validation(one: Result, other: Result) -> bool:
+    """Those videos pick ``best.ckpt``. Earlier releases did not record them."""
+    fingerprints = {one.report.validation_fingerprint, other.report.validation_fingerprint}
+    return len(fingerprints - {None}) < 2
+
+
 def _same_setting(key: str, one: Result, other: Result) -> bool:
     ours, theirs = one.settings.get(key), other.settings.get(key)
-    return ours == theirs or (key.endswith(_PATHS) and _same_path(str(ours), str(theirs), one, other))
+    return ours == theirs or (key.endswith(PATH_SETTINGS) and _same_path(str(ours), str(theirs), one, other))
 
 
 def _same_path(ours: str, theirs: str, one: Result, other: Result) -> bool:

@@ -27,16 +27,20 @@ def write_report(
         report: The content of ``report.json``.
         evaluation: The results.
         labels: The classes, in the order of the scores.
-        names: The name of each evaluated video.
+        names: The name of each evaluated video, leaks too.
         recordings: A name for each one's recording, if that is known.
     """
     (out / "report.json").unlink(missing_ok=True)  # never leave an old report beside new predictions
-    header, rows = ["video", "label", "predicted", "score"], _predictions(evaluation, labels, names)
-    if evaluation.gmacs is not None:
+    whole = evaluation.of_all_videos
+    header, rows = ["video", "label", "predicted", "score"], _predictions(whole, labels, names)
+    if whole.gmacs is not None:
         header.append("gmacs")
-        rows = ([*row, float(f"{spent:.6g}")] for row, spent in zip(rows, evaluation.gmacs.tolist(), strict=True))
+        rows = ([*row, float(f"{spent:.6g}")] for row, spent in zip(rows, whole.gmacs.tolist(), strict=True))
+    if leaks := set(report["leaks"] or []):
+        header.append("leaked")
+        rows = ([*row, int(row[0] in leaks)] for row in rows)
     write_csv(out / "predictions.csv", header, rows)
-    for name, table in evaluation.tables.items():
+    for name, table in whole.tables.items():
         write_official_rows(out / name, table)
     write_csv(
         out / "per_class.csv", list(evaluation.per_class[0]), (list(row.values()) for row in evaluation.per_class)
@@ -47,8 +51,8 @@ def write_report(
             file,
             videos=np.array(names, str),
             classes=np.array(labels.classes, str),
-            scores=evaluation.scores.probabilities.numpy(),
-            labels=evaluation.scores.labels.numpy(),
+            scores=whole.scores.probabilities.numpy(),
+            labels=whole.scores.labels.numpy(),
             **known,
         )
     write_json(out / "report.json", report)

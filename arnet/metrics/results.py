@@ -4,9 +4,9 @@ import json
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -67,6 +67,8 @@ class _Protocol(BaseModel):
     snippet_stride: int | None = 1
     whole_segments: bool | None = False
     fields: str | None = None
+    whole_frame: bool | None = False
+    adaptive_stride: bool | None = False
 
 
 class Cost(BaseModel):
@@ -95,6 +97,7 @@ class Report(BaseModel):
     stream: str | None = None
     official_split: PositiveInt | None = None
     trained_on_this_dataset: bool | None = None
+    with_leaks: _Subset | None = None
     without_leaks: _Subset | None = None
     subsets: dict[str, _Subset] = {}
     leaks: list[str] | None = None
@@ -108,6 +111,7 @@ class Report(BaseModel):
     settings: dict[str, Any] | None = None
     weights_fingerprint: str | None = None
     training_fingerprint: str | None = None
+    validation_fingerprint: str | None = None
     footage_fingerprint: str | None = None
     packing_fingerprint: str | None = None
     fusion: dict[str, Any] | None = None
@@ -122,6 +126,10 @@ class SavedScores:
     scores: np.ndarray
     truth: np.ndarray
 
+    def only(self, rows: np.ndarray | slice) -> "SavedScores":
+        """The videos that these numbers or marks pick."""
+        return SavedScores(self.videos[rows], self.labels, self.scores[rows], self.truth[rows])
+
     def measures(self, rule: Rule) -> dict[str, Callable[[], Measure]]:
         """Makers of its metrics."""
         return measures(self.scores, self.truth, self.labels, rule)
@@ -129,10 +137,17 @@ class SavedScores:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One evaluation. Its scores are read only when they are needed, since those of many would not fit in memory."""
+    """One evaluation. Its scores are read only when they are needed, since those of many would not fit in memory.
+
+    Args:
+        path: Its ``report.json``.
+        report: That file's content, or what it would be without the videos `left_out`.
+        left_out: Leaks that :meth:`without` took away.
+    """
 
     path: Path
     report: Report
+    left_out: frozenset[str] = frozenset()
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -147,6 +162,8 @@ class Result:
                 raise PretextReportError(
                     f"{path} scores a pretext task, not classes: fine-tune its checkpoint with `arnet fit --init_from`."
                 )
+            if isinstance(content, dict) and content.get("with_leaks") and not content.get("metrics"):
+                raise ArnetError(f"{path} has no score, since all its videos leak: leave it out.")
             report = Report.model_validate(content)
         except ValidationError as error:
             fault = error.errors()[0]
@@ -157,6 +174,28 @@ class Result:
         if report.benchmark not in (None, *experiments.names("dataset")):
             raise ArnetError(f"{path} is from a benchmark that this arnet does not know: upgrade arnet.")
         return cls(path, report)
+
+    def without(self, leaks: Collection[str]) -> Self:
+        """This result, scored again on its other videos."""
+        report, own = self.report, set(self.report.leaks or [])
+        left_out = frozenset(own if self.why_no_scores else set(leaks) & set(self.videos.tolist()))
+        kept = report.videos.evaluated - len(left_out)
+        if left_out == own and report.without_leaks and (own == set(leaks) or not self.why_no_scores):
+            metrics = report.without_leaks.metrics
+        elif self.why_no_scores:
+            raise ArnetError(f"{self} cannot be scored without the other results' leaks, since {self.why_no_scores}.")
+        else:
+            self.checked_measures(saved := self.load())
+            makers = saved.only(~np.isin(saved.videos, list(left_out))).measures(self.scoring.rule)
+            metrics = {name: figure(makers[name](), kept) for name in report.metrics if name in makers}
+        if not metrics:
+            raise ArnetError(f"{self} has no score without the videos that leak for some result: compare it apart.")
+        counts = {"expected": report.videos.expected - len(left_out), "evaluated": kept}
+        changes = {"metrics": metrics, "videos": report.videos.model_copy(update=counts), "leaks": []}
+        changes["without_leaks"] = _Subset(videos=kept, metrics=metrics)
+        if report.with_leaks:
+            changes["with_leaks"] = None
+        return replace(self, report=report.model_copy(update=changes), left_out=left_out)
 
     def __str__(self) -> str:
         return str(self.path.parent if self.path.name == REPORT else self.path)
@@ -255,28 +294,38 @@ class Result:
     @property
     def videos(self) -> np.ndarray:
         """Their names. A name that comes again is numbered."""
-        with self._archive() as archive:
-            names = archive["videos"]
-            if names.dtype.kind != "U" or names.shape != (self.report.videos.evaluated,):
-                raise ValueError(f"it does not name the report's {self.report.videos.evaluated} videos")
-        seen, distinct = Counter[str](), []
-        for name in names.tolist():
-            seen[name] += 1
-            distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-        return np.array(distinct)
+        return self._all_videos()[self._kept()]
 
     @property
     def recordings(self) -> np.ndarray | None:
         """A name for each video's recording. Earlier releases did not keep them."""
         with self._archive() as archive:
             names = archive.get("recordings")
-            if names is not None and (names.dtype.kind != "U" or names.shape != (self.report.videos.evaluated,)):
+            if names is not None and (names.dtype.kind != "U" or names.shape != (self._scored,)):
                 raise ValueError("it does not name a recording for each video")
-        return names
+        return None if names is None else names[self._kept()]
+
+    @property
+    def _scored(self) -> int:
+        return self.report.videos.evaluated + len(self.left_out)
+
+    def _all_videos(self) -> np.ndarray:
+        with self._archive() as archive:
+            names = archive["videos"]
+            if names.dtype.kind != "U" or names.shape != (self._scored,):
+                raise ValueError(f"it does not name the report's {self._scored} videos")
+        seen, distinct = Counter[str](), []
+        for name in names.tolist():
+            seen[name] += 1
+            distinct.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        return np.array(distinct)
+
+    def _kept(self) -> np.ndarray | slice:
+        return ~np.isin(self._all_videos(), list(self.left_out)) if self.left_out else slice(None)
 
     def load(self) -> SavedScores:
         """Its scores. Where the benchmark ranks tied videos by name, they come in that order."""
-        videos = self.videos
+        videos = self._all_videos()
         with self._archive() as archive:
             classes, scores, labels = (archive[name] for name in ("classes", "scores", "labels"))
             if classes.dtype.kind != "U" or classes.ndim != 1 or len(set(classes.tolist())) != len(classes):
@@ -294,17 +343,18 @@ class Result:
             if parts and (is_single or 0 in space.part_sizes or sum(space.part_sizes) != len(space)):
                 raise ValueError("its classes are not in parts")
         truth = labels[:, None] == np.arange(len(classes)) if is_single else labels > 0
-        rows = np.argsort(videos) if self.scoring.rule in ("charades", "activitynet") else slice(None)
-        return SavedScores(videos[rows], space, scores[rows].astype(np.float32, copy=False), truth[rows])
+        rows = np.argsort(videos[self._kept()]) if self.scoring.rule in ("charades", "activitynet") else slice(None)
+        return SavedScores(videos, space, scores.astype(np.float32, copy=False), truth).only(self._kept()).only(rows)
 
     def checked_measures(self, saved: SavedScores) -> dict[str, Measure]:
         """Those of its metrics that the scores determine, each of which must give the report's figure."""
-        made = {name: make() for name, make in saved.measures(self.scoring.rule).items() if name in self.report.metrics}
+        stated = (self.report.with_leaks or self.report).metrics
+        made = {name: make() for name, make in saved.measures(self.scoring.rule).items() if name in stated}
         for name, measure in made.items():
-            if not abs((found := figure(measure, len(saved.videos))) - self.report.metrics[name]) <= _TOLERANCE:
+            if not abs((found := figure(measure, len(saved.videos))) - stated[name]) <= _TOLERANCE:
                 raise ArnetError(
                     f"{self.scores_path} gives a {name} of {found:.3%}, but its report says "
-                    f"{self.report.metrics[name]:.3%}, so one of them was changed: test again."
+                    f"{stated[name]:.3%}, so one of them was changed: test again."
                 )
         return made
 

@@ -152,6 +152,8 @@ class VideoModule(ScoringModule):
         _load_image_weights([backbone for backbone in freezing.backbones(self) if backbone not in filled])
 
     def on_fit_start(self) -> None:
+        if self.origin is not None and self.trainer.is_global_zero:  # which alone writes checkpoints
+            self.origin = self.origin.with_footage_of(self.data)
         # Unlike `setup`, this runs after a checkpoint is restored, so a resumed run downloads nothing.
         self._load_named_weights()
 
@@ -172,6 +174,7 @@ class VideoModule(ScoringModule):
             raise ArnetError(f"{data.root} holds {held} data, but this model reads {' or '.join(wanted)}.")
 
     def setup(self, stage: str) -> None:
+        self.leaks = None
         if stage != "predict":
             self.check_modality(self.data)
         self.data.use_labels(self.labels)
@@ -310,7 +313,7 @@ class VideoModule(ScoringModule):
 
     def on_validation_epoch_end(self) -> None:
         super().on_validation_epoch_end()
-        if self.evaluation is not None and not self.describes:
+        if self.evaluation is not None and self.evaluation.metrics and not self.describes:
             # From the gathered scores, so every video counts once on any number of processes.
             self.log("val/loss", cross_entropy(self.evaluation.scores, self.labels))
 

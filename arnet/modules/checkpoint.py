@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from lightning.pytorch.plugins import TorchCheckpointIO
 
@@ -12,11 +13,10 @@ from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write, check_format_version
 from arnet.data.datamodule import VideoDataModule
 from arnet.data.dataset import Description
+from arnet.data.footprints import FOOTPRINT, source_number
 from arnet.data.packing import Features
 
 FORMAT_VERSION = 5
-Stretch = tuple[str, float, float]
-"""A source file's digest, and the first and last second of a video in it."""
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,12 @@ class Origin:
         features: What the training dataset held in place of frames, if anything.
         bank: What its feature bank held, if it had one.
         second_fingerprint: Of the second dataset's training split, if there was one.
-        inherited_leaks: The held-out footage that the checkpoint of ``--init_from`` had been trained on.
         validation_fingerprint: Of the validation split; empty without one, and None before format 5.
         pretrained_on: The public training sets behind its starting weights: benchmarks' slugs, or plain names.
+        footage: The footprints of every split that its weights, or those of a checkpoint that it started from or was
+            taught by, were trained on, by the split's fingerprint.
+        unknown_footage: Whether one of those checkpoints was from before format 5, and its videos were gone.
+        median_seconds: How long the median training video lasts; None before format 5.
     """
 
     config: dict[str, Any]
@@ -47,9 +50,11 @@ class Origin:
     features: dict[str, Any] | None = None
     bank: dict[str, Any] | None = None
     second_fingerprint: str = ""
-    inherited_leaks: list[Stretch] = field(default_factory=list)
     validation_fingerprint: str | None = None
     pretrained_on: list[str] = field(default_factory=list)
+    footage: dict[str, np.ndarray] = field(default_factory=dict, compare=False, repr=False)
+    unknown_footage: bool = False
+    median_seconds: float | None = None
 
     def check_features(self, data: VideoDataModule, with_bank: bool = True) -> None:
         """Refuse data whose features, or lack of them, are not what the network was trained on."""
@@ -83,12 +88,27 @@ class Origin:
             dataset_fingerprint=data.description.splits[data.training_name].fingerprint,
             validation_fingerprint=validation.fingerprint if validation else "",
             second_fingerprint=data.second_training.summary.fingerprint if data.second_training else "",
+            median_seconds=data.training_lengths.median_seconds,
             devices=data.trainer.world_size if data.trainer else 1,
         )
 
+    def continuing(self, earlier: "Origin") -> "Origin":
+        """This origin, for the resumed run whose weights have met all that `earlier` lists."""
+        return replace(
+            self, footage=earlier.footage, unknown_footage=earlier.unknown_footage, pretrained_on=earlier.pretrained_on
+        )
+
+    def with_footage_of(self, data: VideoDataModule) -> "Origin":
+        """This origin, with the footprints of the videos that `data` trains on."""
+        splits = {each.summary.fingerprint: each for each in (data.training, data.second_training) if each}
+        new = {key: split.footprints() for key, split in splits.items() if key not in self.footage}
+        return replace(self, footage=self.footage | new)
+
     def store(self, content: dict[str, Any]) -> None:
         """Add this to a checkpoint's content."""
-        content["format_version"], content["arnet"] = FORMAT_VERSION, asdict(self)
+        footage = {key: torch.from_numpy(footprints.view(np.uint8)) for key, footprints in self.footage.items()}
+        content["format_version"] = FORMAT_VERSION
+        content["arnet"] = asdict(replace(self, footage={})) | {"footage": footage}
 
 
 def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
@@ -107,15 +127,21 @@ def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
         raise ArnetError(f"The checkpoint {path} is damaged, or holds more than weights and settings.") from error
     check_format_version(path, content.get("format_version"), FORMAT_VERSION)
     try:
-        origin = Origin(**content["arnet"])
+        stored = dict(content["arnet"])
+        footage = {key: rows.numpy().view(FOOTPRINT).ravel() for key, rows in stored.pop("footage", {}).items()}
+        inherited_leaks = stored.pop("inherited_leaks", [])
+        origin = Origin(**stored, footage=footage)
         if content["format_version"] == 1:
             _add_settings_of_format_2(origin)
         if content["format_version"] <= 2:
             _add_settings_of_format_3(origin)
         if content["format_version"] <= 3:
             origin.packing["codec"] = "h264"
-        _add_settings_of_format_4(origin)
-    except (KeyError, TypeError, AttributeError) as error:
+        if content["format_version"] <= 4:
+            _add_settings_of_format_4(origin)
+            _add_settings_of_format_5(origin)
+            origin = _with_inherited_leaks(origin, inherited_leaks)
+    except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise ArnetError(f"The checkpoint {path} is damaged: its settings are incomplete.") from error
     return origin, content
 
@@ -140,6 +166,24 @@ def _add_settings_of_format_4(origin: Origin) -> None:
     added = {"skeleton": None, "unlabelled": False, "people": 0, "sound": False}
     for data in filter(None, (origin.data, origin.config.get("data"))):
         data.update(added | {"second_root": None, "second_share": 0.0} | data)
+
+
+def _add_settings_of_format_5(origin: Origin) -> None:
+    for data in filter(None, (origin.data, origin.config.get("data"))):
+        data.update(whole_frame=False, adaptive_stride=False)
+    for schedule in filter(None, (origin.config.get("schedule"), origin.config["model"]["init_args"].get("schedule"))):
+        schedule.get("init_args", schedule)["batch_scaling"] = "linear"
+
+
+def _with_inherited_leaks(origin: Origin, leaks: list[tuple[str, float, float]]) -> Origin:
+    """Of a starting checkpoint's footage, format 4 kept only the spans that its own dataset held out."""
+    footprints = np.zeros(len(leaks), FOOTPRINT)
+    footprints[["source", "start", "end"]] = [(source_number(digest), start, end) for digest, start, end in leaks]
+    return replace(
+        origin,
+        footage={f"before {origin.dataset_fingerprint}": footprints} if leaks else {},
+        unknown_footage=bool(origin.config.get("init_from") or origin.config.get("teacher")),
+    )
 
 
 class AtomicCheckpointIO(TorchCheckpointIO):

@@ -31,11 +31,15 @@ class Answers(NamedTuple):
     """``(videos,)`` means over each one's questions."""
     unanswerable: int
     """How many further videos could be asked none."""
+    counted: Tensor
+    """Whether the figures count each video, which they do unless it leaks."""
 
     @property
     def means(self) -> dict[str, float]:
-        """Over the videos."""
-        return {name: float(values.double().mean()) for name, values in self.outcomes.items()}
+        """Over the counted videos; none if all leak."""
+        if not self.counted.any():
+            return {}
+        return {name: float(values[self.counted].double().mean()) for name, values in self.outcomes.items()}
 
 
 class PretextModule(VideoModule):
@@ -153,7 +157,8 @@ class PretextModule(VideoModule):
             raise ArnetError(_TOO_SHORT.format("held-out"))
         check_finite(asked.details, "answers")
         outcomes = dict(zip(self._names, (asked.details[:, 1:] / asked.details[:, :1]).T, strict=True))
-        self.answers = Answers(asked.positions, outcomes, len(scores.positions) - len(asked.positions))
+        unanswerable = len(scores.positions) - len(asked.positions)
+        self.answers = Answers(asked.positions, outcomes, unanswerable, self.counted(asked.positions))
         self.log_dict({f"{prefix}/{name}": value for name, value in self.answers.means.items()}, prog_bar=True)
 
 

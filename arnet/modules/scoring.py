@@ -21,6 +21,8 @@ from arnet.metrics.evaluation import Evaluation, evaluate, metric_names
 from arnet.metrics.scores import Scores, VideoScores
 from arnet.models import Network, cost
 from arnet.models.selectors.base import Selector
+from arnet.modules.checkpoint import Origin
+from arnet.modules.leaks import Leaks, find_leaks
 from arnet.objectives import Supervised
 
 
@@ -29,15 +31,18 @@ class ScoringModule(LightningModule):
 
     Attributes:
         evaluation: The results of the last validation or test.
+        leaks: The evaluated videos whose footage the weights have met, which the figures leave out.
     """
 
     network: Network
     labels: LabelSpace
+    origin: Origin | None
 
     def __init__(self) -> None:
         super().__init__()
         self.video_scores = VideoScores()
         self.evaluation: Evaluation | None = None
+        self.leaks: Leaks | None = None
 
     @property
     def data(self) -> VideoDataModule:
@@ -126,10 +131,28 @@ class ScoringModule(LightningModule):
     def on_test_epoch_end(self) -> None:
         self._finish_evaluation("test")
 
+    def counted(self, positions: Tensor) -> Tensor:
+        """Whether the figures count each of these evaluated videos."""
+        if self.leaks is None:
+            data, split = self.data, self.data.evaluated
+            assert split is not None
+            found = find_leaks(self.origin, data.root, split, data.inputs.bank) if self.trainer.is_global_zero else None
+            self.leaks = self.trainer.strategy.broadcast(found)
+            assert self.leaks is not None
+        counted = torch.from_numpy(self.leaks.counted)[positions]
+        needs_a_figure = self.trainer.state.fn == TrainerFn.FITTING  # for its checkpoints and callbacks
+        return ~counted if needs_a_figure and not counted.any() else counted
+
     def _finish_evaluation(self, prefix: str) -> None:
         split = self.data.evaluated
         assert split is not None
-        self.evaluation = self.evaluate(self.video_scores.collect(), split)
+        scores = self.video_scores.collect()
+        counted = self.counted(scores.positions)
+        self.evaluation = self.evaluate(scores, split)
+        if not counted.any():
+            self.evaluation = self.evaluation.without_figures()
+        elif not counted.all():
+            self.evaluation = replace(self.evaluate(scores.only(counted), split), with_leaks=self.evaluation)
         # Every rank holds the same gathered figures, so there is nothing to synchronise.
         self.log_dict({f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True)
 
