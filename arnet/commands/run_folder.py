@@ -17,6 +17,7 @@ from arnet.core.errors import ArnetError, listed
 from arnet.core.files import write_text
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable, recognises, starts_like
+from arnet.core.yaml_text import dump_yaml, load_yaml
 from arnet.data.packing import Features
 from arnet.modules.checkpoint import Origin, read_checkpoint
 
@@ -159,8 +160,8 @@ class RunFolder:
 
     def wandb_id(self, config: dict[str, Any], resumes: bool) -> str | None:
         """The W&B run to continue: this one's, if it resumes, or starts again because it had saved nothing."""
-        with suppress(OSError, yaml.YAMLError):
-            if resumes or yaml.safe_load((self.path / _CONFIG).read_bytes()) == config:
+        with suppress(OSError):
+            if resumes or recognises(lambda path: _load(path) == config, self.path / _CONFIG):
                 return (self.path / _WANDB_ID).read_text().strip()
         return None
 
@@ -215,11 +216,11 @@ class RunFolder:
     def _write(self, config: dict[str, Any] | None, wandb_id: str) -> None:
         write_text(self.path / _WANDB_ID, wandb_id)  # first, since it marks the other files as a run's
         if config:
-            write_text(self.path / _CONFIG, yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+            write_text(self.path / _CONFIG, dump_yaml(config))
 
 
 def _load(config: Path) -> dict[str, Any]:
-    return dict(yaml.safe_load(config.read_bytes()))
+    return dict(load_yaml(config.read_text(encoding="utf-8")))
 
 
 def _is_saved_config(path: Path) -> bool:

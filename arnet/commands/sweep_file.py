@@ -12,10 +12,10 @@ import yaml
 from arnet.commands.pieces import flatten
 from arnet.core.errors import ArnetError, first_line, unknown
 from arnet.core.text import read_text
+from arnet.core.yaml_text import load_yaml
 
 MAX_RUNS = 1000  # also the largest array that SLURM takes by default
 SPLIT = "{split}"
-_MAX_VALUES = 100_000
 _LISTS = {"methods": "method", "splits": SPLIT, "seeds": "seed_everything"}
 _KEYS = ("name", "settings", *_LISTS, "grid", "test")
 _SET_BY_THE_SWEEP = ("run_dir", "wandb.name", "out", "ckpt_path")
@@ -65,10 +65,6 @@ class SweepFile:
         grid = [(key, _values(key, values)) for key, values in flatten(_mapping(content, "grid"))]
         # Sorted, so that the order of the file's lines does not reach the runs' names.
         axes = _unique(iter([*lists, *sorted(grid, key=lambda axis: axis[0])]))
-        if "method" in axes:  # YAML reads the slug `off` as a boolean
-            axes["method"] = ["off" if slug is False else slug for slug in axes["method"]]
-        if settings.get("method") is False:
-            settings["method"] = "off"
         for key in sorted(settings.keys() & axes.keys()):
             raise ArnetError(f"{key} both varies and is in `settings`: keep one.")
         if (count := math.prod(map(len, axes.values()))) > MAX_RUNS:
@@ -121,37 +117,11 @@ def _unique(pairs: Iterator[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would silently keep the last, and reads 1e-4 as a number."""
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node = super().compose_mapping_node(anchor)
-        seen = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                raise ArnetError(f"{key.value} is given twice, again on line {key.start_mark.line + 1}.")
-            seen.add(key.value)
-        return node
-
-
-_Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"[-+]?\d+\.?\d*[eE][-+]?\d+$"), "-+0123456789")
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)  # a date is only a name
-
-
 def _load(text: str) -> Any:
     try:
-        loader = _Loader(text)
-        root = loader.get_single_node()
-        # Aliases can make a few lines stand for billions of values, or for themselves.
-        nodes = [root]
-        for node in nodes:
-            if isinstance(node, yaml.CollectionNode):
-                nodes += [part for item in node.value for part in (item if isinstance(item, tuple) else [item])]
-            if len(nodes) > _MAX_VALUES:
-                raise ArnetError(f"It holds more than {_MAX_VALUES} values, which is the limit.")
-        return root and loader.construct_document(root)
+        return load_yaml(text)
     except yaml.MarkedYAMLError as error:
         line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise ArnetError(f"It is not valid YAML{line}: {error.problem}.") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except yaml.YAMLError as error:
         raise ArnetError(f"It is not valid YAML: {first_line(error)}.") from error

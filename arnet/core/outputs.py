@@ -18,7 +18,7 @@ IsOwn = Callable[[Path], bool]
 """Whether a file is a command's earlier output. It may fail on a file of another format, as a parser does."""
 
 _HEAD_BYTES = 2**16
-_OTHER_FORMAT = (OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile, yaml.YAMLError)
+_OTHER_FORMAT = (ArnetError, OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile, yaml.YAMLError)
 
 
 def check_replaceable(path: Path, is_own: IsOwn, kind: str, flag: str = "--out") -> bool:
