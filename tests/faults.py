@@ -16,12 +16,24 @@ WITH_SIGNALS = ("--trainer.callbacks", "faults.SignalAtBatch")
 
 
 class SignalAtBatch(Callback):
-    """With SIGNAL_AT="SIGTERM 1 2", signals during that epoch's batch: its whole process group, if it has its own."""
+    """With SIGNAL_AT="SIGTERM 1 2", signals during that epoch's batch: its whole process group, if it has its own.
+
+    With "SIGTERM 1 2 validating", it does so in the first batch of the validation that follows that one.
+    """
 
     def on_before_backward(self, trainer, module, loss):
+        self.signal_if_at(trainer)
+
+    def on_validation_batch_end(self, trainer, module, outputs, batch, batch_idx):
+        if os.environ.get("SIGNAL_AT", "").endswith("validating"):
+            print(f"validated batch {batch_idx}")
+        if batch_idx == 0:
+            self.signal_if_at(trainer, "validating")
+
+    def signal_if_at(self, trainer, *stage):
         name, *place = os.environ.get("SIGNAL_AT", "none").split()
         is_last_rank = trainer.global_rank == trainer.world_size - 1
-        if is_last_rank and place == [str(trainer.current_epoch), str(trainer.fit_loop.batch_idx)]:
+        if is_last_rank and place == [str(trainer.current_epoch), str(trainer.fit_loop.batch_idx), *stage]:
             if os.environ.get("SIGNAL_GROUP"):
                 os.killpg(0, signal.Signals[name])
             else:

@@ -45,9 +45,7 @@ def stop_at(monkeypatch, at, *arguments):
         return run(*arguments)
 
 
-@pytest.mark.parametrize(
-    "processes", [ONE, pytest.param(TWO, marks=pytest.mark.proof)], ids=["one process", "two processes"]
-)
+@pytest.mark.parametrize("processes", [ONE, TWO], ids=["one process", "two processes"])
 def test_sigterm_and_sigkill_resume_to_the_unbroken_runs_bits(toy, tmp_path, processes):
     ok(signalled("never", *fit_arguments(toy, "unbroken", *SMALL, *processes, *NO_WANDB, epochs=3)))
     command = fit_arguments(toy, "run", *SMALL, *processes, "--data.num_workers", 1, epochs=3)
@@ -89,7 +87,47 @@ def test_a_stop_after_any_batch_changes_nothing(toy, tmp_path, monkeypatch, flag
     assert_same_run(tmp_path / "run", tmp_path / "unbroken")
 
 
-@pytest.mark.proof
+MID_EPOCH = ("--trainer.val_check_interval", 6, "--model.batch_norm", "precise")
+ACCUMULATING = ("--trainer.val_check_interval", 7, "--trainer.accumulate_grad_batches", 2)
+
+
+@pytest.mark.parametrize(
+    ("flags", "stops"),
+    [
+        ((), {"0 12": 13, "1 12": 26}),
+        (MID_EPOCH, {"0 5": 6, "1 5": 19}),
+        # These two cannot be saved, so the first epoch's checkpoint stands.
+        (ACCUMULATING, {"1 6": 7}),
+        (("--trainer.max_steps", 26), {"1 12": 13}),
+    ],
+    ids=["after an epoch", "within one", "with gradients in hand", "at max_steps"],
+)
+def test_a_validation_stops_within_a_batch_and_the_run_is_the_same(toy, tmp_path, monkeypatch, flags, stops):
+    flags = (*SMALL, "--data.batch_size", 3, *flags, *NO_WANDB)  # 13 batches to train on, and 3 to validate
+    ok(run(*fit_arguments(toy, "unbroken", *flags, epochs=2)))
+    command = fit_arguments(toy, "run", *flags, epochs=2)
+    for place, saved_step in stops.items():
+        for _ in range(2):
+            stopped = stop_at(monkeypatch, f"SIGUSR1 {place} validating", *command)
+            assert stopped.status == 138 and stopped.out.splitlines()[-1] == "validated batch 0"
+            assert torch.load(last(tmp_path / "run"), weights_only=True)["global_step"] == saved_step
+    if "--trainer.val_check_interval" in flags:
+        assert stop_at(monkeypatch, "SIGTERM 1 7", *command).status == 143
+    assert "already finished" not in ok(run(*command)).err
+    assert_same_run(tmp_path / "run", tmp_path / "unbroken")
+
+
+def test_two_processes_stop_together_in_a_validation_of_which_one_has_a_batch_more(toy, tmp_path):
+    flags = (*SMALL, "--trainer.devices", 2, "--data.batch_size", 1, "--trainer.limit_train_batches", 5, *NO_WANDB)
+    ok(signalled("never", *fit_arguments(toy, "unbroken", *flags, epochs=2)))
+    command = fit_arguments(toy, "run", *flags, epochs=2)
+    stopped = signalled("SIGUSR1 0 4 validating", *command)
+    assert stopped.status == 138 and "Traceback" not in stopped.err
+    assert not (tmp_path / "run/checkpoints/best.ckpt").exists()
+    assert "from step 5" in ok(signalled("never", *command)).err
+    assert_same_run(tmp_path / "run", tmp_path / "unbroken")
+
+
 def test_steps_after_the_last_checkpoint_are_neither_lost_nor_doubled(toy, tmp_path):
     command = fit_arguments(toy, "run", *SMALL, *ONE, epochs=2)
     assert signalled("SIGKILL 1 3", *command).status == -9
@@ -101,7 +139,6 @@ def test_steps_after_the_last_checkpoint_are_neither_lost_nor_doubled(toy, tmp_p
     assert wandb_history(tmp_path / "run")["train/loss"] == [loss for _, loss in losses]
 
 
-@pytest.mark.proof
 def test_on_another_number_of_processes_the_epoch_restarts_and_the_rate_follows(toy, tmp_path, monkeypatch):
     command = fit_arguments(toy, "run", *SMALL, *ONE, *NO_WANDB, "--schedule.reference_batch", 8, epochs=3)
     assert stop_at(monkeypatch, "SIGTERM 1 1", *command).status == 143

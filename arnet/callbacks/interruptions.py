@@ -38,7 +38,8 @@ class _Poll:
 class Interruptions(Callback):
     """Acts just before a step, when the last one's update, logging and validation are all done.
 
-    Several processes act one step later, when all have heard.
+    A signal also stops a validation, before its next batch; the resumed run validates again from the first.
+    Several processes act one batch later, when all have heard.
 
     Args:
         save: Writes the checkpoint to resume from; every rank calls it.
@@ -49,6 +50,7 @@ class Interruptions(Callback):
         self._save, self._seconds = save, 60 * minutes
         self.received, self._saved_at = 0, monotonic()
         self._poll: _Poll | None = None
+        self._common_batches = 0
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         self._saved_at = monotonic()
@@ -66,7 +68,7 @@ class Interruptions(Callback):
     def on_train_batch_start(self, trainer: Trainer, pl_module: LightningModule, batch: Any, batch_idx: int) -> None:
         if batch_idx % trainer.accumulate_grad_batches:  # a checkpoint holds no gradients
             return
-        wishes = self._wishes() if trainer.world_size == 1 else self._poll.result() if self._poll else [0, 0]
+        wishes = self._agreed(trainer)
         # Before an epoch's first batch, the last epoch's checkpoint is up to date.
         if any(wishes) and batch_idx and self._save:
             self._save(trainer)
@@ -77,6 +79,35 @@ class Interruptions(Callback):
         if trainer.world_size > 1:
             self._poll = _Poll(self._wishes(), pl_module.device)
 
+    def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        # Some ranks have one batch more, in which a poll would find no one to answer it.
+        batches = torch.tensor(0 if trainer.sanity_checking else sum(trainer.num_val_batches), device=pl_module.device)
+        self._common_batches = int(trainer.strategy.reduce(batches, reduce_op="min"))
+
+    def on_validation_batch_start(
+        self, trainer: Trainer, pl_module: LightningModule, batch: Any, batch_idx: int, dataloader_idx: int = 0
+    ) -> None:
+        if batch_idx >= self._common_batches:
+            return
+        if number := self._agreed(trainer)[0]:
+            if self._save and _can_resume_validation(trainer):
+                self._save(trainer)
+            raise RunStopped(number, trainer.global_step, trainer.local_rank == 0)
+        if trainer.world_size > 1:
+            self._poll = _Poll(self._wishes(), pl_module.device)
+
+    def _agreed(self, trainer: Trainer) -> list[int]:
+        if trainer.world_size == 1:
+            return self._wishes()
+        return self._poll.result() if self._poll else [0, 0]
+
     def _wishes(self) -> list[int]:
         """The signal to stop for, and whether a checkpoint is due."""
         return [self.received, int(monotonic() - self._saved_at >= self._seconds)]
+
+
+def _can_resume_validation(trainer: Trainer) -> bool:
+    """If not, the last checkpoint stands. None holds gradients, and Lightning resumes no run that is at `max_steps`."""
+    batches = trainer.fit_loop.epoch_loop.batch_progress.current.completed
+    has_stepped = batches % trainer.accumulate_grad_batches == 0 or batches == trainer.num_training_batches
+    return has_stepped and trainer.global_step != trainer.max_steps and not trainer.should_stop

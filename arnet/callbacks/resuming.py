@@ -9,6 +9,8 @@ from lightning import Callback, LightningModule, Trainer
 
 from arnet.core.errors import ArnetError
 
+_VALIDATION = "epoch_loop.val_loop.batch_progress"
+
 
 class StepSeeds(Callback):
     """Seeds each batch's dropout from its place in the run, so no generator's state needs saving."""
@@ -42,6 +44,13 @@ class Resumption(Callback):
                 "share, and --data.root must hold the same dataset on each."
             )
 
+    def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
+        batches = checkpoint["loops"]["fit_loop"][_VALIDATION]
+        if batches["current"]["ready"] > batches["current"]["started"]:
+            # Stopped within a validation. Lightning goes back to one whose first batch began and never ended.
+            _rewind(batches)
+            batches["total"] = {"ready": 1, "started": 1, "processed": 0, "completed": 0}
+
     def on_load_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
         # An epoch now has other steps, so a position within one means nothing.
         self._restart_epoch = trainer.world_size != self._processes
@@ -53,8 +62,8 @@ class Resumption(Callback):
         done = progress["processed"]
         for epochs in loop["epoch_progress"].values():
             epochs.update(ready=done + 1, started=done, processed=done, completed=done)
-        batches = loop["epoch_loop.batch_progress"]
-        batches.update(current=dict.fromkeys(batches["current"], 0), is_last_batch=False)
+        _rewind(loop["epoch_loop.batch_progress"])
+        loop[_VALIDATION]["total"] = dict.fromkeys(loop[_VALIDATION]["total"], 0)
 
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         if self._restart_epoch and trainer.max_steps == -1:
@@ -65,3 +74,13 @@ class Resumption(Callback):
     def on_train_batch_start(self, trainer: Trainer, pl_module: LightningModule, batch: Any, batch_idx: int) -> None:
         # Lightning numbers logged rows by a counter of its own, which gains one on resuming after a validation.
         trainer.fit_loop.epoch_loop._batches_that_stepped = trainer.global_step
+
+    def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
+        loop = trainer.fit_loop.epoch_loop
+        if loop.val_loop.restarted_mid_evaluation:
+            loop.val_loop.batch_progress.reset()  # or later checkpoints would show it as unfinished too
+            loop._batches_that_stepped = trainer.global_step - 1
+
+
+def _rewind(batches: dict[str, Any]) -> None:
+    batches.update(current=dict.fromkeys(batches["current"], 0), is_last_batch=False)
