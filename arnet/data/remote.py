@@ -6,11 +6,12 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import fsspec
@@ -23,12 +24,19 @@ from arnet.core.urls import URL_START, redacted, user_and_rest
 ATTEMPTS = 8
 """Failures in a row, with no new byte between them, that end a read. The waits between them add up to a minute."""
 TIMEOUT_SECONDS = 30
+LONGEST_WAIT_SECONDS = 600
+"""A server that asks for a longer wait ends the read."""
 _FIRST_WAIT_SECONDS = 0.5
+_PRESIGNED = re.compile(r"[?&](X-Amz-Signature|X-Goog-Signature|AWSAccessKeyId|GoogleAccessId)=", re.IGNORECASE)
 _LARGEST_PIECE, _SMALLEST_PIECE = 2**23, 2**12
 
 
 class _DroppedError(Exception):
-    """A failure that may pass."""
+    """A failure that may pass, and the seconds that the server asks to be left alone."""
+
+    def __init__(self, cause: str, wait: float = 0) -> None:
+        super().__init__(cause)
+        self.wait = wait
 
 
 @dataclass(frozen=True)
@@ -84,7 +92,11 @@ class Url:
                 failures, setbacks = 0 if len(content) > had else failures + 1, setbacks + 1
                 if failures == self.attempts:
                     raise ArnetError(f"{self} cannot be read, after {failures} tries: {error}.") from None
-                time.sleep(_FIRST_WAIT_SECONDS * 2 ** (failures - 1) if failures else 0)
+                if error.wait > LONGEST_WAIT_SECONDS:
+                    raise ArnetError(
+                        f"{self} cannot be read ({error}): the server asks for a wait of {error.wait:.0f} seconds."
+                    ) from None
+                time.sleep(max(error.wait, _FIRST_WAIT_SECONDS * 2 ** (failures - 1) if failures else 0))
 
 
 Root = Path | Url
@@ -113,7 +125,8 @@ def _over_http(url: Url, start: int, end: int | None) -> Iterator[tuple[bytes, i
         with _session(os.getpid()).get(address, headers=headers, stream=True, **options) as reply:
             if reply.status_code == 416:  # the file ends before `start`
                 return
-            _check_status(url, reply)
+            if reply.status_code not in (200, 206):
+                raise _refusal(url, reply.status_code, reply.headers)
             position, total = _extent(url, reply, start)
             while (end is None or position < end) and (piece := reply.raw.read1(2**18, decode_content=True)):
                 yield piece[max(0, start - position) : None if end is None else end - position], total
@@ -130,16 +143,29 @@ def _over_http(url: Url, start: int, end: int | None) -> Iterator[tuple[bytes, i
         raise _DroppedError("the server does not answer" if timed_out else "the connection fails") from None
 
 
-def _check_status(url: Url, reply: requests.Response) -> None:
-    status = f"HTTP {reply.status_code}"
-    if reply.status_code in (404, 410):
-        raise FileNotFoundError(errno.ENOENT, "it is not on the server", str(url))
-    if reply.status_code in (401, 403):
-        raise _denied(url, status)
-    if reply.status_code in (408, 429) or reply.status_code >= 500:
-        raise _DroppedError(status)
-    if reply.status_code not in (200, 206):
-        raise ArnetError(f"{url} cannot be read: {status}.")
+def _refusal(url: Url, status: int, headers: Mapping[str, str], code: str = "") -> Exception:
+    """The error for a reply without the bytes. `code` is S3's name for the cause."""
+    cause = f"HTTP {status}, {code}" if code.isalpha() else f"HTTP {status}"
+    if status in (404, 410):
+        return FileNotFoundError(errno.ENOENT, "it is not on the server", str(url))
+    if code in ("ExpiredToken", "InvalidToken", "TokenRefreshRequired"):
+        return ArnetError(f"Access to {url} is denied ({cause}): the session token has expired or is not valid.")
+    if status in (400, 401, 403) and _PRESIGNED.search(url.address):
+        return ArnetError(
+            f"Access to {url} is denied ({cause}). A presigned URL opens one object, and a dataset has many: "
+            "give its s3:// or gs:// address, with credentials."
+        )
+    if status in (401, 403):
+        return _denied(url, cause)
+    if status in (408, 429) or status >= 500 or code == "RequestTimeout":
+        return _DroppedError(cause, _asked_wait(headers))
+    return ArnetError(f"{url} cannot be read: {cause}.")
+
+
+def _asked_wait(headers: Mapping[str, str]) -> float:
+    with suppress(urllib3.exceptions.InvalidHeader):
+        return urllib3.Retry().parse_retry_after(headers.get("retry-after", "0"))
+    return 0
 
 
 def _denied(url: Url, cause: str) -> ArnetError:
@@ -166,20 +192,25 @@ def _warn_once(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _over_fsspec(url: Url, start: int, end: int | None, setbacks: int) -> Iterator[tuple[bytes, int | None]]:
+def _over_fsspec(
+    url: Url, start: int, end: int | None, setbacks: int, anonymous: bool = False
+) -> Iterator[tuple[bytes, int | None]]:
     """The bytes in pieces, which shrink with each setback until one gets through."""
     address, options = url.address, dict[str, Any]()
-    if address.startswith(("s3://", "s3a://")):
+    is_s3 = address.startswith(("s3://", "s3a://"))
+    if is_s3:
         user, address = user_and_rest(address)
         key, _, secret = map(unquote, user.partition(":"))
         limits = {"connect_timeout": TIMEOUT_SECONDS, "read_timeout": TIMEOUT_SECONDS, "retries": {"max_attempts": 0}}
-        options = {"config_kwargs": limits} | ({"key": key, "secret": secret} if user else {})
+        options = {"config_kwargs": limits, "anon": anonymous} | ({"key": key, "secret": secret} if user else {})
     try:
         filesystem, path = fsspec.url_to_fs(address, **options)  # one for each process
     except (ImportError, ValueError, TypeError) as error:
         raise ArnetError(f"{url} cannot be read: {redacted(first_line(error))}.") from None
+    if is_s3:
+        filesystem.retries = 1  # its own retries would not wait as the server asks
     try:
-        total = filesystem.size(path) if end is None or start == 0 else None
+        total = _size(filesystem, path) if end is None or start == 0 else None
         stop = min(limit for limit in (end, total) if limit is not None)
         step = max(_SMALLEST_PIECE, min(_LARGEST_PIECE, stop - start) >> setbacks)
         yield b"", total
@@ -188,10 +219,40 @@ def _over_fsspec(url: Url, start: int, end: int | None, setbacks: int) -> Iterat
     except FileNotFoundError:
         raise FileNotFoundError(errno.ENOENT, "it is not on the server", str(url)) from None
     except Exception as error:  # each file system has its own
-        if isinstance(error, PermissionError) or "Credentials" in type(error).__name__:
-            raise _denied(url, type(error).__name__) from None
-        if getattr(error, "errno", None) != errno.EINVAL:  # which is how S3 says that the file ends before the range
-            raise _DroppedError(type(error).__name__) from None
+        name = type(error).__name__
+        if is_s3 and name == "NoCredentialsError" and not anonymous:
+            yield from _over_fsspec(url, start, end, setbacks, anonymous=True)  # the bucket may be public
+        elif reply := _s3_reply(error):
+            if reply.status != 416:  # the file ends before the range
+                raise _refusal(url, *reply) from None
+        elif isinstance(error, PermissionError) or "Credentials" in name:
+            raise _denied(url, name) from None
+        else:
+            raise _DroppedError(name) from None
+
+
+def _size(filesystem: Any, path: str) -> int:
+    try:
+        return filesystem.size(path)
+    except OSError as error:
+        if (reply := _s3_reply(error)) and reply.status in (400, 403):
+            filesystem.cat_file(path, start=0, end=1)  # unlike the reply to a HEAD, this one's states the cause
+        raise
+
+
+class _S3Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    code: str
+
+
+def _s3_reply(error: Exception) -> _S3Reply | None:
+    """What S3 answered. s3fs makes one EINVAL of a bad token, a wrong region and a range beyond the end."""
+    response = getattr(error.__cause__, "response", None)
+    if not isinstance(response, dict):
+        return None
+    facts = response["ResponseMetadata"]
+    return _S3Reply(facts["HTTPStatusCode"], facts["HTTPHeaders"], response["Error"].get("Code", ""))
 
 
 class _RemoteFile(io.RawIOBase):
