@@ -24,8 +24,12 @@ from helpers import (
 )
 from hypothesis import given
 from hypothesis import strategies as st
+from lightning import Trainer
+from lightning.pytorch.utilities import rank_zero_only
 
 import arnet
+from arnet.commands.launch import Launch
+from arnet.core.errors import ArnetError
 from arnet.metrics.scores import VideoScores
 
 
@@ -103,7 +107,6 @@ def as_slurm_tasks(commands, nodes):
             task.kill()
 
 
-@pytest.mark.proof
 def test_four_ranks_of_two_workers_share_one_shard_and_only_the_first_logs(tmp_path):
     """Two nodes of two tasks, which the command is not told of. There are fewer validation videos than ranks."""
     ok(run("pack", class_folders(tmp_path / "videos", count=12), "data"))
@@ -139,6 +142,44 @@ def test_a_job_with_other_tasks_than_expected_stops_at_once(toy, tmp_path, monke
     monkeypatch.setattr(os, "environ", os.environ | environment)
     refused(run(*fit_arguments(toy, "run", *flags)), cause)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("environment", "own_cores", "workers"),
+    [
+        ({}, 16, 3),
+        (slurm_task(1, 4) | {"SLURM_CPUS_PER_TASK": "4"}, 4, 3),
+        (slurm_task(1, 8, nodes=2) | {"SLURM_CPUS_ON_NODE": "24"}, 6, 5),
+        (slurm_task(1, 4) | {"SLURM_CPUS_PER_TASK": "4"}, 64, 3),
+        (slurm_task(0, 1) | {"SLURM_CPUS_PER_TASK": "16"}, 16, 3),
+    ],
+    ids=["no launcher", "bound", "bound on whole nodes", "not bound", "torchrun in one task"],
+)
+def test_each_of_four_gpus_decodes_on_its_own_cores(toy, monkeypatch, environment, own_cores, workers):
+    monkeypatch.setattr(os, "environ", os.environ | environment)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(own_cores), raising=False)
+    assert arnet.VideoDataModule(toy, num_workers="auto").workers("cuda", 4) == workers
+
+
+def test_tasks_that_see_one_gpu_each_all_take_it_and_keep_their_ranks(toy, monkeypatch):
+    monkeypatch.setattr(os, "environ", os.environ | slurm_task(6, 8, nodes=2))
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    with pytest.raises(ArnetError, match="4 tasks on a node with one GPU"):
+        Launch.detect().accelerator("auto")
+    assert Launch.detect().accelerator("cpu") == "cpu"
+
+    class Started(BaseException):
+        pass
+
+    def fit(trainer, *arguments, **options):
+        raise Started(trainer.strategy.root_device, trainer.global_rank, trainer.world_size)
+
+    os.environ["SLURM_GPUS_PER_TASK"] = "1"
+    monkeypatch.setattr(Trainer, "fit", fit)
+    monkeypatch.setattr(rank_zero_only, "rank", rank_zero_only.rank)
+    with pytest.raises(Started) as started:
+        run(*fit_arguments(toy, "run", "--trainer.accelerator", "auto", "--trainer.precision", "32-true", *NO_WANDB))
+    assert started.value.args == (torch.device("cuda", 0), 6, 8)
 
 
 def test_commands_of_one_process_run_in_the_script_of_a_job_of_many(trained, toy, toy_videos, monkeypatch):

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from arnet.core.machine import usable_cores
+from arnet.core.machine import cores_for_each
 from arnet.core.protocol import short_side_for
 from arnet.data.datamodule import VideoDataModule
 from arnet.data.plan import Step
@@ -64,7 +64,7 @@ def diagnose(
 ) -> dict[str, Any]:
     """Time the parts of a few training steps one after another, and say which is the limit and what to change."""
     devices = torch.cuda.device_count() if device.type == "cuda" else 1
-    workers, cores = data.workers(device.type, devices), max(1, usable_cores() // devices)
+    workers, cores = data.workers(device.type, devices), max(1, cores_for_each(devices))
     timings = _time_steps(module, data, device, precision)
     limit = timings.limit(workers, cores)
     if limit in ("storage", "decoding"):

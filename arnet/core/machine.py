@@ -10,3 +10,26 @@ STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGUSR1", "SIGINT
 def usable_cores() -> int:
     """The cores that this process may run on, which under SLURM are fewer than the node's."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def limit_spinning() -> None:
+    """Have an OpenMP thread sleep soon when it waits, unless the user has chosen. It is read as torch is imported.
+
+    By default it spins for milliseconds. On a busy machine, that takes the core from the thread that it waits for.
+    """
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+
+def cores_for_each(processes: int) -> int:
+    """The cores for each of a run's `processes` on this machine, of which this is one.
+
+    ``srun`` usually binds each task to cores of its own, so those are not divided again.
+    """
+    tasks = int(os.environ.get("SLURM_NTASKS", 0))
+    nodes = int(os.environ.get("SLURM_NNODES", 1))
+    on_node = int(os.environ.get("SLURM_CPUS_ON_NODE", 0))
+    allotted = int(os.environ.get("SLURM_CPUS_PER_TASK", on_node // processes))
+    if allotted and tasks == processes * nodes:
+        return min(usable_cores(), allotted)
+    return usable_cores() // processes

@@ -1,6 +1,8 @@
 """Loaders: workers read planned samples from the shards, and decode them."""
 
+import multiprocessing
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from multiprocessing.util import Finalize
@@ -68,12 +70,14 @@ class ClipLoader:
     ) -> None:
         self.decoder, self.plan, self._length = decoder, plan, length
         self._steps: list[Step] = []
+        workers = min(workers, length)
         self._loader = DataLoader(
             _PlannedBatches(split, decoder, _PlannedBatches(*second) if second else None),
             batch_size=None,
             sampler=self._steps,
             collate_fn=_unchanged,
-            num_workers=min(workers, length),
+            num_workers=workers,
+            multiprocessing_context=_start_method() if workers else None,
             persistent_workers=workers > 0,
             pin_memory=pin_memory,
             worker_init_fn=_ignore_stop_signals,
@@ -93,6 +97,19 @@ class ClipLoader:
                 raise batch
             yield batch
 
+    def stop_workers(self) -> None:
+        """End the worker processes. Another pass starts new ones."""
+        _stop_workers(self._loader)
+
+
+def _start_method() -> str | None:
+    """Fork on Linux, as Python did before 3.14, unless the program has chosen to spawn.
+
+    Any other worker imports torch and the user's script again, and holds its own copy of the dataset's index.
+    """
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    return "fork" if sys.platform == "linux" and chosen != "spawn" else None
+
 
 def _ignore_stop_signals(worker: int) -> None:
     """Schedulers and terminals signal every process, and the trainer needs one more batch before it saves."""
@@ -102,9 +119,10 @@ def _ignore_stop_signals(worker: int) -> None:
 
 def _stop_workers(loader: Any) -> None:
     if loader._iterator is not None:
-        workers = loader._iterator._workers
-        loader._iterator._shutdown_workers()
-        for worker in workers:
+        iterator = loader._iterator
+        loader._iterator = None
+        iterator._shutdown_workers()
+        for worker in iterator._workers:
             worker.kill()  # one that is still waiting for a server
 
 

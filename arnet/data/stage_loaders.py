@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any, Literal, cast
+from weakref import WeakSet
 
 import numpy as np
 import torch
@@ -16,7 +17,7 @@ from arnet.augment.training import Augmentation
 from arnet.core.batch import Batch, BatchWithExtras, DecodedBatch
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
-from arnet.core.machine import usable_cores
+from arnet.core.machine import cores_for_each
 from arnet.core.protocol import Protocol
 from arnet.core.recording import Described
 from arnet.data.balance import UNEVEN_RATIO, balanced_weights
@@ -68,6 +69,7 @@ class StageLoaders(LightningDataModule):
         self.training_name = "train"
         self.second_training: Split | None = None
         self._training: Split | None = None
+        self._loaders: WeakSet[ClipLoader] = WeakSet()
 
     @property
     def training(self) -> Split:
@@ -155,6 +157,15 @@ class StageLoaders(LightningDataModule):
         decoder = self.evaluation_decoder(None)
         return (decoder([sample], Step(np.array([place]))) for place, sample in enumerate(self.to_predict))
 
+    def teardown(self, stage: str) -> None:
+        """Stop the workers. Left until the exit, each would cost 5 seconds there before torch 2.14."""
+        for loader in self._loaders:
+            loader.stop_workers()
+
+    def on_exception(self, exception: BaseException) -> None:
+        """Lightning calls no :meth:`teardown` after an error or a stop."""
+        self.teardown("")
+
     def transfer_batch_to_device(self, batch: DecodedBatch, device: torch.device, dataloader_idx: int) -> DecodedBatch:
         move = partial(torch.Tensor.to, device=device, non_blocking=device.type == "cuda")
         return batch._replace(
@@ -187,7 +198,7 @@ class StageLoaders(LightningDataModule):
 
     def workers(self, device: str, devices: int) -> int:
         """The decoding processes for each of a machine's `devices` of this type."""
-        cores = usable_cores() // devices
+        cores = cores_for_each(devices)
         # On a CPU the network needs most of the cores itself.
         suited = cores // 4 if device == "cpu" else min(12, cores - 1)
         if self.describe and cores > 1:
@@ -215,4 +226,6 @@ class StageLoaders(LightningDataModule):
     ) -> ClipLoader:
         device = self.trainer.strategy.root_device.type if self.trainer else "cpu"
         workers = self.workers(device, self.trainer.num_devices if self.trainer else 1)
-        return ClipLoader(split, decoder, plan, length, workers, device == "cuda", second)
+        loader = ClipLoader(split, decoder, plan, length, workers, device == "cuda", second)
+        self._loaders.add(loader)
+        return loader
