@@ -9,6 +9,8 @@ from importlib.metadata import version
 from types import ModuleType
 
 from arnet.core.errors import ArnetError, unknown
+from arnet.core.machine import limit_spinning
+from arnet.core.memory import memory_shortage
 from arnet.core.urls import redacted
 
 COMMANDS = {
@@ -50,15 +52,25 @@ def main(arguments: Sequence[str] | None = None) -> None:
         elif command == "--version":
             print(version("arnet"))
         elif command in COMMANDS:
+            limit_spinning()
             _import_command(command).run(rest)
         else:
             raise unknown("command", command, COMMANDS)
-    except (ArnetError, OSError) as error:
-        print(f"arnet: {redacted(str(error))}", file=sys.stderr)
+    except Exception as error:
+        if (message := _message(error, command)) is None:
+            raise
+        print(f"arnet: {redacted(message)}", file=sys.stderr)
         raise SystemExit(1) from None
     except KeyboardInterrupt:
         print("arnet: interrupted.", file=sys.stderr)
         raise SystemExit(130) from None
+
+
+def _message(error: Exception, command: str) -> str | None:
+    """What to tell the user, or None for a bug, which keeps its traceback."""
+    if isinstance(error, ArnetError | OSError):
+        return str(error)
+    return memory_shortage(error, has_loader_flags=command in ("fit", "validate", "test"))
 
 
 def _import_command(command: str) -> ModuleType:

@@ -6,7 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from helpers import REPOSITORY, read_json, refused, run
+from helpers import REPOSITORY, ok, read_json, refused, run, spawn
+
+from arnet.core.machine import limit_spinning
 
 
 def demo_from(package, folder, runs):
@@ -33,6 +35,33 @@ def test_the_demo_runs_from_a_wheel(tmp_path):
 @pytest.mark.skipif(not shutil.which("git") or not (REPOSITORY / ".git").exists(), reason="not a git checkout")
 def test_the_demo_runs_twice_from_a_git_url(tmp_path):
     demo_from(f"git+{REPOSITORY.as_uri()}", tmp_path, runs=2)
+
+
+WITHOUT_UNIX = """
+import importlib, os, pkgutil, signal, sys
+import arnet, lightning  # a library asks for the platform's name, which is still this one's
+del signal.SIGUSR1, signal.SIGHUP, signal.SIGKILL
+vars(os).pop("sched_getaffinity", None)
+for module in pkgutil.walk_packages(arnet.__path__, "arnet."):
+    importlib.import_module(module.name)
+assert "arnet.commands.sweep_local" in sys.modules
+"""
+
+
+def test_every_module_imports_without_the_signals_that_windows_lacks():
+    subprocess.run([sys.executable, "-c", WITHOUT_UNIX], check=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="asks GNU OpenMP")
+def test_openmp_starts_with_a_short_spin():
+    environment = {name: value for name, value in os.environ.items() if "OMP_" not in name}
+    assert "GOMP_SPINCOUNT = '3000'" in ok(spawn("fit", "--help", env=environment | {"OMP_DISPLAY_ENV": "verbose"})).err
+
+
+def test_a_users_choice_of_openmps_waiting_stands(monkeypatch):
+    monkeypatch.setattr(os, "environ", {"OMP_WAIT_POLICY": "active"})
+    limit_spinning()
+    assert os.environ == {"OMP_WAIT_POLICY": "active"}
 
 
 def test_the_demo_leaves_a_users_folder_alone(tmp_path):
