@@ -4,19 +4,42 @@ CLUSTER_PACKAGES := slurmd slurmctld slurm-client munge iproute2
 BENCH_VIDEOS ?= ../shared/data/videos/kinetics
 BENCH_UCF ?= ../shared/data/ucf9
 BENCH_SCRIPT ?= ../shared/plain_baseline.py
+NEWER_PYTHON ?= 3.14
+NEWER := .venv/python$(NEWER_PYTHON)
+# Two test processes of one thread each finish sooner than one of two threads.
+IN_PARALLEL := -n 2 --dist worksteal
+QUICK_TESTS := augmentation datamodule decode evaluation geometry manifests pack plan private_parts released scoring \
+	settings sources
+VIDEO_TESTS := awkward_videos clock_jumps compressed decode live raw_streams sound stream_sources timeline workers
 
-.PHONY: demo test tests-alone lint format docs proofs cluster-tests bench bench-limits
+.PHONY: demo quick test tests-alone test-newer newer-python lint format docs proofs cluster-tests bench bench-limits
 
 demo: .venv/.installed
 	$(BIN)/arnet demo
+
+quick: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(IN_PARALLEL) $(QUICK_TESTS:%=tests/test_%.py)
 
 # mypy uses one core, so the tests start beside it.
 test: .venv/.installed-dev
 	$(MAKE) -j 2 lint tests-alone
 
-# Two test processes of one thread each finish sooner than one of two threads.
 tests-alone: .venv/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(IN_PARALLEL)
+
+# A newer Python gets newer libraries, PyAV above all.
+test-newer: newer-python
+	OMP_NUM_THREADS=1 $(NEWER)/bin/pytest $(IN_PARALLEL) $(VIDEO_TESTS:%=tests/test_%.py)
+	$(NEWER)/bin/arnet demo --out $(NEWER)/demo
+
+newer-python: $(NEWER)/.installed
+
+$(NEWER)/.installed: pyproject.toml
+	micromamba create -q -y -p $(CURDIR)/$(NEWER) -c conda-forge python=$(NEWER_PYTHON) pip
+	$(NEWER)/bin/python -m pip install -q --no-compile -e '.[dev]'
+	touch $@
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
