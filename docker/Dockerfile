@@ -16,6 +16,8 @@ RUN pip install /opt/arnet
 # PyPI's Linux wheels of PyTorch bring the CUDA libraries, and `docker run --gpus all` brings the driver.
 FROM base AS cuda
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+# PyTorch runs some GPU operations through Triton, which compiles its launchers with a C compiler on first use.
+RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev && rm -rf /var/lib/apt/lists/*
 RUN pip install torch==2.14.1 torchvision==0.29.1
 COPY . /opt/arnet
 RUN pip install /opt/arnet
