@@ -33,7 +33,6 @@ def shard_requests(server):
     return [asked for name, asked in server.requests if name.endswith(".tar")]
 
 
-@pytest.mark.proof
 def test_training_through_dropped_connections_is_training_from_disk(trained, toy, tmp_path):
     with serving_files(toy.parent, drop_after=3000) as server:
         ok(run(*fit_arguments(f"{server.url}/data/", "run", *NO_WANDB, "--data.num_workers", 2, epochs=3)))

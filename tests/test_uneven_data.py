@@ -173,7 +173,6 @@ def test_101_videos_on_four_workers_validate_each_epoch_and_finish_the_schedule(
     assert (tmp_path / "run/checkpoints/best.ckpt").exists()
 
 
-@pytest.mark.proof
 def test_101_videos_count_once_on_one_two_and_three_ranks(trained, hundred_and_one, tmp_path):
     reports, predictions = [], []
     for ranks in (1, 2, 3):
