@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ def test_folders_globs_and_frames_are_scored_past_whatever_is_broken(trained, to
         "arnet: bare: has no videos, and no numbered images.",
         "arnet: in/empty.mp4: empty file.",
         f"arnet: {toy}: {toy} has no unlabelled split, only train and val and test.",
-        "arnet: rtsp://127.0.0.1/a: a stream, which needs --timeline.",
+        f"arnet: {shown_name('rtsp://127.0.0.1/a')}: a stream, which needs --timeline.",
     ]
 
 
@@ -73,20 +74,26 @@ def test_what_an_argument_means(argument, expected):
 
 def test_every_source_gets_a_name_of_its_own():
     names = ["in/a/take.2.mp4", "in/b/take.2.mp4", "in/b/Take.2.mov", "-", "rtsp://me:a b@host/../door.sdp?key=1"]
-    assert list(map(str, result_stems(names))) == ["a/take.2", "b/take.2", "b/Take.2-2", "stream", "door"]
+    assert list(map(str, result_stems(names))) == [
+        "a/take.2",
+        "b/take.2",
+        "b/Take.2-2",
+        "stream",
+        f"host-{shown_name(names[-1])[-8:]}",
+    ]
 
 
 @pytest.mark.parametrize(
     ("url", "shown"),
     [
-        ("rtsp://host:554/user=me&password=s3cret&channel=1.sdp?real_stream", "rtsp://host:554/"),
-        ("rtsp://host/cam/user=me_Password=s3c/ret_channel=1", "rtsp://host/cam/"),
-        ("https://host/token=s3cret/door.ts", "https://host/"),
-        ("https://host/day=3/keynote.mp4", "https://host/day=3/keynote.mp4"),
+        ("rtsp://host:554/user=me&password=s3cret&channel=1.sdp?real_stream", "rtsp://host:554"),
+        ("rtsp://host/cam/user=me_Password=s3c/ret_channel=1", "rtsp://host"),
+        ("https://host/token=s3cret/door.ts", "https://host"),
+        ("rtmp://me:s3c/ret@host/live/s3cret", "rtmp://host"),
     ],
 )
 def test_a_password_in_a_urls_path_is_neither_shown_nor_part_of_a_files_name(url, shown):
-    assert shown_name(url) == shown and "s3c" not in str(result_stems([url]))
+    assert re.fullmatch(shown + "#[0-9a-f]{8}", shown_name(url)) and "s3c" not in str(result_stems([url]))
 
 
 @pytest.mark.parametrize("command", [("predict", "--timeline"), ("extract",)])
@@ -98,7 +105,7 @@ def test_results_never_replace_those_of_another_video_with_the_same_name(command
     ok(run(*flags, name))
     before = digests(tmp_path / "out")
     monkeypatch.chdir("../tuesday")
-    refused(run(*flags, name), "another video")
+    refused(run(*flags, name), "another video" if "--timeline" in command else "features of")
     assert digests(tmp_path / "out") == before != {}
 
 

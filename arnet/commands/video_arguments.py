@@ -5,24 +5,22 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from arnet.core.errors import ArnetError
 from arnet.core.files import digest_of
 from arnet.core.messages import printable
 from arnet.core.recording import Modality
-from arnet.core.urls import redacted
+from arnet.core.urls import URL_START, stream_name
 from arnet.data.dataset import DESCRIPTION
 from arnet.data.footage import VIDEO_SUFFIXES, is_frame_name
 from arnet.data.lossless.finding import ENDINGS, FORMS, samples_in
 from arnet.data.lossless.pictures import look_of
 from arnet.data.sources.folders import Tree
-from arnet.data.streams import STANDARD_INPUT, is_stream
+from arnet.data.streams import is_stream
 from arnet.data.video import UnusableVideoError
 
 _WILDCARD = re.compile(r"[*?[]")
-_QUERY_IN_PATH = re.compile(r"(://[^/]*(?:/[^/]*)*?/)[^/]*(?:pass|pwd|token|secret|key|auth|sig|session)\w*=.*", re.I)
-"""Many cameras take their password as in ``rtsp://host/user=me&password=secret&channel=1``."""
 _MOST_STEM_BYTES = 200  # file systems allow 255, and a number and extensions follow
 
 
@@ -46,10 +44,8 @@ class Failures:
 
 
 def shown_name(name: str) -> str:
-    """What results call a source: a URL loses its user, password and query, also one that is written as a path."""
-    if not is_stream(name):
-        return name
-    return _QUERY_IN_PATH.sub(r"\1", redacted(re.sub(r"[\s'\"]", lambda found: f"%{ord(found[0]):02X}", name)))
+    """What results and messages call a source. A URL is named by its host and a digest."""
+    return stream_name(name) if URL_START.match(name) else name
 
 
 def source_id(name: str) -> str | None:
@@ -146,8 +142,8 @@ def result_stems(names: Sequence[str]) -> list[Path]:
             stem = stem if paths[name].is_dir() else stem.with_suffix("")
             stem = stem.parent / os.fsdecode(_shortened(os.fsencode(stem.name)))
         else:
-            last = "" if name == STANDARD_INPUT else shown_name(name).partition("://")[2].partition("/")[2]
-            stem = Path(re.sub(r"[^\w-]+", "_", PurePosixPath(last).stem)[:80] or "stream")
+            host_and_digest = shown_name(name).partition("://")[2]
+            stem = Path(re.sub(r"[^\w.]+", "-", host_and_digest)[-80:].strip(".-") or "stream")
         own, number = stem, 1
         while str(own).casefold() in taken:
             own = Path(f"{stem}-{(number := number + 1)}")
