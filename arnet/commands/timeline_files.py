@@ -4,11 +4,13 @@ import csv
 import html
 import io
 import json
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from arnet.core import outputs
 from arnet.core.errors import ArnetError
 from arnet.core.files import as_text, atomic_write
 from arnet.core.messages import printable
@@ -82,16 +84,17 @@ class _VttForm(Form):
 FORMS: dict[str, Form] = {".json": JsonForm(), ".csv": _CsvForm(), ".vtt": _VttForm()}
 
 
+def is_written(path: Path) -> bool:
+    """Whether there is anything to lose at this path. A full disk can leave an empty file."""
+    return path.exists() and path.stat().st_size > 0
+
+
 def check_replaceable(path: Path, live: bool = False) -> None:
     """Refuse a file that is no timeline, and any for a live source, whose earlier results could not be made again."""
-    if not path.exists():
-        return
-    if live:
+    if live and is_written(path):
         raise ArnetError(f"{path} exists, and a live run replaces nothing: choose another --out.")
     mark = FORMS[path.suffix.lower()].mark.encode()
-    with path.open("rb") as file:
-        if file.read(len(mark)) != mark:
-            raise ArnetError(f"{path} exists, and is not a timeline of arnet's: choose another --out.")
+    outputs.check_replaceable(path, outputs.starts_like(re.escape(mark)), "a timeline of arnet's")
 
 
 def check_same_source(paths: Sequence[Path], source_id: str | None) -> None:
@@ -99,7 +102,7 @@ def check_same_source(paths: Sequence[Path], source_id: str | None) -> None:
     with suppress(OSError, ValueError):
         if source_id and json.loads(paths[0].read_bytes()).get("source_id") == source_id:
             return
-    if taken := next((path for path in paths if path.exists()), None):
+    if taken := next(filter(is_written, paths), None):
         raise ArnetError(f"{taken} may be the timeline of another video: remove it, or choose another --out.")
 
 
@@ -107,10 +110,13 @@ class TimelineFile:
     """Grows by a segment at a time. Each write puts the new entry and a new tail over the old tail."""
 
     def __init__(self, path: Path, video: str, summary: Facts) -> None:
-        self._path, self._form, self._video = path, FORMS[path.suffix.lower()], video
-        self._end, self._latest_start, self._in_order = 0, -1.0, True
-        path.parent.mkdir(parents=True, exist_ok=True)
-        self._write(self._form.head(video), summary, "wb")
+        self._path, self._form, self._video = path.resolve(), FORMS[path.suffix.lower()], video
+        self._latest_start, self._in_order = -1.0, True
+        head = _encoded(self._form.head(video))
+        self._end = len(head)
+        self._tail = _encoded(self._form.tail(summary))
+        with _naming(path), atomic_write(self._path) as file:
+            file.write(head + self._tail)
 
     def add(self, segment: Segment, summary: Facts) -> None:
         """Append a segment."""
@@ -127,10 +133,34 @@ class TimelineFile:
             with atomic_write(self._path) as file:
                 file.write(b"\n\n".join([head, *cues]) + b"\n")
 
-    def _write(self, text: str, summary: Facts, mode: str = "r+b") -> None:
-        body = text.encode(errors="backslashreplace")
-        with self._path.open(mode) as file:
-            file.seek(self._end)
-            file.write(body + self._form.tail(summary).encode())
-            file.truncate()
+    def _write(self, text: str, summary: Facts) -> None:
+        body = _encoded(text)
+        tail = _encoded(self._form.tail(summary))
+        with _naming(self._path):
+            try:
+                self._replace_tail(body + tail)
+            except OSError:
+                # The old tail fits where it was, even on a full disk, and makes the file valid again.
+                self._replace_tail(self._tail)
+                raise
         self._end += len(body)
+        self._tail = tail
+
+    def _replace_tail(self, content: bytes) -> None:
+        with self._path.open("r+b") as file:
+            file.seek(self._end)
+            file.write(content)
+            file.truncate()
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="backslashreplace")
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """The system's error for a failed write names no file."""
+    try:
+        yield
+    except OSError as error:
+        raise ArnetError(f"{path} cannot be written ({error.strerror}).") from error
