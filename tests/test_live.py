@@ -72,7 +72,7 @@ def test_a_feed_that_outruns_the_model_loses_old_frames_and_neither_delay_nor_me
     monkeypatch.setattr("arnet.data.streams.MOST_WAIT_SECONDS", PATIENCE)
     with serving(Feed, send=send) as server:
         url = server.url.replace("//", "//me:s3cret@") + "/door?token=s3cret"
-        result = ok(predict("--timeline", "--json", url, "--out", "out", "--timeout", PATIENCE))
+        result = ok(predict("--timeline", "--json", url, "--out", "out", "--timeout", PATIENCE, "--live", "true"))
 
     windows, (summary,) = events(result, "window"), events(result, "summary")
     assert 9 <= len(windows) <= 12 and windows[-1]["end"] == 60
@@ -84,9 +84,8 @@ def test_a_feed_that_outruns_the_model_loses_old_frames_and_neither_delay_nor_me
     assert_follows(events(result, "segment"), SCENES, within=7)
 
     files = sorted(Path("out").iterdir())
-    assert [re.sub(r"\d", "0", path.name) for path in files] == [
-        f"door-00000000T000000Z.{suffix}" for suffix in ("csv", "json", "vtt")
-    ]
+    names = [re.fullmatch(r"127\.0\.0\.1-\d+-[0-9a-f]{8}-\d{8}T\d{6}Z\.(\w+)", path.name) for path in files]
+    assert [name[1] for name in names] == ["csv", "json", "vtt"]
     assert spans(read_json(files[1])["segments"]) == spans(events(result, "segment"))
     assert "s3cret" not in result.out + result.err + "".join(path.read_text() for path in files)
 
@@ -104,7 +103,7 @@ def test_a_feed_that_outruns_the_decoder_skips_to_a_key_frame(monkeypatch):
             all_received.set()
 
     monkeypatch.setattr(Receiver, "_put", put_in_step)
-    with feeding(streamed(frames_of(*SHORT))) as server, play_long(server.url) as playback:
+    with feeding(streamed(frames_of(*SHORT))) as server, play_long(server.url, live=True) as playback:
         first = next(frames := iter(playback))
         first_decoded.set()
         all_received.wait(PATIENCE)
@@ -190,8 +189,8 @@ def test_a_stream_replaces_nothing_in_a_folder(trained):
     with serving(Feed, send=lambda write: write(streamed(frames_of(next(scenes))))) as server:
         scenes, flags = iter(SHORT), ("--timeline", "--live", "false", "--out", "out")
         ok(predict(f"{server.url}/watch?v=1", *flags))
-        refused(predict(f"{server.url}/watch?v=2", *flags), "watch.json", "another video")
-    assert [row["label"] for row in read_csv(Path("out/watch.csv"))] == ["red"]
+        refused(predict(f"{server.url}/watch?v=1", *flags), ".json", "another video")
+    assert [row["label"] for row in read_csv(*Path("out").glob("*.csv"))] == ["red"]
 
 
 class Redirect(Feed):

@@ -126,7 +126,10 @@ def test_pauses_days_of_footage_and_a_change_of_size(trained, monkeypatch):
     wide = np.stack(list(frames_of(("red", 3), size=(32, 128))))
     wide[:, :, 48:80] = 0, 255, 0
     Path("changing.ts").write_bytes(streamed(frames_of(("blue", 3))) + streamed(wide))
-    assert spans(timeline(predict, "changing.ts")["segments"]) == [("blue", 0, 3), ("green", 3, 6)]
+    assert spans(timeline(predict, "changing.ts", "--data.whole_frame", "false")["segments"]) == [
+        ("blue", 0, 3),
+        ("green", 3, 6),
+    ]
 
 
 def test_times_do_not_drift_at_a_rate_that_no_tick_divides():

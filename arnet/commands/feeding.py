@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from arnet.commands.extractor import Extractor
+from arnet.commands.source_reader import SourceReader
 from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError
 from arnet.data.attachments import pack_array, pack_in_memory, pack_played
@@ -36,21 +37,32 @@ class Feeder:
         moved: Where that extractor lies, if not where it did.
         trust: Modules that the extractor may import.
         device: The extractor's.
+        frame_rate: The ``--frame_rate`` flag.
+
+    Attributes:
+        sources: Opens what the user names.
     """
 
     def __init__(
-        self, origin: Origin, data: VideoDataModule, moved: str | None, trust: Sequence[str], device: torch.device
+        self,
+        origin: Origin,
+        data: VideoDataModule,
+        moved: str | None,
+        trust: Sequence[str],
+        device: torch.device,
+        frame_rate: float | None = None,
     ) -> None:
         if moved and not (origin.features or origin.bank):
             raise ArnetError("--extractor is for a checkpoint that was trained on features, or with a stored bank.")
         self._origin, self._data, self._finding = origin, data, (moved, trust, device)
+        self.sources = SourceReader(origin, frame_rate)
         self._packing = Packing(**origin.packing)
         self._features = Features(**origin.features) if origin.features else None
         self._own_bank: Sample | None = None
 
     def of_file(self, name: str) -> Sample:
         """A video as the network's training samples were stored."""
-        return self._sample(partial(pack_in_memory, name))
+        return self._sample(partial(pack_in_memory, name, footage=self.sources.footage(name)))
 
     def sliding(self, seconds: float, step: float | None) -> Sliding:
         """Windows of at least these `seconds`, for :meth:`of_window`."""

@@ -16,6 +16,7 @@ from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.feeding import Feeder
 from arnet.commands.lightning_cli import running
 from arnet.commands.people import people_results, result_lines, top_classes
+from arnet.commands.source_reader import FRAME_RATE_HELP
 from arnet.commands.timeline import Timelines
 from arnet.commands.video_arguments import Failures, find_videos, is_dataset
 from arnet.core.errors import ArnetError
@@ -42,6 +43,7 @@ class PredictCLI(CheckpointCLI):
             help="Files, folders, globs or packed datasets. A timeline also takes URLs, and - for standard input.",
         )
         add("--top_k", type=PositiveInt, default=5, help="Classes to show for each video, or each live window.")
+        add("--frame_rate", type=float | None, help=FRAME_RATE_HELP)
         add("--extractor", type=str | None, help="Where the checkpoint that made this one's features or bank now lies.")
         add("--submission", type=str | None, help="Write a packed benchmark's answers to this file, for its server.")
         add("--declare", type=str | None, help="What the benchmark's server wants declared about the method.")
@@ -51,7 +53,7 @@ class PredictCLI(CheckpointCLI):
         add("--step", type=float | None, help="Seconds between windows. By default half a window, and at most 1.")
         add("--threshold", type=float | None, help="The least score that names a class: 0, or 0.5 if multi-label.")
         add("--min_duration", type=float, default=0.0, help="Ignore a class, or a break in one, that is shorter.")
-        add("--live", type=bool | None, help="Drop a stream's frames to keep up. By default, if it states no end.")
+        add("--live", type=bool | None, help="Drop a stream's frames to keep up. By default, if it comes in real time.")
         add("--timeout", type=float, default=10.0, help="Seconds without video after which a stream has stalled.")
 
     def before_instantiate_classes(self) -> None:
@@ -99,7 +101,8 @@ def run(arguments: Sequence[str]) -> None:
         submission = Submission(Path(config.submission), config.videos, module.labels, config.declare)
     trainer, found = cli.lone_trainer(), _Results(module.labels, config.top_k, not (config.json or submission))
     trainer.callbacks.append(found)  # type: ignore[attr-defined]
-    feeder = Feeder(cli.origin, data, config.extractor, config.trust, trainer.strategy.root_device)
+    device = trainer.strategy.root_device
+    feeder = Feeder(cli.origin, data, config.extractor, config.trust, device, config.frame_rate)
 
     def samples() -> Iterator[Sample]:
         for name in find_videos(config.videos, failures, modality):

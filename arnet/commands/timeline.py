@@ -13,15 +13,14 @@ from typing import Any
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.lightning_cli import running
 from arnet.commands.people import top_classes
-from arnet.commands.timeline_files import FORMS, TimelineFile, check_replaceable, check_same_source
+from arnet.commands.source_reader import SourceReader
+from arnet.commands.timeline_files import FORMS, TimelineFile, check_replaceable, check_same_source, is_written
 from arnet.commands.timeline_printing import LinesPrinter, ListPrinter, Printer
 from arnet.commands.video_arguments import Failures, is_dataset, result_stems, shown_name, source_id
 from arnet.commands.window_scorer import WindowScorer
 from arnet.core.errors import ArnetError
 from arnet.core.messages import printable, say
-from arnet.data.lossless.finding import array_footage
 from arnet.data.lossless.windows import ArrayWindow, ArrayWindowReader
-from arnet.data.packing import Packing
 from arnet.data.sliding import Window
 from arnet.data.streams import is_stream
 from arnet.data.video import UnusableVideoError
@@ -67,7 +66,7 @@ class Timelines:
             raise ArnetError("--threshold must be from 0 to 1, and --min_duration 0 or more.")
         self._score, self._stop = WindowScorer(cli), _Stop()
         self._sliding, self._why = self._score.sliding(config.window, config.step)
-        self._packing = Packing(**cli.origin.packing)
+        self._sources = SourceReader(cli.origin, config.frame_rate)
         self._said, self._ended_live = "", False
         has_streams = any(map(is_stream, config.videos))
         self._printer = Printer() if not config.json else LinesPrinter() if has_streams else ListPrinter()
@@ -117,26 +116,23 @@ class Timelines:
         if is_dataset(name):
             raise UnusableVideoError("a packed dataset, and a timeline needs the videos themselves")
         video, self._ended_live = shown_name(name), False
-        with self._reader(name) as reader:
+        with self._sources.windows(name, self._sliding, self._stop, self._config.live, self._config.timeout) as reader:
             windows: Iterator[Window | ArrayWindow] = iter(reader)
             if (first := next(windows, None)) is None:
                 return
             paths = self._paths(f"{stem}-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}" if reader.live else stem)
             self._check_paths(name, paths, reader.live)
+            if len(paths) == 1 and is_written(paths[0]):
+                say(f"This replaces the earlier timeline {paths[0]}.")
             self._announce(video, reader)
             self._segment(name, reader, chain([first], windows), paths)
-
-    def _reader(self, name: str) -> _Reader:
-        if (packing := self._packing).modality == "video":
-            return WindowReader(name, self._sliding, self._stop, self._config.live, self._config.timeout)
-        return ArrayWindowReader(array_footage(Path(name), packing.modality), packing, self._sliding, self._stop)
 
     def _announce(self, video: str, reader: _Reader) -> None:
         lengths = f"Windows of {reader.window:.3g} s ({self._why}) start every {reader.step:.3g} s."
         if lengths != self._said:
             say(f"{lengths} --window and --step change that.")
         if reader.live and self._config.live is None:
-            say(f"{printable(video)} states no end, so it is read as live. For a recording, pass --live false.")
+            say(f"{printable(video)} states no end, so frames may be dropped unless it runs ahead of the clock.")
         self._said = lengths
 
     def _segment(

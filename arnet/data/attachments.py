@@ -13,8 +13,7 @@ from arnet.data.boxes import finish_boxes
 from arnet.data.detector import check_detector, detect_boxes
 from arnet.data.encode import VideoFacts, encode_spans, encode_video
 from arnet.data.footage import Footage, Span
-from arnet.data.lossless.base import encode_array
-from arnet.data.lossless.finding import array_footage
+from arnet.data.lossless.base import ArrayFootage, encode_array
 from arnet.data.packing import Packing
 from arnet.data.playback import HeldFootage, Playback
 from arnet.data.shards import BOXES, FLOW, SOUND, Sample
@@ -49,17 +48,22 @@ def attachments_of(
     return attached
 
 
-def pack_in_memory(name: str, packing: Packing) -> Sample:
+def pack_in_memory(name: str, packing: Packing, footage: Footage | None = None) -> Sample:
     """A file as ``pack`` would store it, so that a network gets the very pixels that a test would give it.
+
+    Args:
+        name: What results call it.
+        packing: The training videos'.
+        footage: How to read it. By default it is the video at the path `name`.
 
     Raises:
         UnusableVideoError: With the reason why it cannot be used.
     """
-    if packing.modality != "video":
-        footage = array_footage(Path(name), packing.modality)
+    footage = footage or Footage(Path(name))
+    if isinstance(footage, ArrayFootage):
         return pack_array(name, footage.read_for(packing), footage.frame_rate, packing)
-    video, facts = encode_video(Path(name), packing)
-    with SoundTrack(Footage(Path(name))) as track:
+    video, facts = encode_video(footage, packing)
+    with SoundTrack(footage) as track:
         return Sample(video, name, (), facts, attachments_of(lambda: video, facts, packing, track=track))
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from arnet.data.clock import TICK
 from arnet.data.packing import Packing
-from arnet.data.playback import TICK
 
 GROUP_FRAMES = 12
 """From one key frame to the next where motion vectors are read, as in CoViAR."""

@@ -15,10 +15,11 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange
 
+from arnet.data.clock import TICK
 from arnet.data.codecs import WITH_VECTORS, codec_for
 from arnet.data.footage import Footage, Span
 from arnet.data.packing import Packing
-from arnet.data.playback import TICK, Playback, play
+from arnet.data.playback import Playback, play
 from arnet.data.signature import SHORT_SIDE, Signature
 from arnet.data.video import UnusableVideoError, Upright, open_video
 
@@ -76,14 +77,15 @@ Destination = Callable[[int], AbstractContextManager[IO[bytes]]]
 """Opens the file, for writing and reading, that takes the sample with this number."""
 
 
-def encode_video(path: Path, packing: Packing) -> tuple[bytes, VideoFacts]:
+def encode_video(source: Path | Footage, packing: Packing) -> tuple[bytes, VideoFacts]:
     """Decode a whole file or folder of frames, and give the bytes to store for it.
 
     Raises:
         UnusableVideoError: With the reason why it cannot be used.
     """
     stored = io.BytesIO()
-    ((_, outcome),) = encode_spans(Footage(path), [None], packing, lambda _: nullcontext(stored))
+    footage = source if isinstance(source, Footage) else Footage(source)
+    ((_, outcome),) = encode_spans(footage, [None], packing, lambda _: nullcontext(stored))
     if isinstance(outcome, UnusableVideoError):
         raise outcome
     return stored.getvalue(), outcome.facts

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,10 +15,12 @@ from typing import Any, BinaryIO
 from arnet.data.video import UnusableVideoError
 
 VIDEO_SUFFIXES = frozenset(
-    ".3g2 .3gp .asf .avi .divx .dv .f4v .flv .gif .h264 .h265 .hevc .m2ts .m2v .m4v .mkv .mov .mp4 .mpeg "
-    ".mpg .mts .mxf .ogv .qt .rm .rmvb .ts .vob .webm .wmv .y4m".split()
+    ".264 .265 .266 .360 .3g2 .3gp .asf .avi .dav .divx .dv .f4v .flv .gif .gxf .h261 .h263 .h264 .h265 .h266 .hevc "
+    ".ifv .insv .ivf .m1v .m2t .m2ts .m2v .m4v .mjpeg .mjpg .mkv .mod .mov .mp4 .mpeg .mpg .mts .mxf .mxg .nut .obu "
+    ".ogm .ogv .qt .rm .rmvb .tod .ts .vc1 .vob .vro .vvc .webm .wmv .wtv .y4m".split()
 )
 IMAGE_SUFFIXES = frozenset(".bmp .jpeg .jpg .pgm .png .ppm .tif .tiff .webp".split())
+USUAL_FRAME_RATE = 30.0
 
 # mmaction2 and TSN extract optical flow into the folder that holds the frames.
 _FLOW_IMAGES = re.compile(r"(flow_?)?[xyuv]_?#\.\w+")
@@ -51,11 +53,18 @@ class Footage:
         path: A video file, a folder of numbered images, or a tar.
         frame_rate: Of a folder of images.
         member: In a tar, the video's offset, size and file extension.
+        raw_rate: The frame rate of a raw stream, such as an .h264 file, in place of any that it states.
     """
 
     path: Path
-    frame_rate: float = 30.0
+    frame_rate: float = USUAL_FRAME_RATE
     member: tuple[int, int, str] | None = None
+    raw_rate: float | None = field(default=None, kw_only=True)
+
+    @property
+    def is_folder(self) -> bool:
+        """Whether it is a folder of images. One that cannot be reached is not."""
+        return os.path.isdir(self.path)  # noqa: PTH112 (Path's can raise)
 
     @property
     def suffix(self) -> str:

@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import av
-from av.container import InputContainer
 
 from arnet.core.machine import usable_cores
-from arnet.data.footage import Footage
-from arnet.data.playback import TICK, TRUNCATED, Images, refuse_plain_faults
+from arnet.data.clock import TICK, Clock
+from arnet.data.footage import USUAL_FRAME_RATE, Footage
+from arnet.data.playback import TRUNCATED, Images, refuse_plain_faults
 from arnet.data.streams import Arrival, Receiver, is_stream
 from arnet.data.truncation import is_cut_short
 from arnet.data.video import UnusableVideoError, as_fraction, open_video
 
-_USUAL_FPS, _MOST_BELIEVED_FPS = 30, 300  # a header without a rate may give its clock's instead
 _MOST_FRAMES_OUT_OF_ORDER = 4.5
 """A timestamp that goes further back starts a new clock, as where two recordings were joined."""
 _PIXELS_FOR_THREADS = 1280 * 720
@@ -47,7 +46,7 @@ class LongPlayback:
     Attributes:
         fps: The stated frames a second.
         pixel_aspect: The width of a pixel over its height, if stated.
-        live: Whether the source does not wait for its reader.
+        live: Whether the source is a stream that may never end.
         fault: After the last frame, why some are missing, if they are.
     """
 
@@ -55,6 +54,11 @@ class LongPlayback:
     pixel_aspect: Fraction | None = None
     live = False
     fault = ""
+
+    @property
+    def drops(self) -> bool:
+        """Whether, just now, a reader that is slow should lose frames rather than fall behind."""
+        return False
 
     def __iter__(self) -> Iterator[Shown]:
         try:
@@ -67,15 +71,21 @@ class LongPlayback:
 
 
 @contextmanager
-def play_long(name: str, live: bool | None = None, timeout: float = 10.0) -> Iterator[LongPlayback]:
+def play_long(
+    name: str,
+    live: bool | None = None,
+    timeout: float = 10.0,
+    frame_rate: float = USUAL_FRAME_RATE,
+    raw_rate: float | None = None,
+) -> Iterator[LongPlayback]:
     """Open a file, a folder of frames or a stream, or raise :class:`UnusableVideoError`.
 
-    `live` and `timeout` are a stream's :class:`Receiver`'s.
+    `live` and `timeout` are a stream's :class:`Receiver`'s, and the rates are :class:`Footage`'s.
     """
     if is_stream(name):
-        with Receiver(name, live, timeout) as receiver:
-            yield _Packets(receiver.container, receiver.stream, receiver, bool(receiver.live))
-    elif (footage := Footage(Path(name))).path.is_dir():
+        with Receiver(name, live, timeout, raw_rate) as receiver:
+            yield _Packets(receiver.stream, receiver.clock, receiver, bool(receiver.live))
+    elif (footage := Footage(Path(name), frame_rate)).path.is_dir():
         yield _Folder(footage)
     else:
         with footage.open() as file:
@@ -83,8 +93,10 @@ def play_long(name: str, live: bool | None = None, timeout: float = 10.0) -> Ite
             fault = TRUNCATED if is_cut_short(file) else ""
             file.seek(0)
             with open_video(file) as (container, stream):
+                clock = Clock(container, stream, raw_rate)
+                clock.check_known()
                 arrivals = (Arrival(packet, 0.0) for packet in container.demux(stream) if packet.size)
-                yield _Packets(container, stream, arrivals, fault=fault)
+                yield _Packets(stream, clock, arrivals, fault=fault)
 
 
 class _Folder(LongPlayback):
@@ -98,28 +110,36 @@ class _Folder(LongPlayback):
 class _Packets(LongPlayback):
     def __init__(
         self,
-        container: InputContainer,
         stream: av.VideoStream,
+        clock: Clock,
         arrivals: Iterable[Arrival],
         live: bool = False,
         fault: str = "",
     ) -> None:
-        rates = (stream.average_rate, stream.guessed_rate, _USUAL_FPS)
-        self.fps = float(next(rate for rate in rates if rate and rate <= _MOST_BELIEVED_FPS))
+        self.fps = float(clock.rate)
         self.pixel_aspect, self.live, self.fault = as_fraction(stream.sample_aspect_ratio), live, fault
         self._arrivals, self._decoder = arrivals, stream.codec_context
-        self._unit = as_fraction(stream.time_base) or TICK
-        self._format, self._seconds, self._lost, self._breaks = container.format.name, 0.0, 0, 0
-        self._start = float((stream.start_time or 0) * self._unit)
+        self._clock = clock
+        self._seconds, self._lost, self._breaks = 0.0, 0, 0
+        self._start = float((stream.start_time or 0) * clock.unit)
         if self._decoder.width * self._decoder.height > _PIXELS_FOR_THREADS:
             self._decoder.thread_type, self._decoder.thread_count = "AUTO", min(4, usable_cores())
 
+    @property
+    def drops(self) -> bool:
+        return isinstance(self._arrivals, Receiver) and self._arrivals.drops
+
     def _frames(self) -> Iterator[Shown]:
         last, size, clock = None, None, 0.0
+        last_arrived, last_lost = 0.0, 0
         for count, (frame, arrived) in enumerate(self._decoded()):
             stamp = self._stamp(frame, arrived)
             if count:
                 gap = 1 / self.fps if stamp is None or last is None else stamp - last
+                # Frames that were lost leave a true gap, and so does a live feed that falls silent.
+                explained = max((self._lost - last_lost) / self.fps, arrived - last_arrived if self.live else 0.0)
+                if self._clock.is_jump(gap - explained):
+                    gap = (1 + self._lost - last_lost) / self.fps
                 # A frame that repeats a time, or is out of order, follows the last one without delaying the rest.
                 clock += gap if gap * self.fps > -_MOST_FRAMES_OUT_OF_ORDER else 1 / self.fps
                 self._seconds = max(clock, self._seconds + (float(TICK) if gap > 0 else 1 / self.fps))
@@ -130,13 +150,14 @@ class _Packets(LongPlayback):
             elif size != (frame.width, frame.height):
                 self._breaks, self.pixel_aspect = self._breaks + 1, as_fraction(self._decoder.sample_aspect_ratio)
             last, size = stamp, (frame.width, frame.height)
+            last_arrived, last_lost = arrived, self._lost
             yield Shown(frame, self._seconds, count + self._lost, self._breaks, arrived)
 
     def _stamp(self, frame: av.VideoFrame, arrived: float) -> float | None:
-        if self.live and self._format == "mpjpeg":  # it has no times, and FFmpeg makes up 25 frames a second
+        if not self._clock.is_known:  # only a live feed is read without a rate
             return arrived
-        stamp = frame.dts if self._format == "avi" else frame.pts  # as in `StreamPlayback`
-        return None if stamp is None else float(stamp * self._unit)
+        stamp = self._clock.stamp(frame)
+        return None if stamp is None else float(stamp * self._clock.unit)
 
     def _decoded(self) -> Iterator[tuple[av.VideoFrame, float]]:
         arrived, is_cut = time.monotonic(), False

@@ -1,6 +1,6 @@
 """What a dataset stores of each video."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from arnet.core.errors import ArnetError
@@ -22,6 +22,8 @@ class Packing:
         modality: What the samples are. All but video is stored without loss, and never scaled.
         skeleton: For skeletons, their kind in :mod:`arnet.core.skeletons`.
         sound: Whether each video's sound is stored beside it.
+        frame_rate: Of the source's folders of frames or arrays, if it had any. It is kept for ``predict``, and is no
+            part of what makes two packings the same.
     """
 
     short_side: int = 256
@@ -34,6 +36,7 @@ class Packing:
     modality: Modality = "video"
     skeleton: str = ""
     sound: bool = False
+    frame_rate: float | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if self.short_side < 2:
@@ -56,6 +59,7 @@ class Packing:
     def stated(self) -> dict[str, Any]:
         """The settings that digests cover. Additions that are not used leave a dataset's fingerprint as it is."""
         settings = asdict(self)
+        del settings["frame_rate"]
         if self.codec == "h264" or self.keep_original or self.compressed:
             del settings["codec"]
         if self.modality == "video":

@@ -12,11 +12,11 @@ import av
 import numpy as np
 from av.container import InputContainer
 
+from arnet.data.clock import TICK, Clock, exact_rate
 from arnet.data.footage import Footage
 from arnet.data.truncation import is_cut_short
 from arnet.data.video import IMAGE_FORMATS, UnusableVideoError, as_fraction, open_video
 
-TICK = Fraction(1, 90_000)
 MAX_HOURS = 48
 TRUNCATED = "truncated: the file ends before its video does"
 
@@ -72,7 +72,7 @@ def play(footage: Footage) -> Iterator[Playback]:
             raise UnusableVideoError(TRUNCATED)
         file.seek(0)
         with open_video(file) as (container, stream):
-            yield StreamPlayback(container, stream)
+            yield StreamPlayback(container, stream, footage.raw_rate)
 
 
 def refuse_plain_faults(file: BinaryIO) -> None:
@@ -92,14 +92,17 @@ def _check_duration(seconds: float) -> None:
 class StreamPlayback(Playback):
     """The frames of an open video."""
 
-    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
-        _check_duration((container.duration or 0) / av.time_base)
+    def __init__(self, container: InputContainer, stream: av.VideoStream, raw_rate: float | None = None) -> None:
+        self._clock = Clock(container, stream, raw_rate)
+        self._clock.check_known()
+        if not self._clock.can_jump:
+            _check_duration((container.duration or 0) / av.time_base)
         self._container, self._stream = container, stream
-        self.rate = as_fraction(stream.average_rate or stream.guessed_rate) or Fraction(30)
+        # A high-speed camera's own rate counts too. It times only the frames that have no timestamp.
+        stated = as_fraction(stream.average_rate or stream.guessed_rate)
+        self.rate = stated if stated and not (self._clock.is_raw or self._clock.can_jump) else self._clock.rate
         self.pixel_aspect = as_fraction(stream.sample_aspect_ratio)
         self._packet_stamps, self._frame_stamps = array("q"), array("q")
-        # AVI stores no display times, so those come out of order. Its decoding times do count dropped frames.
-        self._timed = container.format.name != "avi"
 
     def __iter__(self) -> Iterator[tuple[av.VideoFrame, int]]:
         tick, short_packet, broken_frame = 0, False, False
@@ -109,7 +112,7 @@ class StreamPlayback(Playback):
                 if not packet.is_discard:
                     self._packet_stamps.append(_NO_STAMP if packet.pts is None else packet.pts)
             for frame in packet.decode():
-                stamp = frame.pts if self._timed else frame.dts
+                stamp = self._clock.stamp(frame)
                 tick += self._ticks_since_last(stamp) if self._frame_stamps else 0
                 _check_duration(tick / TICK.denominator)
                 self._frame_stamps.append(_NO_STAMP if stamp is None else stamp)
@@ -120,23 +123,26 @@ class StreamPlayback(Playback):
             raise UnusableVideoError(TRUNCATED)
 
     def _ticks_since_last(self, stamp: int | None) -> int:
-        last, unit = self._frame_stamps[-1], as_fraction(self._stream.time_base)
-        if unit and stamp is not None and stamp > last != _NO_STAMP:
-            return max(1, round((stamp - last) * unit / TICK))
+        last = self._frame_stamps[-1]
+        if stamp is not None and stamp > last != _NO_STAMP:
+            gap = (stamp - last) * self._clock.unit
+            if not self._clock.is_jump(gap):
+                return max(1, round(gap / TICK))
         return max(1, round(1 / self.rate / TICK))
 
     @property
     def seekable(self) -> bool:
         stamps = np.sort(self._packet_stamps)
         one_each = np.array_equal(stamps, self._frame_stamps) and stamps[0] != _NO_STAMP and np.diff(stamps).all()
-        return self._timed and bool(one_each) and self._stream.codec_context.codec.canonical_name in _SEEKABLE_CODECS
+        codec = self._stream.codec_context.codec.canonical_name
+        return self._clock.has_display_times and bool(one_each) and codec in _SEEKABLE_CODECS
 
 
 class Images(Playback):
     """The frames of a folder."""
 
     def __init__(self, paths: list[Path], frame_rate: float) -> None:
-        self._paths, self.rate = paths, Fraction(frame_rate).limit_denominator(1001)
+        self._paths, self.rate = paths, exact_rate(frame_rate)
 
     def __iter__(self) -> Iterator[tuple[av.VideoFrame, int]]:
         for number, path in enumerate(self._paths):

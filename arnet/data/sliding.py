@@ -14,8 +14,9 @@ import torch
 from av.video.reformatter import ColorRange
 
 from arnet.core.batch import DecodedBatch, Layout
+from arnet.data.clock import TICK
 from arnet.data.long_playback import LongPlayback, Shown
-from arnet.data.playback import TICK, Playback
+from arnet.data.playback import Playback
 from arnet.data.sampling import Sampling
 from arnet.data.video import UnusableVideoError, Upright
 from arnet.data.windows import clip_seconds

@@ -3,13 +3,14 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import IO, Self
 
 import av
 from av.container import InputContainer
 
+from arnet.data.clock import Clock
 from arnet.data.encode import VideoFacts
 from arnet.data.footage import Footage
 from arnet.data.playback import MAX_HOURS
@@ -71,10 +72,14 @@ def _decode(footage: Footage, out: IO[bytes]) -> None:
         # AVI stores no display times: its first frame is shown when the stream starts.
         stamp = stream.start_time if container.format.name == "avi" or first.pts is None else first.pts
         origin = float((stamp or 0) * (stream.time_base or 0))
+    jumps = _clock_jumps(footage)
     place: int | None = None
     with footage.open() as file, open_video(file) as (container, _):
         for frame in _resampled(container):
-            due = (place or 0) if frame.time is None else round((frame.time - origin) * RATE)
+            due = place or 0
+            if frame.time is not None:
+                skipped = sum(seconds for middle, seconds in jumps if frame.time > middle)
+                due = round((frame.time - skipped - origin) * RATE)
             if place is not None and place - due > _LONGEST_OVERLAP:
                 raise UnusableVideoError("its sound's clock runs backwards, as where two recordings were joined")
             if due > MAX_HOURS * 3600 * RATE:
@@ -83,6 +88,17 @@ def _decode(footage: Footage, out: IO[bytes]) -> None:
             out.seek(_BYTES * max(0, place))
             out.write(frame.to_ndarray()[0, max(0, -place) :].tobytes())
             place += frame.samples
+
+
+def _clock_jumps(footage: Footage) -> list[tuple[float, float]]:
+    """Where the frames' clock jumps forward: the time in the middle of each gap, and the seconds that it skips."""
+    with footage.open() as file, open_video(file) as (container, stream):
+        clock = Clock(container, stream)
+        if not clock.can_jump:
+            return []
+        times = sorted(float(packet.pts * clock.unit) for packet in container.demux(stream) if packet.pts is not None)
+    gaps = ((before, after) for before, after in pairwise(times) if clock.is_jump(after - before))
+    return [((before + after) / 2, after - before - float(1 / clock.rate)) for before, after in gaps]
 
 
 def _resampled(container: InputContainer) -> Iterator[av.AudioFrame]:

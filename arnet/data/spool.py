@@ -64,9 +64,8 @@ class Spool:
         """A name that changes with anything that changes the entry's stored video."""
         footage, span = entry.footage, entry.span and astuple(entry.span)
         boxes = [] if entry.boxes is None else [entry.boxes.hex()]
-        return digest_of(
-            [entry.name, span, self.stamp(footage), footage.frame_rate, *self._packing.stated.values(), *boxes]
-        )
+        rates = [footage.frame_rate, footage.raw_rate] if footage.raw_rate else [footage.frame_rate]
+        return digest_of([entry.name, span, self.stamp(footage), *rates, *self._packing.stated.values(), *boxes])
 
     def profile(self, entry: Entry) -> Profile | None:
         """None for an entry that is not encoded."""

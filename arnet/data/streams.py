@@ -15,6 +15,8 @@ from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
 from arnet.core.errors import listed
 from arnet.core.urls import URL_START
+from arnet.data.clock import Clock
+from arnet.data.pace import Pace
 from arnet.data.video import CONTAINERS, UnusableVideoError, open_container, video_stream
 
 STANDARD_INPUT = "-"
@@ -29,11 +31,11 @@ _PROTOCOLS = {
     "tcp": "tcp",
     "udp": "udp",
 }
-# As for files, there is no playlist format, nor SDP, which names addresses to read from.
-_FORMATS = f"{CONTAINERS},live_flv,mpjpeg,nut"
 _FIRST_WAITS = 3
 """Opening connects, probes and waits for a key frame, so it gets this many timeouts."""
 _MOST_LIVE_BYTES, _MOST_RECORDED_PACKETS = 2**26, 16
+_MOST_UNDECIDED_PACKETS = 10_000
+"""Room for the backlog with which a live feed may start, after which its pace shows."""
 
 
 def is_stream(name: str) -> bool:
@@ -54,18 +56,29 @@ class Receiver:
 
     Args:
         name: A URL, or ``-``.
-        live: Whether to drop packets rather than keep the sender waiting. None asks whether the source states an end.
+        live: Whether to drop packets rather than keep the sender waiting. None drops them only if the source states no
+            end, and only while it does not run ahead of the clock.
         timeout: The seconds without a video packet after which the stream counts as stalled.
+        raw_rate: The frame rate of a raw stream, in place of any that it states.
     """
 
     container: InputContainer
     stream: av.VideoStream
+    clock: Clock
 
-    def __init__(self, name: str, live: bool | None, timeout: float) -> None:
+    def __init__(self, name: str, live: bool | None, timeout: float, raw_rate: float | None = None) -> None:
+        self._raw_rate = raw_rate
+        self._pace: Pace | None = None
+        self._last_stamp: int | None = None
         self.live, self._timeout, self._address = live, timeout, _address_and_options(name)
         self._changed, self._waiting, self._waiting_bytes = Condition(), deque[Arrival](), 0
         self._opened = self._ended = self._closed = False
         self._fault: Exception | None = None
+
+    @property
+    def drops(self) -> bool:
+        """Whether, just now, packets that the reader has no time for are dropped."""
+        return bool(self.live) and not (self._pace and self._pace.is_ahead)
 
     def __enter__(self) -> Self:
         # A daemon, because nothing can interrupt a read from a pipe.
@@ -118,8 +131,13 @@ class Receiver:
 
     def _pass_on(self, container: InputContainer) -> None:
         self.container, self.stream = container, video_stream(container)
-        if self.live is None:
+        self.clock = Clock(container, self.stream, self._raw_rate)
+        is_camera = container.format.name == "mpjpeg"
+        if self.live is None and (self.clock.is_known or is_camera):
             self.live = self._address[0].startswith("udp:") or not _states_an_end(container, self.stream)
+            self._pace = Pace() if self.clock.is_known else None
+        if not self.live:  # a live feed is timed by when its frames arrive
+            self.clock.check_known()
         with self._changed:
             self._opened = True
             self._changed.notify_all()
@@ -131,6 +149,8 @@ class Receiver:
                 if time.monotonic() - asked > 2 * self._timeout:
                     raise self._stalled()
                 if packet.size:
+                    if self._pace:
+                        self._pace.add(self._seconds_added_by(packet), time.monotonic() - asked if given else 0.0)
                     self._put(packet)
                 asked, given = time.monotonic(), given + bool(packet.size)
         except av.FFmpegError as error:
@@ -141,11 +161,25 @@ class Receiver:
             cause = "an MP4 whose index comes last needs a file, or a server that takes range requests"
         self._end(UnusableVideoError(cause) if cause else None)
 
+    def _seconds_added_by(self, packet: av.Packet) -> float:
+        """Negative for a frame that is shown before the last one, so that the sum is the video's length."""
+        stamp = self.clock.stamp(packet)
+        last, self._last_stamp = self._last_stamp, stamp
+        if stamp is not None and last is not None:
+            gap = float((stamp - last) * self.clock.unit)
+            if gap > -1 and not self.clock.is_jump(gap):
+                return gap
+        return float(1 / self.clock.rate)
+
+    def _has_room(self) -> bool:
+        most_packets = _MOST_UNDECIDED_PACKETS if self.live else _MOST_RECORDED_PACKETS
+        return len(self._waiting) < most_packets and self._waiting_bytes <= _MOST_LIVE_BYTES
+
     def _put(self, packet: av.Packet) -> None:
         with self._changed:
             waiting, now, dropped = self._waiting, time.monotonic(), 0
-            if not self.live:
-                self._changed.wait_for(lambda: len(waiting) < _MOST_RECORDED_PACKETS or self._closed)
+            if not self.drops:
+                self._changed.wait_for(lambda: self._has_room() or self._closed)
             elif waiting:
                 is_late = packet.is_keyframe and now - waiting[0].time > MOST_WAIT_SECONDS
                 if is_late or self._waiting_bytes > _MOST_LIVE_BYTES:
@@ -165,11 +199,11 @@ def _address_and_options(name: str) -> tuple[str, dict[str, str]]:
     if name == STANDARD_INPUT:
         if os.isatty(0):
             raise UnusableVideoError("standard input is a terminal: pipe a video into it")
-        return "fd:", {"protocol_whitelist": "fd", "format_whitelist": _FORMATS}  # unlike `pipe:`, it seeks in a file
+        return "fd:", {"protocol_whitelist": "fd", "format_whitelist": CONTAINERS}  # `pipe:` cannot seek in a file
     scheme, _, rest = name.partition("://")
     if (scheme := scheme.lower()) not in _PROTOCOLS:
         raise UnusableVideoError(f"arnet reads {listed(list(_PROTOCOLS), 8)}: pipe any other stream into `-`")
-    options = {"protocol_whitelist": _PROTOCOLS[scheme], "format_whitelist": _FORMATS}
+    options = {"protocol_whitelist": _PROTOCOLS[scheme], "format_whitelist": CONTAINERS}
     options["analyzeduration"] = "1500000"  # microseconds; by default, FLV's first frame waits for 5 seconds
     # By default FFmpeg accepts any certificate.
     options |= {"tls_verify": "1", "ca_file": os.environ.get("SSL_CERT_FILE") or DEFAULT_CA_BUNDLE_PATH}

@@ -1,10 +1,12 @@
 """Opening a video safely, and bringing its frames to one form: upright, square-pixel YUV 4:2:0."""
 
+import errno
 import math
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import islice
 from typing import Any, BinaryIO
 
 import av
@@ -12,11 +14,21 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-# No playlist format is listed: FFmpeg would open the other files that a playlist names.
-CONTAINERS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,gif,asf,ogg,mxf,dv,rm,yuv4mpegpipe,h264,hevc,m4v"
+# Only formats that lie in one file are listed. For a playlist, FFmpeg would open the files and URLs that it names.
+_GENERAL = "mov,matroska,avi,mpegts,mpeg,flv,live_flv,asf,ogg,rm,ivr,nut,ivf,nsv,kux,vivo,mtv,swf,smjpeg,yuv4mpegpipe"
+_CAMERAS_AND_BROADCAST = "dv,mxf,gxf,lxf,wtv,nuv,pva,ty,r3d,cine,ser"
+_SURVEILLANCE = "dhav,hxvs,ifv,ingenient,iv8,luodat,lvf,msnwctcp,mxg,nc,sdr2"
+_ANIMATIONS = "gif,apng,webp_anim,flic,bink,smk,roq,film_cpk"
+_RAW_STREAMS = (
+    "h261,h263,h264,hevc,vvc,evc,m4v,mpegvideo,av1,obu,vc1,vc1test,avs2,avs3,cavsvideo,dirac,dnxhd,apv,"
+    "mjpeg,mjpeg_2000,mpjpeg,jpeg_pipe"
+)
+CONTAINERS = ",".join([_GENERAL, _CAMERAS_AND_BROADCAST, _SURVEILLANCE, _ANIMATIONS, _RAW_STREAMS])
 IMAGE_FORMATS = "jpeg_pipe,png_pipe,bmp_pipe,webp_pipe,tiff_pipe,pgm_pipe,ppm_pipe"
 MAX_PIXELS = 16384 * 8192
 _BT601 = 6  # FFmpeg's AVCOL_SPC_SMPTE170M
+_JPEG_START = b"\xff\xd8\xff"
+_MOST_PICTURES_IN_A_PHOTO = 4  # cameras append previews, depth and gain maps
 # PyAV 18 refuses a file whose tags are not UTF-8. PyAV 19 opens it, and no longer takes this argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 
@@ -44,8 +56,12 @@ def as_fraction(rational: Any) -> Fraction | None:
 def open_video(file: BinaryIO, formats: str = CONTAINERS) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     """Open the first video stream, and turn FFmpeg's errors into :class:`UnusableVideoError`."""
     try:
+        if formats == CONTAINERS and _is_photo(file):
+            raise UnusableVideoError("a picture, not a video")
         container = open_container(file, {"format_whitelist": formats})
     except (av.FFmpegError, OSError) as error:
+        if error.errno == errno.EINVAL:  # FFmpeg knows the format, but it is not listed
+            raise UnusableVideoError("not a video in a format that arnet reads") from error
         raise UnusableVideoError("not a video, or its header is damaged") from error
     with container:
         stream = video_stream(container)
@@ -53,6 +69,20 @@ def open_video(file: BinaryIO, formats: str = CONTAINERS) -> Iterator[tuple[Inpu
             yield container, stream
         except av.FFmpegError as error:
             raise UnusableVideoError(f"damaged video data ({error.strerror})") from error
+
+
+def _is_photo(file: BinaryIO) -> bool:
+    """Motion JPEG begins as a photograph does, and only has more pictures."""
+    start = file.tell()
+    try:
+        if file.read(len(_JPEG_START)) != _JPEG_START:
+            return False
+        file.seek(start)
+        with open_container(file, {"format_whitelist": "mjpeg,jpeg_pipe,jpeg_mpf"}) as container:
+            pictures = (packet for packet in container.demux() if packet.size)
+            return next(islice(pictures, _MOST_PICTURES_IN_A_PHOTO, None), None) is None
+    finally:
+        file.seek(start)
 
 
 def video_stream(container: InputContainer) -> av.VideoStream:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from threading import Condition, Event, Thread
 from typing import Self
 
+from arnet.data.footage import USUAL_FRAME_RATE
 from arnet.data.long_playback import play_long
 from arnet.data.sliding import Sliding, Window
 from arnet.data.video import UnusableVideoError
@@ -20,8 +21,10 @@ class WindowReader:
         name: A file, a folder of frames or a stream.
         sliding: Its windows.
         stop: Once set, ends the iteration.
-        live: Whether a stream is live. None asks whether it states an end.
+        live: Whether a stream is live. None asks whether it states an end, and how fast it comes.
         timeout: The seconds without video after which a stream counts as stalled.
+        frame_rate: Of a folder of frames.
+        raw_rate: Of a raw stream, in place of any that it states.
 
     Attributes:
         live: Whether the source is. Like `window` and `step`, in seconds, it is known by the first window.
@@ -33,9 +36,17 @@ class WindowReader:
     step: float
 
     def __init__(
-        self, name: str, sliding: Sliding, stop: Event | None = None, live: bool | None = None, timeout: float = 10.0
+        self,
+        name: str,
+        sliding: Sliding,
+        stop: Event | None = None,
+        live: bool | None = None,
+        timeout: float = 10.0,
+        frame_rate: float = USUAL_FRAME_RATE,
+        raw_rate: float | None = None,
     ) -> None:
-        self._source, self._sliding, self._stop = (name, live, timeout), sliding, stop or Event()
+        self._source = name, live, timeout, frame_rate, raw_rate
+        self._sliding, self._stop = sliding, stop or Event()
         self._changed, self._ended, self._closed = Condition(), False, False
         self._waiting: Window | None = None
         self._error: Exception | None = None
@@ -77,7 +88,8 @@ class WindowReader:
                 fault = "has no frame that decodes"
                 for window in self._sliding(playback):
                     with self._changed:
-                        self._changed.wait_for(lambda: self.live or not self._waiting or self._closed)
+                        while self._waiting and not (playback.drops or self._closed):
+                            self._changed.wait(_SHORT_WAIT_SECONDS)  # a stream's pace can change meanwhile
                         if self._closed:
                             return
                         self._waiting, fault = window, ""
