@@ -97,6 +97,9 @@ def test_a_run_stops_without_the_weights_starts_from_them_and_resumes_without_th
     assert "from step 1" in ok(run(*command, "--trainer.max_epochs", 2)).err
     assert arnet.load(checkpoint).origin.pretrained_on == ["kinetics400"]
     refused(run(*command, "--init_from", "null"), "another run")
+    tuned_again = settings(data, "--method", "r3d", "--scale", "small", "--init_from", str(checkpoint))
+    assert (tuned_again["variant"], tuned_again["recipe"]) == ("torchvision-18", "finetune")
+    assert tuned_again["model.network.front_end.std"] == [0.22803, 0.22145, 0.216989]
 
 
 def test_random_weights_are_announced_before_the_first_step(data):

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, cast
 
-from arnet.commands.default_start import default_start
+from arnet.commands.default_start import default_start, start_behind
 from arnet.commands.downstream import default_run_dir, downstream_method
 from arnet.commands.pieces import flatten, merge
 from arnet.commands.settings import resolve
@@ -78,10 +78,16 @@ def resolve_with_start(arguments: Sequence[str], needs_data: bool = True) -> tup
         return resolve(arguments, needs_data)
     if not source:
         name = default_start(stated, needs_data)
-        return _resolve_default_start(arguments, needs_data, name, chosen) if name else resolve(arguments, needs_data)
+        if name is None:
+            return resolve(arguments, needs_data)
+        settings, flags = _resolve_default_start(arguments, needs_data, name, chosen)
+        return settings | {"init_from": name}, flags
     published = open_published(str(source))
     if published is not None:
         return _resolve_published(arguments, needs_data, published, stated)
+    name = start_behind(Path(source), chosen)
+    if name is not None:
+        return _resolve_default_start(arguments, needs_data, name, chosen)
     if chosen.get("method") or chosen.get("model.class_path"):
         return resolve(arguments, needs_data)
     if not Path(source).exists():
@@ -96,11 +102,11 @@ def _resolve_default_start(
     entry = catalogue.entries()[name]
     network = catalogue.network_of(name)
     implied = {f"model.network.{key}": value for key, value in network.items()}
-    if chosen.get("scale") != "small":  # whose clips suit a laptop
+    if (chosen.get("scale") or "paper") == "paper":  # a smaller one keeps its own cheap clips
         implied |= {f"data.{key}": entry["data"][key] for key in _SAMPLING}
     settings, flags = resolve([*arguments, "--variant", entry["variant"]], needs_data, start=implied)
     run_dir = settings.get("run_dir") or run_dir_of(entry["method"], chosen.get("variant"))
-    return settings | {"init_from": name, "run_dir": run_dir}, flags
+    return settings | {"run_dir": run_dir}, flags
 
 
 def _resolve_published(

@@ -1,11 +1,16 @@
 """The published checkpoint from which a method starts, where it would otherwise start from random weights."""
 
+from pathlib import Path
+from typing import Any
+
+from arnet.commands.pieces import flatten
 from arnet.commands.settings import dataset_of
 from arnet.commands.stated import Stated
 from arnet.core import experiments
 from arnet.core.messages import say
 from arnet.core.scoring import Scoring
 from arnet.modules import VideoModule
+from arnet.modules.checkpoint import read_checkpoint
 from arnet.modules.freezing import backbones
 from arnet.published import catalogue
 
@@ -18,14 +23,38 @@ def default_start(stated: Stated, needs_data: bool) -> str | None:
     chosen = stated.chosen
     if "init_from" in chosen or chosen.get("teacher") or chosen.get("recipe") not in _FINE_TUNING_RECIPES:
         return None
-    if any(f"{key}.".startswith("model.network.") and key not in _KEEP_THE_TENSORS for key in chosen):
-        return None
-    for name, entry in catalogue.entries().items():
-        is_its_variant = chosen["variant"] == entry.get("variant") if "variant" in chosen else entry.get("first_choice")
-        fits_scale = (chosen.get("scale") or "paper") in entry.get("default_at", ())
-        if entry["method"] == chosen.get("method") and is_its_variant and fits_scale:
+    for name, entry in _entries_that_fit(chosen).items():
+        is_chosen = "variant" in chosen or entry.get("first_choice")
+        if is_chosen and (chosen.get("scale") or "paper") in entry["default_at"]:
             return name if _suits_the_data(entry["method"], stated, needs_data) else None
     return None
+
+
+def start_behind(checkpoint: Path, chosen: dict[str, Any]) -> str | None:
+    """The default start whose network an arnet checkpoint has, which the same ``--method`` must then give again."""
+    entries = _entries_that_fit(chosen)
+    if not entries or not checkpoint.is_file():
+        return None
+    stored = dict(flatten(read_checkpoint(checkpoint)[0].config))
+    for name, entry in entries.items():
+        marks = {f"model.network.{key}": value for key, value in entry["network"].items()}
+        marks |= {"method": entry["method"], "variant": entry["variant"]}
+        if all(stored.get(key) == value for key, value in marks.items()):
+            return name
+    return None
+
+
+def _entries_that_fit(chosen: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """The default starts that agree with all that the user says of the network."""
+    if any(f"{key}.".startswith("model.network.") and key not in _KEEP_THE_TENSORS for key in chosen):
+        return {}
+    return {
+        name: entry
+        for name, entry in catalogue.entries().items()
+        if "default_at" in entry
+        and entry["method"] == chosen.get("method")
+        and entry["variant"] == chosen.get("variant", entry["variant"])
+    }
 
 
 def _suits_the_data(method: str, stated: Stated, needs_data: bool) -> bool:
