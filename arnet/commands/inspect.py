@@ -12,7 +12,7 @@ from arnet.core.errors import ArnetError
 from arnet.core.parser import Parser
 from arnet.data.dataset import Description, Split
 from arnet.data.index import Record
-from arnet.data.leaks import Finding, find_shared_footage
+from arnet.data.leaks import Finding, find_shared_footage, leaked_videos
 from arnet.data.remote import root_at
 
 _MOST_SIZES = 5
@@ -41,7 +41,11 @@ def run(arguments: Sequence[str]) -> None:
             splits[name] = _figures(split, records[name])
     everything = [record for split_records in records.values() for record in split_records]
     # Features have no pictures to compare. They carry their videos' marks instead.
-    findings = [] if description.features else find_shared_footage(everything)
+    findings = [] if description.features else find_shared_footage(everything, description.benchmark)
+    if not description.features:  # an earlier release stored a count that knew fewer kinds of leak
+        leaked = Counter(name for name, _ in leaked_videos(findings))
+        for name, figures in splits.items():
+            figures["leaked"] = leaked[name]
     kinds = {
         "leaks": [each for each in findings if each.leaked],
         "copies": [each for each in findings if not each.leaked],

@@ -3,25 +3,25 @@
 import inspect
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
 from arnet.commands.parsing import call_with_arguments
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, listed
 from arnet.core.recording import Modality
 from arnet.data.attachments import check_tools
 from arnet.data.dataset import DESCRIPTION, Description, flags_of
 from arnet.data.formats import read_source
-from arnet.data.leaks import Finding
-from arnet.data.pack import BusyError, Job, pack, pack_part
+from arnet.data.leaks import leaked_videos
+from arnet.data.pack import BusyError, Job, Packed, pack, pack_part
 from arnet.data.packing import Packing
 from arnet.data.skipped import TABLE, read_skipped
 from arnet.data.sources.box_tables import with_boxes
 from arnet.data.sources.class_names import with_class_names
 from arnet.data.sources.columns import ManifestOptions
-from arnet.data.sources.listing import Listing
+from arnet.data.sources.listing import UNLABELLED, Listing
 from arnet.data.sources.modalities import IN_FRAMES
 from arnet.data.splitting import Shares
 from arnet.data.youtube8m import is_youtube8m, pack_youtube8m
@@ -122,7 +122,7 @@ def pack_source(
         split_column: Its column of train, val and test, or "none".
         start_column: Its column of start times, or "none".
         end_column: Its column of end times, or "none".
-        group_column: A column, such as the person, whose equal values stay on one side of a made split.
+        group_column: A column, such as the person, whose equal values belong on one side of the split.
         part: I/N, to be the Ith of N jobs that share the encoding. The last to finish writes the dataset.
         codec: mpeg4, unless the dataset has another. h264 takes twice as long to decode, and plays in a browser.
         for_submission: Pack only a benchmark's test videos, without labels, for `arnet predict --submission`.
@@ -144,7 +144,7 @@ def pack_source(
         if unused or any((short_side, keep_original, codec, flow, compressed, detector, sound, append, part)):
             raise ArnetError(f"{source} holds YouTube-8M's features, so only --format and --annotations apply.")
         dataset = pack_youtube8m(Path(source), Path(annotations) if annotations else None, root)
-        _tell(root, dataset, [], Listing([], []), shares)
+        _tell(root, Packed(dataset, [], 0), Listing([], []), shares)
         return
     columns = {"path": path_column, "label": label_column, "split": split_column}
     columns |= {"start": start_column, "end": end_column, "group": group_column}
@@ -173,7 +173,7 @@ def pack_source(
             raise ArnetError(f"{source} gives its own splits, so {flag} does not apply.")
     elif into:
         entries = [replace(entry, split=entry.split or into) for entry in listing.entries]
-        listing = replace(listing, entries=entries)
+        listing = replace(listing, entries=entries, split_origin=f"--into {into}")
     elif existing and existing.classes:
         flags = flags_of(existing.source) | given
         val, test = (float(flags.get(f"--{name}_share", 0.1)) * (name in existing.splits) for name in ("val", "test"))
@@ -201,13 +201,13 @@ def pack_source(
         print(f"Part {part} is encoded. The last part to finish writes {out}.")
         return
     try:
-        dataset, findings = pack(job, root)
+        finished = pack(job, root)
     except BusyError:
         if not part:
             raise
         print(f"Part {part} is encoded, and another part is writing {out}.")
         return
-    _tell(root, dataset, findings, listing, shares)
+    _tell(root, finished, listing, shares)
 
 
 def _changed_flags(values: dict[str, object]) -> dict[str, str]:
@@ -251,7 +251,37 @@ def _packing(listing: Listing, existing: Description | None, typed: dict[str, An
     return packing
 
 
-def _tell(out: Path, dataset: Description, findings: list[Finding], listing: Listing, shares: Shares) -> None:
+def _about_the_split(packed: Packed, listing: Listing, shares: Shares) -> Iterator[str]:
+    """Where the split came from, and what had to stay together."""
+    dataset = packed.description
+    videos = sum(summary.videos for name, summary in dataset.splits.items() if name != UNLABELLED)
+    if not videos:
+        return
+    is_made = not all(entry.split for entry in listing.entries)
+    if is_made:
+        what = "the new videos" if dataset.appended else "each class"
+        yield (
+            f"The source gives no split, so arnet divided {what} at random: "
+            f"--val_share {shares.val:g}, --test_share {shares.test:g}, --seed {shares.seed}."
+        )
+    elif dataset.benchmark:
+        number = f", number {dataset.official_split}" if dataset.official_split else ""
+        yield f"The split is that of the benchmark {dataset.benchmark}{number}."
+    else:
+        yield f"The split is from {listing.split_origin or 'the source'}."
+    if packed.groups:
+        yield (
+            f"Found {packed.groups} {'group' if packed.groups == 1 else 'groups'} among the {videos} labelled samples, "
+            "by their copies, source files, names and any group column."
+        )
+    lacking = [name for name in ("val", "test") if getattr(shares, name) and name not in dataset.splits]
+    if lacking and is_made:
+        yield f"There is no {' or '.join(lacking)} split: the classes have too few separate recordings to spare one."
+
+
+def _tell(out: Path, packed: Packed, listing: Listing, shares: Shares) -> None:
+    dataset = packed.description
+    findings = packed.findings
     counts = ", ".join(f"{summary.videos} {name}" for name, summary in dataset.splits.items())
     kind = "multi-label classes" if dataset.multi_label and not dataset.parts else "classes"
     of = f" of {len(dataset.classes)} {kind}" if dataset.classes else ""
@@ -259,19 +289,18 @@ def _tell(out: Path, dataset: Description, findings: list[Finding], listing: Lis
         f"{out} holds {counts} {dataset.packing.content}{of}"
         + (f", from {dataset.benchmark}." if dataset.benchmark else ".")
     )
-    for note in dataset.notes:
-        print(note)
+    for line in (*_about_the_split(packed, listing, shares), *dataset.notes):
+        print(line)
     if silent := sum(summary.silent or 0 for summary in dataset.splits.values()):
         print(f"{silent} of them have no sound.")
     if skipped := len(read_skipped(out, dataset)):
         print(f"Skipped {skipped} unusable files: see {out / TABLE}.")
+    if listing.unlisted:
+        print(f"Left out {len(listing.unlisted)} videos that none of the lists names: {listed(listing.unlisted)}.")
     if dataset.packing.keep_original and any(each.span or each.footage.path.is_dir() for each in listing.entries):
         print("Spans and folders of frames have no bytes to keep, so they were encoded at their full size.")
-    lacking = [name for name in ("val", "test") if getattr(shares, name) and name not in dataset.splits]
-    if lacking and not all(entry.split for entry in listing.entries):
-        print(f"There is no {' or '.join(lacking)} split: the classes have too few separate recordings to spare one.")
 
-    leaked = {(record.split, record.name) for finding in findings for record in finding.leaked}
+    leaked = leaked_videos(findings)
     for heading, shown in (
         (f"{len(leaked)} held-out videos leak from another split", [each for each in findings if each.leaked]),
         ("Some copies have different labels", [each for each in findings if each.labels_differ]),

@@ -15,13 +15,14 @@ from arnet.core.files import digest_of, write_json
 from arnet.data.appending import Held
 from arnet.data.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split, SplitSummary
 from arnet.data.index import Record, write_index
-from arnet.data.leaks import Finding, find_shared_footage
+from arnet.data.leaks import Finding, find_shared_footage, leaked_videos
 from arnet.data.packing import Packing
 from arnet.data.sharding import plan_shards, write_shards
 from arnet.data.shards import shard_name
 from arnet.data.skipped import TABLE, Skipped, refuse_too_many, write_skipped
-from arnet.data.sources.listing import Entry, Listing, refuse_untrained_classes
-from arnet.data.splitting import Shares, with_splits
+from arnet.data.sources.listing import UNLABELLED, Entry, Listing, refuse_untrained_classes
+from arnet.data.sources.span_lengths import refuse_still_spans
+from arnet.data.splitting import Shares, count_groups, with_splits
 from arnet.data.spool import Spool
 
 _JOURNAL = ".packing"
@@ -52,12 +53,30 @@ class Job:
     append: bool = False
 
 
-def pack(job: Job, out: Path) -> tuple[Description, list[Finding]]:
-    """Write the dataset `out`, finish writing it, or add to it. Its packed videos never change.
+@dataclass(frozen=True)
+class Packed:
+    """A finished dataset.
 
-    Returns:
-        Its description, and the footage that its videos share.
+    Args:
+        description: Its ``dataset.json``.
+        findings: The footage that its videos share.
+        groups: How many groups its labelled videos make, each of which belongs on one side; 0 if not counted.
     """
+
+    description: Description
+    findings: list[Finding]
+    groups: int
+
+    @classmethod
+    def of(cls, description: Description, records: Sequence[Record], findings: list[Finding]) -> "Packed":
+        """The dataset that holds these records."""
+        labelled = [record for record in records if record.split != UNLABELLED]
+        copies = (finding.records for finding in findings if finding.are_copies)
+        return cls(description, findings, count_groups(labelled, copies) if labelled else 0)
+
+
+def pack(job: Job, out: Path) -> Packed:
+    """Write the dataset `out`, finish writing it, or add to it. Its packed videos never change."""
     listing, source = job.listing, Path(job.source[0])
     spool = Spool(out / _JOURNAL / "spool", job.packing)
     samples = sorted(
@@ -66,7 +85,7 @@ def pack(job: Job, out: Path) -> tuple[Description, list[Finding]]:
     identity = digest_of([listing.classes, listing.benchmark, astuple(job.shares), samples])
     if not job.append:
         if (out / DESCRIPTION).exists():
-            return _packed_before(job, identity, spool, out), []
+            return _packed_before(job, identity, spool, out)
         if not listing.benchmark:
             refuse_untrained_classes(listing, source, set())
 
@@ -77,11 +96,14 @@ def pack(job: Job, out: Path) -> tuple[Description, list[Finding]]:
         held.refuse_edited_spans(listing, job.source)
         entries = held.new_entries(listing, source)
         _encode(entries, job, spool, _report_folder(job, out))
+        if not listing.benchmark:
+            refuse_still_spans(entries, map(spool.profile, entries), source)
         entries = with_splits(entries, list(map(spool.profile, entries)), held.records, job.shares)
-        description, findings = _write_dataset(entries, job, held, spool, out)
+        packed = _write_dataset(entries, job, held, spool, out)
+        description = packed.description
         replace(description, job=digest_of([description.job, identity]) if job.append else identity).write(out)
     shutil.rmtree(out / _JOURNAL, ignore_errors=True)  # NFS keeps a lock file that another part still has open
-    return description, findings
+    return packed
 
 
 def pack_part(job: Job, out: Path, part: int, parts: int) -> bool:
@@ -99,7 +121,7 @@ def pack_part(job: Job, out: Path, part: int, parts: int) -> bool:
     return all((journal / f"part-{number}-of-{parts}").exists() for number in range(1, parts + 1))
 
 
-def _packed_before(job: Job, identity: str, spool: Spool, out: Path) -> Description:
+def _packed_before(job: Job, identity: str, spool: Spool, out: Path) -> Packed:
     """The dataset in `out`, if this very job wrote it."""
     existing, entries = Description.read(out), job.listing.entries
     is_same = existing.job == identity
@@ -111,9 +133,11 @@ def _packed_before(job: Job, identity: str, spool: Spool, out: Path) -> Descript
         is_same &= existing.classes == job.listing.classes and max(files) <= (out / DESCRIPTION).stat().st_mtime_ns
     if not is_same:
         raise ArnetError(f"{out} already holds another dataset: pass --append true, or choose a new folder.")
-    for name in existing.splits:
-        Split(out, name)  # checks that its files are all there
-    return existing
+    splits = [Split(out, name) for name in existing.splits]  # checks that their files are all there
+    if existing.format_version == 1:  # whose records take a decoding of every video
+        return Packed(existing, [], 0)
+    records = [record for split in splits for record in split.records()]
+    return Packed.of(existing, records, find_shared_footage(records, existing.benchmark))
 
 
 @contextmanager
@@ -161,9 +185,7 @@ def _skipped(entries: Sequence[Entry], spool: Spool) -> list[Skipped]:
     return [Skipped(entry.name, reason, entry.split) for entry in entries if (reason := spool.failures.get(entry.name))]
 
 
-def _write_dataset(
-    entries: Sequence[Entry], job: Job, held: Held, spool: Spool, out: Path
-) -> tuple[Description, list[Finding]]:
+def _write_dataset(entries: Sequence[Entry], job: Job, held: Held, spool: Spool, out: Path) -> Packed:
     """Write all but ``dataset.json``."""
     listing = job.listing
     listed = {entry.name for entry in entries} | {name for name, _ in listing.unplaced}
@@ -183,8 +205,8 @@ def _write_dataset(
         )
     ]
     records = [*held.records, *write_shards(shards, spool, out, out / _JOURNAL)]
-    findings = find_shared_footage(records)
-    leaked = {(record.split, record.name) for finding in findings for record in finding.leaked}
+    findings = find_shared_footage(records, listing.benchmark)
+    leaked = leaked_videos(findings)
     by_split = defaultdict(list)
     for record in records:
         by_split[record.split].append(record)
@@ -208,7 +230,7 @@ def _write_dataset(
         appended=old.appended if job.source in (old.source, *old.appended) else [*old.appended, job.source],
         format_version=FORMAT_VERSION,
     )
-    return description, findings
+    return Packed.of(description, records, findings)
 
 
 def _covering_boxes(summary: SplitSummary, added: Sequence[Entry], held: Held, split: str) -> SplitSummary:

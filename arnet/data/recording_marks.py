@@ -127,22 +127,18 @@ def _specific_prefixes(videos: Sequence[Video], prefixes: Sequence[str | None]) 
 def _is_general(prefix: str, classes: set[tuple[str, ...]]) -> bool:
     """Whether it has only words such as ``video``, and the name of its videos' class."""
     shared_labels = set.intersection(*map(set, classes))
-    class_words = {word for label in shared_labels for word in _words(label)}
-    class_words |= {"".join(_words(label)) for label in shared_labels}
-    return all(
-        _GENERAL_WORDS.fullmatch(word) or any(_is_form_of(word, class_word) for class_word in class_words)
-        for word in _words(prefix)
-    )
+    class_words = [word for label in shared_labels for word in (*_words(label), "".join(_words(label)))]
+    roots = set(map(_root, class_words))
+    return all(_GENERAL_WORDS.fullmatch(word) or _root(word) in roots for word in _words(prefix))
 
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def _is_form_of(word: str, other: str) -> bool:
-    """As ``jump``, ``jumps`` and ``jumping`` are of each other."""
-    shorter, longer = sorted((word, other), key=len)
-    return longer.startswith(shorter) and bool(re.fullmatch(r"(e?s|[a-z]?ing)?", longer[len(shorter) :]))
+def _root(word: str) -> str:
+    """What ``run``, ``runs`` and ``running`` have in common."""
+    return re.sub(r"([a-z])\1$", r"\1", re.sub("(ing|es|s|e)$", "", word))
 
 
 def _has_number(text: str) -> bool:

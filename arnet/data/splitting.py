@@ -2,26 +2,21 @@
 
 import hashlib
 import os
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import pairwise
-from pathlib import PurePosixPath
+from itertools import chain, pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
 
 from arnet.core.errors import ArnetError
 from arnet.data.copies import connected_groups, copy_groups
-from arnet.data.footage import without_span
 from arnet.data.index import Profile, Record
+from arnet.data.recording_marks import Video, named_recordings
 from arnet.data.sources.listing import UNLABELLED, Entry
+from arnet.data.stratifying import FREE, Groups, stratify
 
-# UCF101 and UCF50 name the clips that were cut from one recording v_<class>_g<group>_c<clip>.
-_UCF_CLIP = re.compile(r"(v_.+_g\d+)_c\d+")
-# Cutting tools add a counter, as in match_clip3 and match-Scene-003, or the times, as Kinetics' does.
-_NUMBERED_CLIP = re.compile(r"(?i)(.+)[-_ .](?:(?:clip|part|seg|segment|scene|chunk|cut)[-_ ]?\d+|\d{6}_\d{6})")
-
-_Video = Entry | Record
+_SIDES = ("train", "val", "test")
 
 
 @dataclass(frozen=True)
@@ -50,58 +45,54 @@ def with_splits(
     """
     if all(entry.split for entry in entries):
         return list(entries)
-    everything: list[tuple[_Video, Profile | None]] = [*zip(entries, profiles, strict=True)]
+    everything: list[tuple[Video, Profile | None]] = [*zip(entries, profiles, strict=True)]
     everything += [(record, record.profile) for record in packed]
     labelled = sorted((pair for pair in everything if pair[0].split != UNLABELLED), key=lambda pair: pair[0].name)
     videos = [video for video, _ in labelled]
-    groups = connected_groups(len(videos), related_pairs(videos, [profile for _, profile in labelled]))
-    unusable = {video.name for video, profile in labelled if profile is None}
-    chosen = dict(_choose([[videos[place] for place in group] for group in groups], shares, unusable))
+    usable = [profile is not None for _, profile in labelled]
+    groups = connected_groups(len(videos), _related_pairs(videos, [profile for _, profile in labelled]))
+
+    # Unlike a shuffle, this order survives new videos, so old training videos stay out of the test split.
+    salt = f"{shares.seed}/" if shares.seed else ""
+    groups.sort(key=lambda group: hashlib.sha256(os.fsencode(salt + videos[group[0]].name)).digest())
+    wanted = {_SIDES.index("test"): shares.test, _SIDES.index("val"): shares.val}
+    sides = stratify(_counted(groups, videos, usable), wanted).tolist()
+    chosen = {videos[place].name: _SIDES[side] for group, side in zip(groups, sides, strict=True) for place in group}
     return [entry if entry.split else replace(entry, split=chosen[entry.name]) for entry in entries]
 
 
-def _choose(groups: list[list[_Video]], shares: Shares, unusable: set[str]) -> Iterator[tuple[str, str]]:
-    """Each video's name and split."""
-    sizes = Counter(label for group in groups for video in group for label in video.labels)
-    total, held_out = sum(map(len, groups)), Counter[str]()
-    strata = defaultdict(list)
-    for group in groups:
-        strata[min(((sizes[label], label) for video in group for label in video.labels), default=(0, ""))].append(group)
+def _counted(groups: list[list[int]], videos: Sequence[Video], usable: Sequence[bool]) -> Groups:
+    """Each group's videos by class. Videos without a label make a class of their own."""
+    classes = sorted({label for video in videos for label in video.labels or [""]})
+    numbers = {label: number for number, label in enumerate(classes)}
+    cells = (
+        (row, numbers[label], usable[place])
+        for row, group in enumerate(groups)
+        for place in group
+        for label in videos[place].labels or [""]
+    )
+    rows, columns, is_usable = np.fromiter(cells, np.dtype((np.int64, 3))).T
+    counts = csr_array((np.ones_like(rows), (rows, columns)), (len(groups), len(classes)))
+    usable_counts = csr_array((is_usable, (rows, columns)), counts.shape)
+    usable_counts.eliminate_zeros()
+    is_mixed = [len({videos[place].labels for place in group}) > 1 for group in groups]
+    # A group that is already in several splits grows in the one that is used first, where it flatters no score.
+    given = ((videos[place].split for place in group) for group in groups)
+    sides = [min((_SIDES.index(split) for split in splits if split), default=FREE) for splits in given]
+    return Groups(counts, usable_counts, np.array(is_mixed), np.array(sides))
 
-    def usable_labels(group: list[_Video]) -> Counter[str]:
-        return Counter(label for video in group if video.name not in unusable for label in video.labels)
 
-    def order(group: list[_Video], fitting_size: float) -> tuple[bool, bool, bytes]:
-        # Unlike a shuffle, this order survives new videos, so old training videos stay out of the test split.
-        salted = (f"{shares.seed}/" if shares.seed else "") + group[0].name
-        is_free = not any(video.split for video in group)
-        return is_free, len(group) > fitting_size, hashlib.sha256(os.fsencode(salted)).digest()
-
-    trainable = usable_labels([video for group in groups for video in group])
-    wanted = {split: share for split, share in (("test", shares.test), ("val", shares.val)) if share}
-    for _, stratum in sorted(strata.items()):
-        missing = {split: max(1, round(share * sum(map(len, stratum)))) for split, share in wanted.items()}
-        for group in sorted(stratum, key=partial(order, fitting_size=2 * max(missing.values(), default=0))):
-            labels = usable_labels(group)
-            can_be_spared = all(trainable[label] > count <= sizes[label] / 2 for label, count in labels.items())
-            # A recording of many classes counts for them all, or each rare class would take another one away.
-            is_mixed = len({video.labels for video in group}) > 1
-            options = [video.split for video in group if video.split] or [
-                split
-                for split, share in wanted.items()
-                if missing[split] > 0 and can_be_spared and not (is_mixed and held_out[split] >= share * total)
-            ]
-            split = "train" if "train" in options or not options else options[0]
-            if split != "train":
-                missing[split] = missing.get(split, 0) - len(group)
-                held_out[split] += len(group)
-                trainable.subtract(labels)
-            yield from ((video.name, split) for video in group)
+def count_groups(records: Sequence[Record], copies: Iterable[Sequence[Record]]) -> int:
+    """How many groups the records make, given the sets of copies among them."""
+    places = {(record.split, record.name): place for place, record in enumerate(records)}
+    sets = ([places[key] for each in found if (key := (each.split, each.name)) in places] for found in copies)
+    pairs = chain(*map(pairwise, sets), _marked_pairs(records, [record.profile for record in records]))
+    return len(connected_groups(len(records), pairs))
 
 
 def recording_names(records: Sequence[Record], others: Sequence[Record] = ()) -> list[str]:
     """For each record, the first name among its copies and the clips of its recording. `others` only link them."""
-    pairs = related_pairs([*records, *others], [*(each.profile for each in records), *[None] * len(others)])
+    pairs = _related_pairs([*records, *others], [*(each.profile for each in records), *[None] * len(others)])
     names = [""] * len(records)
     for group in connected_groups(len(records) + len(others), pairs):
         places = [place for place in group if place < len(records)]
@@ -111,34 +102,20 @@ def recording_names(records: Sequence[Record], others: Sequence[Record] = ()) ->
     return names
 
 
-def related_pairs(videos: Sequence[_Video], profiles: Sequence[Profile | None]) -> Iterator[tuple[int, int]]:
+def _related_pairs(videos: Sequence[Video], profiles: Sequence[Profile | None]) -> Iterator[tuple[int, int]]:
     """Places of videos that are copies or come from one recording: enough pairs to link each such group."""
     usable = {place: profile for place, profile in enumerate(profiles) if profile}
     places = list(usable)
     for copies in copy_groups(list(usable.values())):
         yield from pairwise(places[number] for number in copies)
+    yield from _marked_pairs(videos, profiles)
 
+
+def _marked_pairs(videos: Sequence[Video], profiles: Sequence[Profile | None]) -> Iterator[tuple[int, int]]:
+    """Likewise for those of one group, file or recording. Keeping them together is harmless, so a guess will do."""
     first_with: dict[tuple[str, str], int] = {}
-    for place, (video, profile, recording) in enumerate(zip(videos, profiles, _recordings(videos), strict=True)):
+    for place, (video, profile, recording) in enumerate(zip(videos, profiles, named_recordings(videos), strict=True)):
         marks = {"group": video.group, "file": profile and profile.source_sha256, "recording": recording}
         for kind, mark in marks.items():
             if isinstance(mark, str):
                 yield first_with.setdefault((kind, mark), place), place
-
-
-def _recordings(videos: Sequence[_Video]) -> Iterator[str | None]:
-    """The recording that each video's name says it was cut from."""
-    stems = [PurePosixPath(without_span(video.name)).stem for video in videos]
-    prefixes = [match and match[1] for match in map(_NUMBERED_CLIP.fullmatch, stems)]
-    class_sizes, counts, classes_of = Counter(video.labels for video in videos), Counter(prefixes), defaultdict(set)
-    for video, prefix in zip(videos, prefixes, strict=True):
-        classes_of[prefix].add(video.labels)
-    # What nearly all of its classes share, as in video_clip1, or a class's own name, is no recording's.
-    general = {
-        prefix
-        for prefix, classes in classes_of.items()
-        if counts[prefix] >= 0.9 * sum(class_sizes[labels] for labels in classes) or classes == {(prefix,)}
-    }
-    for stem, prefix in zip(stems, prefixes, strict=True):
-        ucf = _UCF_CLIP.fullmatch(stem)
-        yield ucf[1] if ucf else None if prefix in general else prefix
