@@ -28,7 +28,7 @@ from arnet.core.errors import ArnetError
 from arnet.data import detector
 from arnet.data.benchmarks import read_benchmark, recognise
 from arnet.data.synthetic import write_video
-from arnet.metrics.frame_map import detection_precisions, match_detections
+from arnet.metrics.frame_map import best_detections, detection_precisions, keep_all_precisions, mark_hits
 from arnet.models.roi import box_iou
 
 LABEL_MAP = "".join(
@@ -36,7 +36,7 @@ LABEL_MAP = "".join(
 )
 
 
-def slow_frame_map(truth, detections):
+def slow_frame_map(truth, detections, most=50):
     """From rows of key frame, x1, y1, x2, y2, class and, for detections, score; one row at a time."""
 
     def iou(a, b):
@@ -46,7 +46,7 @@ def slow_frame_map(truth, detections):
     kept, seen, precisions = [], defaultdict(int), []
     for row in sorted(detections, key=lambda row: -row[6]):
         seen[row[0]] += 1
-        kept += [row] * (seen[row[0]] <= 50)
+        kept += [row] * (seen[row[0]] <= most)
     for action in {row[5] for row in truth}:
         actors, found, curve = [row for row in truth if row[5] == action], set(), []
         for rank, row in enumerate((row for row in kept if row[5] == action), 1):
@@ -59,9 +59,10 @@ def slow_frame_map(truth, detections):
     return np.mean(precisions)
 
 
-def test_frame_map_equals_a_slow_computation():
+def test_both_frame_maps_equal_a_slow_computation():
     torch.manual_seed(0)
     truth, detections, matched, positives = [], [], [], 0
+    all_scores, all_hits = [], []
     for frame in range(30):
         corners = 0.3 * torch.rand(4, 2, dtype=torch.double)
         actors, actions = torch.cat([corners, corners + 0.5], 1), torch.rand(4, 12) < torch.linspace(0, 0.5, 12)
@@ -70,15 +71,20 @@ def test_frame_map_equals_a_slow_computation():
         scores = torch.rand(len(boxes), 12)
         truth += [(frame, *actors[actor].tolist(), number) for actor, number in actions.nonzero().tolist()]
         detections += [(frame, *boxes[box].tolist(), number, score) for (box, number), score in np.ndenumerate(scores)]
-        matched.append(match_detections(boxes, scores, box_iou(boxes, actors), actions))
+        all_scores.append(scores)
+        all_hits.append(mark_hits(scores, box_iou(boxes, actors), actions))
+        matched.append(best_detections(boxes, scores, all_hits[-1]))
         positives += actions.sum(0)
     ours = detection_precisions(torch.cat(matched), positives)
     assert ours[0].isnan() and 0.05 < ours.nanmean() == pytest.approx(slow_frame_map(truth, detections), abs=1e-12)
+    keep_all = keep_all_precisions(torch.cat(all_scores), torch.cat(all_hits), positives).nanmean()
+    assert ours.nanmean() < keep_all == pytest.approx(slow_frame_map(truth, detections, 999), abs=1e-12)
 
 
 def test_a_second_detection_of_an_actor_misses_even_where_another_actor_is_free():
     overlaps, actions = torch.tensor([[0.9, 0.0], [0.8, 0.7], [0.0, 0.5]]), torch.ones(2, 1, dtype=torch.bool)
-    rows = match_detections(torch.zeros(3, 4), torch.tensor([[0.9], [0.8], [0.7]]), overlaps, actions)
+    scores = torch.tensor([[0.9], [0.8], [0.7]])
+    rows = best_detections(torch.zeros(3, 4), scores, mark_hits(scores, overlaps, actions))
     assert rows[:4, 6].tolist() == [1, 0, 1, -1]
     assert detection_precisions(rows, torch.tensor([2])).item() == pytest.approx((1 + 2 / 3) / 2)
 
@@ -180,6 +186,8 @@ def test_pack_fit_test_and_predict(tmp_path, monkeypatch):
     detections = as_rows((tmp_path / "out" / "detections.csv").read_text())
     assert len(detections) == 5 * 3 and {row[5] for row in detections} == {2, 5, 7}
     assert 0 < report["metrics"]["map"] == pytest.approx(slow_frame_map(as_rows(truth)[:6], detections))
+    assert report["metrics"]["map_keep_all"] == pytest.approx(report["metrics"]["map"])  # no key frame has 50
+    assert "as the AVA challenge does" in notes and "as PySlowFast does" in notes
 
     found = torch.tensor([[0, 0, 0.5, 1]]), torch.ones(1), torch.ones(1)
     monkeypatch.setattr(detector, "_detect", lambda _, frames: [[each] * len(frames) for each in found])
@@ -201,7 +209,8 @@ def test_a_clip_classifier_is_fine_tuned_and_two_processes_score_detected_people
     assert len(as_rows((tmp_path / "alone" / "detections.csv").read_text())) == 5 * 3
     two = ("--trainer.accelerator", "cpu", "--trainer.devices", 2, *NO_WANDB)
     ok(spawn("test", "--ckpt_path", last(tmp_path / "run"), "--out", "two", *two))
-    assert read_json(tmp_path / "two" / "report.json")["metrics"] == alone["metrics"] != {"map": 0}
+    assert read_json(tmp_path / "two" / "report.json")["metrics"] == alone["metrics"]
+    assert alone["metrics"]["map_keep_all"] == pytest.approx(alone["metrics"]["map"]) != 0
 
 
 @pytest.mark.proof

@@ -12,11 +12,22 @@ from arnet.core.errors import ArnetError
 from arnet.data.boxes import stored_boxes
 from arnet.data.dataset import Split
 from arnet.metrics.evaluation import Evaluation, check_finite
-from arnet.metrics.frame_map import MOST_DETECTIONS, detection_precisions, match_detections
-from arnet.metrics.scores import Scores
+from arnet.metrics.frame_map import (
+    MOST_DETECTIONS,
+    best_detections,
+    detection_precisions,
+    keep_all_precisions,
+    mark_hits,
+)
+from arnet.metrics.scores import Scores, VideoScores
 from arnet.models.roi import box_iou, is_present
 from arnet.modules.base import VideoModule
 from arnet.objectives.actors import EachActor
+
+_RULES = (
+    f"map counts each key frame's {MOST_DETECTIONS} best detections, as the AVA challenge does. "
+    "map_keep_all counts them all, as PySlowFast does for its published figures."
+)
 
 
 class DetectionModule(VideoModule):
@@ -31,7 +42,11 @@ class DetectionModule(VideoModule):
 
     def setup(self, stage: str) -> None:
         super().setup(stage)
-        data, self.people = self.data, []
+        data = self.data
+        self.people = []
+        # A row for each person. Rows for key frames would be mostly padding: hundreds of megabytes on AVA.
+        self._person_scores = VideoScores()
+        self._scored_people: Scores | None = None
         if not data.inputs.key_frame:
             raise ArnetError("This network scores the people in a key frame: set --data.key_frame true.")
         if stage != "predict" and data.description.benchmark != "ava":
@@ -60,14 +75,32 @@ class DetectionModule(VideoModule):
         # Annotations have few decimals, and an overlap of exactly a half must not be lost to single precision.
         boxes, actors = (each.cpu().double().round(decimals=5) for each in (boxes, actors))
         counting = probabilities.cpu().where(scored[:, None], -1)
-        detections = torch.stack(list(map(match_detections, boxes, counting, box_iou(boxes, actors), actions)))
+        are_hits = torch.stack(list(map(mark_hits, counting, box_iou(boxes, actors), actions)))
+        self._keep_people(batch.positions, counting.to(self.device), are_hits.to(self.device))
+        detections = torch.stack(list(map(best_detections, boxes, counting, are_hits)))
         details = torch.cat([detections.flatten(1), actions.sum(1) * scored], 1).float().to(self.device)
         best = probabilities.amax(1).clamp(min=0)
         hits = batch.labels.gather(1, best.argmax(1, keepdim=True))[:, 0].float()
         return Scores(batch.positions, best, batch.labels, hits, details=details)
 
+    def _keep_people(self, positions: Tensor, scores: Tensor, hits: Tensor) -> None:
+        """Keep the ``(videos, boxes, classes)`` scores and hits of those present, numbered by key frame and box."""
+        is_kept = scores.amax(2) >= 0
+        is_kept[:, 0] = True  # so that every rank has rows to gather
+        video, box = is_kept.nonzero(as_tuple=True)
+        numbers = positions[video] * self.data.inputs.boxes + box
+        self._person_scores.update(numbers, scores[is_kept], hits[is_kept].float(), scores.new_zeros(len(box)))
+
+    def on_validation_epoch_end(self) -> None:
+        self._scored_people = self._person_scores.collect()
+        super().on_validation_epoch_end()
+
+    def on_test_epoch_end(self) -> None:
+        self._scored_people = self._person_scores.collect()
+        super().on_test_epoch_end()
+
     def metric_names(self, split: Split) -> list[str]:
-        return ["map"]
+        return ["map", "map_keep_all"]
 
     def evaluate(self, scores: Scores, split: Split) -> Evaluation:
         detections = scores.details[:, : -len(self.labels)].unflatten(1, (MOST_DETECTIONS, -1))
@@ -88,10 +121,19 @@ class DetectionModule(VideoModule):
         if self.trainer.state.fn in (TrainerFn.VALIDATING, TrainerFn.TESTING):  # they are millions
             names = list(map(split.video_names.__getitem__, scores.positions.tolist()))
             rows = list(self._official_rows(names, detections, content["scored"]))
-        metrics = {"map": float(precisions.nanmean().nan_to_num())}
+        metrics = {
+            "map": float(precisions.nanmean().nan_to_num()),
+            "map_keep_all": float(self._keep_all_precisions(scores.positions, positives).nanmean().nan_to_num()),
+        }
         return Evaluation(
-            scores, metrics, per_class, None, tables={"detections.csv": rows} if rows else {}, notes=[note]
+            scores, metrics, per_class, None, tables={"detections.csv": rows} if rows else {}, notes=[note, _RULES]
         )
+
+    def _keep_all_precisions(self, positions: Tensor, positives: Tensor) -> Tensor:
+        people = self._scored_people
+        assert people is not None
+        people = people.only(torch.isin(people.positions // self.data.inputs.boxes, positions))
+        return keep_all_precisions(people.probabilities, people.labels.view_as(people.probabilities), positives)
 
     def _official_rows(self, names: list[str], detections: Tensor, numbers: dict[str, int]) -> Iterator[Sequence[Any]]:
         """Video, timestamp, x1, y1, x2, y2, action and score, as the challenge's script reads them."""
