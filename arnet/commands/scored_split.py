@@ -1,9 +1,11 @@
 """The split that a command scores a checkpoint on."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.checkpoints import spelled_as
+from arnet.core.scoring import Scoring
 from arnet.data.dataset import Split
 
 
@@ -17,3 +19,21 @@ def open_split(cli: CheckpointCLI, stage: str) -> Split:
     cli.origin.check_features(data)
     assert data.evaluated is not None
     return data.evaluated
+
+
+def split_notes(split: Split, stage: str) -> Iterator[str]:
+    """What a report says of the split that it scores."""
+    description = split.description
+    scoring = Scoring.of(description.benchmark)
+    if stage == "test" and split.name == "val":
+        if "test" not in description.splits:
+            yield "The dataset has no test split, so this scores the validation split, which picks best.ckpt."
+        elif scoring.split == "val":
+            yield (
+                "This scores the validation split, as papers do, though it picks best.ckpt. "
+                "--data.test_split test scores the test split."
+            )
+    if split.name == "test" and scoring.split == "val":
+        yield "This scores the test split, whereas papers give their figures on the validation split."
+    if scoring.note:
+        yield scoring.note

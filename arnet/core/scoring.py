@@ -16,11 +16,15 @@ class Scoring:
         rule: Which figures are computed, and how.
         official_splits: How many splits the published figure covers, each trained apart.
         pooled: They are folds that test every video once, so their videos are counted together.
+        split: The split that papers give the figure on, which ``test`` takes unless it is told otherwise.
+        note: What every report on the benchmark says.
     """
 
     rule: Rule = "accuracy"
     official_splits: int = 1
     pooled: bool = False
+    split: Literal["val", "test"] = "test"
+    note: str = ""
 
     @classmethod
     def of(cls, benchmark: str | None) -> "Scoring":

@@ -18,6 +18,7 @@ from arnet.core.errors import ArnetError, first_line
 from arnet.core.files import check_format_version, write_json
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import short_side_for
+from arnet.core.scoring import Scoring
 from arnet.data.cache import SampleCache
 from arnet.data.footprints import footprints_in
 from arnet.data.index import INDEX, NAMES, Profile, Record, index_columns, read_records
@@ -93,6 +94,12 @@ class Description:
     def labels(self) -> LabelSpace:
         """The classes."""
         return LabelSpace(tuple(self.classes), self.multi_label, tuple(self.parts))
+
+    @property
+    def tested_split(self) -> str:
+        """The split that ``test`` scores by default: ``val`` where papers do, or where there is no other."""
+        prefers_val = Scoring.of(self.benchmark).split == "val" or "test" not in self.splits
+        return "val" if prefers_val and "val" in self.splits else "test"
 
     def write(self, root: Path) -> None:
         """Write ``dataset.json``, whose presence marks the dataset as complete."""

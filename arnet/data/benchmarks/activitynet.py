@@ -34,6 +34,7 @@ def _read(source: Source) -> Listing:
     for where, name, split, labels in rows:
         if split == "test" and withheld:
             source.note_withheld(file)
+            videos.pass_over(name)
         else:
             names = tuple(dict.fromkeys(classes.named(where, label) for label in labels))
             source.add(where, Entry(videos.find(f"v_{name}.mp4", split), name, names, split))

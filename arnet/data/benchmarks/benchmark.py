@@ -36,6 +36,8 @@ class Source:
     archive: Path | None = None
     notes: list[str] = field(default_factory=list, init=False)
     withheld: bool = field(default=False, init=False)
+    unlisted: Callable[[], list[str]] = field(default=list, init=False)
+    """Gives the paths of the videos that no list has named, once the importer has read them all."""
     _entries: dict[str, Entry] = field(default_factory=dict, init=False)
 
     @property

@@ -119,6 +119,7 @@ def read_benchmark(
     try:
         source = replace(_source(name, videos, annotations, split), for_submission=for_submission, modality=modality)
         listing = benchmark.read(source)
+        unlisted = [] if for_submission else source.unlisted()
     except OSError as error:
         raise ArnetError(f"{error.filename or annotations} cannot be read: {error.strerror}.") from error
     if not listing.entries and for_submission:
@@ -134,7 +135,7 @@ def read_benchmark(
     if official and found < official and not for_submission:
         source.note(f"Only {found} of the {official} classes of {benchmark.title} are here.")
     official_split = source.split if benchmark.splits > 1 else None
-    return replace(listing, benchmark=name, official_split=official_split, notes=source.notes)
+    return replace(listing, benchmark=name, official_split=official_split, notes=source.notes, unlisted=unlisted)
 
 
 def _source(name: str, videos: Path, annotations: Path, split: int) -> Source:

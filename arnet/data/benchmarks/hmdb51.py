@@ -19,6 +19,8 @@ def _read(source: Source) -> Listing:
                 # A clip's name starts with that of the film that it was cut from.
                 film = video.rpartition(f"_{label}_")[0] or video
                 source.add(where, Entry(videos.named(name, split, label), name, (label,), split, group=film))
+            else:
+                videos.pass_over(video)
     return Listing(source.entries, sorted({file.parts["label"] for file in source.lists}))
 
 

@@ -48,6 +48,8 @@ def _listing(source: Source, classes: Classes, lists: list[tuple[ListFile, list[
         is_withheld = file.split == "test" and not any(label for _, _, label in rows)
         if is_withheld and not source.for_submission:
             source.note_withheld(file)
+            for _, video, _ in rows:
+                videos.pass_over(video)
             continue
         for where, video, label in rows:
             if not label and not is_withheld:

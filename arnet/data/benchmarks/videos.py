@@ -37,10 +37,17 @@ class VideoFolder:
         source: The import, which names the folder and takes the notes.
         key: Brings the spellings of one video's name, without extension, to one form.
         frame_rate: Of folders of frames.
+        repairs: How the folders' names begin whose videos take the place of their namesakes.
     """
 
-    def __init__(self, source: Source, key: Callable[[str], str] = str, frame_rate: float = 30.0) -> None:
+    def __init__(
+        self, source: Source, key: Callable[[str], str] = str, frame_rate: float = 30.0, repairs: str = ""
+    ) -> None:
         self._source, self._root, self._key, self._frame_rate = source, source.videos, key, frame_rate
+        self._repairs = repairs
+        self._listed: set[str] = set()
+        if source.lists:
+            source.unlisted = self._unlisted
 
     def __contains__(self, stem: str) -> bool:
         return self._key(stem) in self._index
@@ -58,6 +65,7 @@ class VideoFolder:
             label: Likewise, for a folder of this class.
             rivals: The folded names of all classes, where another class's folder can hold a namesake.
         """
+        self.pass_over(expected)
         paths = self._index.get(self._key(stem_of(expected)), [])
         if rivals:
             paths = [path for path in paths if _parent(path) == fold(label) or _parent(path) not in rivals]
@@ -68,10 +76,25 @@ class VideoFolder:
     def named(self, path: str, split: str, label: str, rivals: Collection[str] = ()) -> Footage:
         """Like :meth:`find`, for a list that gives whole file names: a file at that very path is the one meant."""
         if os.path.isfile(self._root / path):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+            self.pass_over(path)
             return Footage(self._root / path)
         return self.find(path, split, label, rivals)
 
+    def pass_over(self, name: str) -> None:
+        """Know that a list names this video, whether or not it is packed."""
+        self._listed.add(self._key(stem_of(name)))
+
+    def _unlisted(self) -> list[str]:
+        return sorted(min(paths).rstrip("/") for key, paths in self._index.items() if key not in self._listed)
+
+    def _is_repair(self, path: str) -> bool:
+        return bool(self._repairs) and any(folder.lower().startswith(self._repairs) for folder in _folders(path))
+
     def _narrow(self, paths: list[str], expected: str, split: str | None, label: str) -> list[str]:
+        repairs = list(filter(self._is_repair, paths))
+        if 0 < len(repairs) < len(paths):
+            self._source.note(f"Where a video is also in a {self._repairs} folder, that copy is used.")
+            paths = repairs
         paths = [path for path in paths if label and _parent(path) == fold(label)] or paths
         paths = [path for path in paths if split and split in map(split_named_in, _folders(path))] or paths
         files = [path for path in paths if not path.endswith("/")]
