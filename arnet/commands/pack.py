@@ -13,7 +13,9 @@ from arnet.core.errors import ArnetError, listed
 from arnet.core.recording import Modality
 from arnet.data.attachments import check_tools
 from arnet.data.dataset import DESCRIPTION, Description, flags_of
+from arnet.data.footage import USUAL_FRAME_RATE
 from arnet.data.formats import read_source
+from arnet.data.frame_rates import check_frame_rate, rate_of_frames, with_raw_rate
 from arnet.data.leaks import leaked_videos
 from arnet.data.pack import BusyError, Job, Packed, pack, pack_part
 from arnet.data.packing import Packing
@@ -79,7 +81,7 @@ def pack_source(
     append: bool = False,
     max_skipped: float = 0.1,
     classes: str = "",
-    frame_rate: float = 30.0,
+    frame_rate: float | None = None,
     sheet: str = "",
     path_column: str = "",
     label_column: str = "",
@@ -115,7 +117,7 @@ def pack_source(
         append: Add the source's new videos and classes to the dataset in OUT.
         max_skipped: Fail if more than this share of a split is unusable.
         classes: A file that names numbered labels.
-        frame_rate: Of folders of frames, arrays and keypoints.
+        frame_rate: Of folders of frames, arrays and keypoints, by default 30; and of raw streams such as .h264.
         sheet: The sheet of an xlsx manifest.
         path_column: The manifest's column of paths, by heading or by number from 1.
         label_column: Its column of labels, or "none".
@@ -130,8 +132,9 @@ def pack_source(
         sound: Also store each video's sound, in mono at 16 kHz.
     """
     given = _changed_flags(locals())
-    if not 0 <= max_skipped <= 1 or not 0.001 <= frame_rate <= 10_000:
-        raise ArnetError("--max_skipped must be a share from 0 to 1, and --frame_rate from 0.001 to 10000.")
+    if not 0 <= max_skipped <= 1:
+        raise ArnetError("--max_skipped must be a share from 0 to 1.")
+    check_frame_rate(frame_rate)
     numbers = re.fullmatch(r"(\d{1,6})/(\d{1,6})", part or "1/1")
     if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
         raise ArnetError(f"--part must be like 3/16, counted from 1, not {part}.")
@@ -149,7 +152,8 @@ def pack_source(
     columns = {"path": path_column, "label": label_column, "split": split_column}
     columns |= {"start": start_column, "end": end_column, "group": group_column}
     named = {role: name for role, name in columns.items() if name}
-    options = ManifestOptions(named, label_separator or None, sheet or None, frame_rate)
+    frames_rate = frame_rate or (existing.packing.frame_rate if existing else None) or USUAL_FRAME_RATE
+    options = ManifestOptions(named, label_separator or None, sheet or None, frames_rate)
     lists = Path(annotations) if annotations else None
     packed = Description.read(root) if (root / DESCRIPTION).exists() else None
     # Frames that join a dataset of videos are video. So are masks, but not depth, with an option that only video has.
@@ -161,6 +165,7 @@ def pack_source(
     listing = read_source(Path(source), format, lists, split, options, for_submission, modality, in_frames)
     if listing.benchmark and (flag := next((flag for flag in given if _is_for_own_data(flag)), None)):
         raise ArnetError(f"{flag} does not apply to {listing.benchmark}, which is read from its official files.")
+    listing = with_raw_rate(listing, frame_rate)
     if classes:
         listing = with_class_names(listing, Path(classes))
     if boxes:
@@ -191,7 +196,7 @@ def pack_source(
         "codec": codec,
         "flow": {"true": "tvl1", "false": ""}.get(flow or "", flow),
     }
-    packing = _packing(listing, existing, typed)
+    packing = replace(_packing(listing, existing, typed), frame_rate=rate_of_frames(listing))
     if packed and not codec:
         packing = replace(packing, codec=packed.packing.codec)
     check_tools(packing)

@@ -32,7 +32,7 @@ DESCRIPTION = "dataset.json"
 SPLITS = ("train", "val", "test", "unlabelled")
 
 _REQUESTS_AT_ONCE = 8
-_SAID_BY_SOURCE = ("boxes", "modality", "skeleton")
+_SAID_BY_SOURCE = ("boxes", "modality", "skeleton", "frame_rate")
 
 
 @dataclass(frozen=True)
@@ -146,6 +146,9 @@ class Description:
                 content["official_split"] = int(flags_of(content["source"]).get("--split", 1))
             if content["format_version"] <= 3:
                 content["packing"]["codec"] = "h264"
+            if "frame_rate" not in content["packing"]:  # earlier releases kept it only among the flags
+                typed = flags_of(content["source"]).get("--frame_rate")
+                content["packing"]["frame_rate"] = float(typed) if typed else None
             splits = {name: SplitSummary(**summary) for name, summary in content["splits"].items()}
             features = Features(**content["features"]) if content.get("features") else None
             return cls(**content | {"splits": splits, "packing": Packing(**content["packing"]), "features": features})
