@@ -19,7 +19,7 @@ from arnet.commands.recordings import recordings_of
 from arnet.commands.report_page.writing import MOST_CLIPS, PAGE, write_page
 from arnet.commands.results_folder import results_folder, run_name
 from arnet.commands.run_facts import run_facts, run_progress
-from arnet.commands.scored_split import open_split
+from arnet.commands.scored_split import open_split, split_notes
 from arnet.commands.seen import counted_videos, leak_count, leak_names, leak_notes, leak_sections
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.labels import LabelSpace
@@ -176,8 +176,7 @@ def _compute(gmacs: torch.Tensor) -> dict[str, float]:
 
 def _notes(split: Split, stage: Stage) -> Iterator[str]:
     yield from split.description.notes
-    if stage == "test" and split.name == "val":
-        yield "The dataset has no test split, so this scores the validation split, which picks best.ckpt."
+    yield from split_notes(split, stage)
     if split.summary.skipped:
         yield f"{split.summary.skipped} listed videos were unusable when packing; the dataset's skipped.csv names them."
 
