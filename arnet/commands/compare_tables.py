@@ -8,7 +8,7 @@ from typing import Any
 
 Table = dict[str, Any]
 
-_TITLES = {"mean_class_accuracy": "mean class", "map": "mAP", "gap": "GAP"}
+_TITLES = {"mean_class_accuracy": "mean class", "map": "mAP", "map_keep_all": "mAP, keep-all", "gap": "GAP"}
 _WORDS = 2  # the leading columns, which are aligned on the left
 _NOTE_WIDTH = 110
 _SHRUNK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}"

@@ -14,12 +14,13 @@ from lightning.pytorch.cli import LightningArgumentParser
 from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.extract_files import extract_files
 from arnet.commands.extractor import Extractor
+from arnet.commands.source_reader import FRAME_RATE_HELP
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.data.dataset import Description, Split
 from arnet.data.feature_writer import Item, SplitSource, write_features
 from arnet.data.index import Record
-from arnet.data.leaks import find_shared_footage
+from arnet.data.leaks import find_shared_footage, leaked_videos
 from arnet.data.skipped import read_skipped
 from arnet.modules.leaks import held_out_and_seen, unchecked_reason
 
@@ -39,6 +40,7 @@ class ExtractCLI(CheckpointCLI):
         add("--rate", type=float, default=1.0, help="Windows a second.")
         add("--window", type=float, default=0.0, help="A window's seconds, if more than its step and the clip take.")
         add("--grid", type=PositiveInt, default=1, help="Keep the trunk's map, averaged to this side.")
+        add("--frame_rate", type=float | None, help=f"For VIDEOs. {FRAME_RATE_HELP}")
         add("--extractor", type=str | None, help="For VIDEOs: where the checkpoint that made this one's features lies.")
 
     def before_instantiate_classes(self) -> None:
@@ -47,6 +49,8 @@ class ExtractCLI(CheckpointCLI):
             if self._root_is_typed:
                 raise ArnetError("Pass either videos or --data.root, not both.")
             self.config.data.root = os.devnull  # the checkpoint could name any address
+        elif self.config.frame_rate is not None:
+            raise ArnetError("--frame_rate is for VIDEOs: a dataset's rates were set when it was packed.")
         super().before_instantiate_classes()
 
 
@@ -104,8 +108,10 @@ def _leaked(splits: Sequence[Split], records: dict[str, list[Record]]) -> set[tu
     marked = set()
     for split in splits:
         if (marks := split.leaked()) is None:
-            findings = find_shared_footage([record for each in records.values() for record in each])
-            return {(record.split, record.name) for finding in findings for record in finding.leaked}
+            findings = find_shared_footage(
+                [record for each in records.values() for record in each], split.description.benchmark
+            )
+            return leaked_videos(findings)
         marked |= {(split.name, name) for name, mark in zip(split.video_names, marks, strict=True) if mark}
     return marked
 

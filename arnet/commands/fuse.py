@@ -100,7 +100,7 @@ def _fit(results: Sequence[Result], held_out: Sequence[Result], metric: str | No
             raise ArnetError(f"--val {each} scores the {each.report.split} split: fit on `arnet validate`'s results.")
         is_same_split = data[each.report.dataset_fingerprint] == data[scored.report.dataset_fingerprint]
         if is_same_split or (not each.why_no_scores and np.isin(each.videos, scored.videos).any()):
-            cause = ", as `test` does where there is no test split" * (scored.report.split == "val")
+            cause = ", as `test` does where there is no test split, and on Kinetics" * (scored.report.split == "val")
             raise ArnetError(
                 f"{scored} scores videos of --val {each}{cause}. Weights fitted on them would flatter the result: "
                 "leave out --val, or pass --weights."

@@ -70,6 +70,7 @@ def _settings(origin: Origin, data: VideoDataModule, progress: Progress | None) 
     trainer = (progress.origin.config if progress else config).get("trainer", {})
     settings |= {f"trainer.{key}": trainer.get(key) for key in _LENGTHS}
     settings |= dict(flatten(origin.packing, "pack"))
+    settings.pop("pack.frame_rate", None)  # it belongs to the videos, and earlier releases did not record it
     settings |= {f"test.{key}": data.settings[key] for key in ("boxes", "bank", "bank_window")}
     if (features := origin.features) and (made := features.get("extractor")):
         # Each official split has an extractor of its own, so the weights' digest would keep them apart.

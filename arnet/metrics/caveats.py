@@ -8,7 +8,9 @@ from arnet.core.errors import listed
 from arnet.metrics.grouping import Row
 from arnet.metrics.results import Report
 
-_NOT_RESAMPLED = {"clip_hit1": "single views' scores", "map": "the actors of each key frame"}
+_NOT_RESAMPLED = {
+    "clip_hit1": "single views' scores",
+} | dict.fromkeys(["map", "map_keep_all"], "the actors of each key frame")
 # These are about one report, and the table has its own words for them.
 _OWN_WORDS = ("This is split ", "The checkpoint was not trained on this split")
 
