@@ -17,7 +17,7 @@ from arnet.modules import VideoModule
 
 METHODS = {
     "TSM": "--method tsm --model.network.backbone.weights null",
-    "SlowFast": "--method slowfast --variant resnet50-8x8",
+    "SlowFast": "--method slowfast --variant resnet50-8x8 --init_from null",
 }
 BATCH, STEPS, WARM_UP = 16, 150, 30
 """An epoch's first steps wait for the workers to start, and then get batches that were made ahead."""

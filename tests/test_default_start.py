@@ -12,6 +12,7 @@ from helpers import NO_WANDB, class_folders, fit_arguments, free_port, last, ok,
 import arnet
 from arnet.commands.checkpoints import resolve_with_start
 from arnet.commands.pieces import flatten
+from arnet.commands.settings import resolve
 from arnet.core import experiments
 from arnet.modules.starting_sets import sets_behind
 from arnet.published import catalogue
@@ -32,6 +33,12 @@ def data(tmp_path_factory):
     class_folders(folder / "videos/test", count=1, seed=10)
     ok(run("pack", folder / "videos", folder / "data"))
     return folder / "data"
+
+
+def as_benchmark(data, name):
+    description = Path(shutil.copytree(data, name), "dataset.json")
+    description.write_text(json.dumps(json.loads(description.read_text()) | {"benchmark": name}))
+    return name
 
 
 def settings(data, *flags):
@@ -72,10 +79,14 @@ def test_the_start_and_the_recipe_that_goes_with_it(data, flags, start):
     [("kinetics400", None, "kinetics400"), ("kinetics700", None, "from-scratch"), ("hmdb51", "r3d_18", "finetune")],
 )
 def test_a_benchmark_keeps_its_published_recipe_and_kinetics_never_starts_from_kinetics(data, benchmark, start, recipe):
-    description = Path(shutil.copytree(data, "benchmark"), "dataset.json")
-    description.write_text(json.dumps(json.loads(description.read_text()) | {"benchmark": benchmark}))
-    chosen = settings("benchmark", "--method", "r3d")
+    chosen = settings(as_benchmark(data, benchmark), "--method", "r3d")
     assert (chosen.get("init_from"), chosen["recipe"]) == (start and f"torchvision/{start}", recipe)
+
+
+def test_on_ava_a_published_start_leaves_the_head_that_scores_people(data):
+    flags = ["--method", "slowfast", "--data.root", as_benchmark(data, "ava")]
+    chosen = dict(flatten(resolve(flags, start={"model.network.head.window": [8, 7, 7]})[0]))
+    assert chosen["model.network.head.class_path"].endswith("RoiHead") and "model.network.head.window" not in chosen
 
 
 def test_a_run_stops_without_the_weights_starts_from_them_and_resumes_without_them(data, monkeypatch):

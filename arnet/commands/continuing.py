@@ -20,7 +20,7 @@ _BESIDES_THE_RESULT = ("data.protocol", "trainer.max_epochs")
 def record(stated: Stated) -> dict[str, Any]:
     """What a checkpoint keeps of the user's command, so that a later one can be told from it."""
     method_file = _method_file(stated)
-    keys = [key for key in stated.chosen if _is_kept(key)]
+    keys = [key for key in stated.chosen if _is_kept(key) or key in ("data", "trainer")]
     return {"keys": sorted(keys), "method_file": digest_of(repr(method_file)) if method_file else None}
 
 

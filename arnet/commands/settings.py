@@ -115,6 +115,8 @@ def _new_run(
         # Trained weights cannot shrink, so a scale sets only the data, the optimiser and the trainer.
         network = layers(chosen, "paper")[0]["model"]["init_args"]["network"]
         settings = merge(merge(settings, {"model.network": None}), {"model.network": network})
+        if dataset and Scoring.of(dataset.benchmark).rule == "ava":  # whose head scores people, and has no window
+            start = {key: value for key, value in start.items() if not key.startswith("model.network.head.")}
         settings = merge(merge(settings, _following_the_user(settings["data"], start)), start)
     elif variant and settings == layers(chosen | {"variant": None}, scale)[0]:
         say(f"--scale {scale} sets the sizes that --variant {variant} would, so this is the method's default.")

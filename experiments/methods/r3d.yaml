@@ -6,7 +6,7 @@ about:
   order_aware: true
   mechanism: >-
     A ResNet whose 3x3 kernels are all 3x3x3, after a 7x7x7 stem and a 3x3x3 max pool. The pool and the last three
-    stages each halve time as well as space. It trains from scratch.
+    stages each halve time as well as space. The paper trains it from scratch.
   network: ResNet-18
   reported:
     - Kinetics-400 54.2% (ResNet-18)
