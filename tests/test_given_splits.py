@@ -30,6 +30,7 @@ def splits(**columns):
         ("split", "trainval,test", "train test"),
         ("conjunto", "entrenamiento,prueba", "train test"),
         ("is_test", "0,1", "train test"),
+        ("is_test", "0.00,1.0E+00", "train test"),
         ("isTrain", "TRUE,FALSE", "train test"),
         ("Hold out", ",x", "train test"),
         ("in validation set", "no,yes", "train val"),

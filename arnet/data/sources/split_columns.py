@@ -2,14 +2,15 @@
 
 import re
 import shlex
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from arnet.core.errors import ArnetError, listed
 from arnet.data.sources.split_names import mentions, split_called, split_in, words_of
 
-_TRUE = {"1", "1.0", "true", "t", "yes", "y", "x"}
-_FALSE = {"0", "0.0", "false", "f", "no", "n"}
+_TRUE = {"1", "true", "t", "yes", "y", "x"}
+_FALSE = {"0", "false", "f", "no", "n"}
 _LINKING_WORDS = {"in", "for", "use", "used", "as", "flag", "or", "vs", "type", "only"}
 _SPLIT_HEADING = re.compile(r"\b((data)?(split|partition|subset)|(k|cv)?fold)s?(id)?\b")
 _MAYBE_SPLIT_HEADING = re.compile(r"phase|usage|stage|mode|purpose|role|use|set\b|group|type")
@@ -31,7 +32,7 @@ class SplitColumn:
         self.title = title
         self._known: dict[str, str] = {}
         marked = _marked_split(title)
-        cells = {cell.lower() for cell in sample}
+        cells = set(map(_plain, sample))
         if marked and not any(map(split_called, cells)):
             usual_rest = "holdout" if marked == "train" else "train"
             rest = file_split if file_split and file_split != marked else usual_rest
@@ -41,7 +42,7 @@ class SplitColumn:
 
     def split_of(self, cell: str) -> str | None:
         """The split that a cell gives, if any."""
-        key = cell.lower()
+        key = _plain(cell)
         if key not in self._known and (split := split_called(cell)):
             self._known[key] = split
         return self._known.get(key)
@@ -109,6 +110,11 @@ class UnusedColumns:
         else:
             problem = f"the column '{title}', which may hold a split: write train, val or test in each of its rows"
         raise ArnetError(f"{origin} has {problem}, or pass --split_column none.")
+
+
+def _plain(cell: str) -> str:
+    """A spreadsheet may save 1 as 1.00 or 1.0E+00."""
+    return re.sub(r"(?<=^[01])([.,]0+)?(e\+?0+)?$", "", unicodedata.normalize("NFKC", cell).lower())
 
 
 def _marked_split(title: str) -> str | None:
