@@ -70,6 +70,9 @@ class WindowScorer:
 
 
 def _median_training_seconds(origin: Origin) -> float | None:
+    if origin.median_seconds is not None:
+        return origin.median_seconds
+    # Before format 5, only the dataset knew.
     root = Path(origin.data["root"])  # never a URL, which a checkpoint could point anywhere
     with suppress(ArnetError, OSError, KeyError):
         dataset = Description.read(root)

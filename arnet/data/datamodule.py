@@ -73,6 +73,8 @@ class VideoDataModule(StageLoaders):
             data, unless you name a crop or a published protocol.
         adaptive_stride: Spread a clip over all of a video that is shorter than it. ``fit`` does so, and lowers the
             stride to suit the median training video, unless you state a stride.
+        test_split: The split that ``test`` scores. Null takes test, but val where the benchmark's papers do, or where
+            there is no test split.
     """
 
     def __init__(
@@ -109,6 +111,7 @@ class VideoDataModule(StageLoaders):
         second_share: float = 0.0,
         whole_frame: bool = False,
         adaptive_stride: bool = False,
+        test_split: Literal["val", "test"] | None = None,
     ) -> None:
         super().__init__()
         counts = {"frames": frames, "stride": stride, "size": size, "batch_size": batch_size, "snippet": snippet}
@@ -123,6 +126,7 @@ class VideoDataModule(StageLoaders):
             raise ArnetError(f"--data.cache_gb must be above 0, not {cache_gb}.")
         self.cache_dir, self.cache_bytes = cache_dir and Path(cache_dir).expanduser(), round(cache_gb * 1e9)
         self.unlabelled = unlabelled
+        self.test_split = test_split
         self.sampling = Sampling(
             frames, stride, snippet, native_stride, snippet_stride, whole_segments, adaptive_stride
         )
@@ -158,6 +162,7 @@ class VideoDataModule(StageLoaders):
             "second_share": second_share,
             "whole_frame": whole_frame,
             "adaptive_stride": adaptive_stride,
+            "test_split": test_split,
         }
         self.protocol = self.test_protocol
 
@@ -170,7 +175,7 @@ class VideoDataModule(StageLoaders):
         return cls(**settings | {"augmentation": augmentation})
 
     def setup(self, stage: str) -> None:
-        """Open the splits of `stage`. With no test split, ``test`` takes the validation split."""
+        """Open the splits of `stage`."""
         self.protocol = self.val_protocol if stage in ("fit", "validate") else self.test_protocol
         self._training = self.second_training = self.evaluated = None
         if self.inputs.skeleton:
@@ -199,8 +204,8 @@ class VideoDataModule(StageLoaders):
             elif self._second_share:
                 raise ArnetError("This method also trains on a second packed dataset: pass --data.second_root.")
         else:
-            use_val = stage == "validate" or ("test" not in splits and "val" in splits)
-            self.evaluated = Split(self.root, "val" if use_val else "test", cache)
+            name = "val" if stage == "validate" else self.test_split or self.description.tested_split
+            self.evaluated = Split(self.root, name, cache)
 
     @cached_property
     def training_lengths(self) -> Lengths:
