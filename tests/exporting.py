@@ -68,15 +68,23 @@ def centre_crops(frames, size):
     return scaled[..., top : top + size, left : left + size].unflatten(0, frames.shape[:2]).transpose(1, 2)
 
 
+def squeezed(frames, size):
+    """Likewise."""
+    scaled = nn.functional.interpolate(frames.flatten(0, 1).movedim(-1, 1) / 255, (size, size), mode="bilinear")
+    return scaled.unflatten(0, frames.shape[:2]).transpose(1, 2)
+
+
 def frames_for(module, batch, seed=1):
     data = module.datamodule()
-    side = 2 * round(0.65 * data.size)
-    return colourful_frames(batch, data.test_protocol.frames * data.sampling.snippet, side, side + 16, seed)
+    height, width = 2 * round(0.6 * data.size), 2 * int(0.75 * data.size)
+    return colourful_frames(batch, data.test_protocol.frames * data.sampling.snippet, height, width, seed)
 
 
 @torch.no_grad()
 def plain_outputs(module, frames):
-    logits = module(centre_crops(frames, module.datamodule().size))
+    data = module.datamodule()
+    view = squeezed if data.test_protocol.whole_frame else centre_crops
+    logits = module(view(frames, data.size))
     return module.labels.probabilities(logits).numpy(), logits.numpy()
 
 

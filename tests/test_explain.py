@@ -249,7 +249,8 @@ def test_a_map_of_zeros_is_said_to_be_so_and_what_the_crop_leaves_out_is_dimmed(
     result = explain(video, seeing_brightness(last(trained), tmp_path / "dark.ckpt", sign=-1))
     assert result["empty"] and [frame["share"] for frame in result["frames"]] == [0, 0]
     assert "zero everywhere" in ok(run("explain", video, "--ckpt_path", "dark.ckpt")).out
-    picture = shown(result)[0]
+    assert shown(result)[0].min() > 150
+    picture = shown(explain(video, "dark.ckpt", "--data.whole_frame", "false", "--out", "centre.mp4"))[0]
     assert np.ptp(picture, axis=2).max() < 5
     rows, columns = (picture[..., 0] > 150).nonzero()  # 48 of 55x110, from (3, 31)
     assert [rows.min(), rows.max(), columns.min(), columns.max()] == pytest.approx([26, 445, 271, 689], abs=3)

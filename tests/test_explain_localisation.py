@@ -65,6 +65,7 @@ TRANSFORMER = (f"{BACKBONE}.size", TRAINING_SIZE, f"{BACKBONE}.embedding_std", 0
 )
 def test_the_map_is_on_the_chosen_object(method, flags, has_steps, one_object_each, tmp_path, monkeypatch):
     clips = ("--data.size", TRAINING_SIZE, "--data.batch_size", 8, "--data.augmentation.sides", "[1,1]")
+    clips += ("--data.whole_frame", "false")
     ok(run(*fit_arguments(one_object_each, "run", *NO_WANDB, *clips, *flags, method=method, epochs=20)))
     overlays = []
     monkeypatch.setattr(Overlay, "write", lambda overlay, *_: overlays.append(overlay))

@@ -63,7 +63,9 @@ def test_a_model_with_temporal_shifts_is_verified_and_has_its_classes_and_prepro
     assert [each.name for each in model.graph.output] == ["scores", "logits"]
     metadata = {each.key: json.loads(each.value) for each in model.metadata_props}
     assert metadata == shifting.report["metadata"] and metadata["classes"] == ["moving left", "moving right"]
-    assert metadata["preprocessing"] == {"packed_short_side": 256, "short_side": 55, "size": 48, "crops": 1}
+    sides = {"packed_short_side": 256, "short_side": 55, "size": 48}
+    assert metadata["preprocessing"] == sides | {"crops": 1, "whole_frame": True}
+    assert "adaptive_stride" not in metadata["sampling"]  # whose keys earlier programs pass on as arguments
     assert "one frame from each of 8 equal segments" in metadata["usage"]
 
 
@@ -81,10 +83,10 @@ def test_the_documented_code_scores_a_video_as_predict_does(shifting, toy_videos
 def test_a_model_that_differs_is_not_written(shifting, without_tracing, monkeypatch):
     command = ("export", "--ckpt_path", shifting.checkpoint, "--out", out := Path("model.onnx"))
     assert "ONNX Runtime" in ok(run(*command)).out
-    out.write_text("earlier")
+    earlier = out.read_bytes()
     monkeypatch.setattr(TemporalShift, "forward", lambda self, clip: clip)
     refused(run(*command), "model.onnx was not written", "differs")
-    assert list(Path().iterdir()) == [out] and out.read_text() == "earlier"
+    assert list(Path().iterdir()) == [out] and out.read_bytes() == earlier
 
 
 @pytest.mark.parametrize("change", [0.05, torch.nan])
@@ -104,9 +106,12 @@ def test_out_is_a_model_and_never_the_checkpoint(trained):
     assert Path("same.pt2").read_bytes() == last(trained).read_bytes()
 
 
-@given(st.integers(6, 60), st.integers(6, 60), st.sampled_from(CROP_COUNTS), st.sampled_from([None, 120]))
-def test_the_crops_are_those_of_evaluation_at_any_frame_size(half_height, half_width, crops, limit):
-    protocol, generator = resolve_protocol(f"1x{crops}", 1, 16, "logits"), torch.Generator().manual_seed(0)
+@given(
+    st.integers(6, 60), st.integers(6, 60), st.sampled_from(CROP_COUNTS), st.sampled_from([None, 120]), st.booleans()
+)
+def test_the_crops_are_those_of_evaluation_at_any_frame_size(half_height, half_width, crops, limit, whole_frame):
+    protocol = resolve_protocol(f"1x{crops}", 1, 16, "logits", whole_frame)
+    generator = torch.Generator().manual_seed(0)
     grey = torch.randint(256, (1, 2 * half_height, 2 * half_width), dtype=torch.uint8, generator=generator)
     yuv = torch.cat([16 + grey * (219 / 255), torch.full((1, half_height, 2 * half_width), 128)], 1)
     found = crops_of(grey[None, ..., None].expand(-1, -1, -1, -1, 3), protocol, limit)
@@ -134,6 +139,7 @@ def test_large_and_odd_frames_shrink_as_in_packing(height, width, limit):
         st.integers(1, 6),
         st.booleans(),
         st.integers(1, 3),
+        st.booleans(),
         st.booleans(),
     ),
     st.integers(1, 300),
