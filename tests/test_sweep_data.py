@@ -1,6 +1,7 @@
 """A sweep or a search never ranks runs on different videos together."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -92,3 +93,21 @@ def test_a_search_stops_when_its_dataset_changes(toy, monkeypatch):
     command = ("evolve", "--out", "search", "--scale", "tiny", "--data.root", "data", "--population", 3, "--rounds", 0)
     refused(run(*command), "data changed during the search")
     assert len(read_json(Path("search/search.json"))["candidates"]) == 1
+
+
+def test_a_search_outlives_a_setting_that_a_later_release_adds(toy, monkeypatch):
+    brief = ("--scale", "tiny", "--data.size", 32, "--data.frames", 4, "--trainer.max_epochs", 1)
+    command = ("evolve", "--out", "search", "--data.root", toy, "--population", 1, "--rounds", 0, *brief)
+
+    def as_before(config, now=evolve.result_settings):
+        return {key: value for key, value in now(config).items() if key != "data.whole_frame"}
+
+    with monkeypatch.context() as patch:
+        patch.setattr(evolve, "result_settings", as_before)
+        ok(run(*command))
+        assert "earlier release" not in ok(run(*command)).err
+    config = Path("search/0000/config.yaml")
+    config.write_text(re.sub(" +whole_frame: .*\n", "", config.read_text()))
+    assert "earlier release" in ok(run(*command)).err
+    refused(run(*command, "--data.whole_frame", "true"), "other settings")
+    refused(run(*command, "--optimizer.lr", 0.1), "other settings")

@@ -18,11 +18,14 @@ from arnet.commands import fit
 from arnet.commands.pieces import flatten, pieces_of
 from arnet.commands.run_folder import Progress, RunFolder, result_settings
 from arnet.commands.settings import resolve
+from arnet.commands.stated import Stated
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.files import check_format_version, digest_of, write_json, write_text
 from arnet.core.messages import say
 from arnet.core.outputs import check_folder, check_replaceable, starts_like
 from arnet.core.parser import Parser
+from arnet.core.text import read_text
+from arnet.core.yaml_text import parse_yaml
 from arnet.data.dataset import Description
 from arnet.data.remote import Root, root_at
 from arnet.models.backbones import AssembleNet
@@ -54,13 +57,16 @@ def run(arguments: Sequence[str]) -> None:
     out = Path(chosen.out)
     root = _checked_root(flags)
     videos = _fingerprints(root)
-    digest = digest_of([rules, [*_what_trains(flags), *videos]])
     check_folder(out)
     is_search = check_replaceable(out / _RECORD, starts_like(rb'\{\s*"format_version"'), "the record of a search")
     if not is_search and {each.name for each in out.glob("*")} - {".lock", _RECORD, f"{_RECORD}.partial"}:
         raise ArnetError(f"{out} holds other files than a search: choose another --out.")
     out.mkdir(parents=True, exist_ok=True)
     with RunFolder(out):  # for its lock
+        settings, length = _what_trains(flags)
+        if earlier := _settings_of_earlier_release(out / "0000" / "config.yaml", flags, settings):
+            flags, settings, length = earlier
+        digest = digest_of([rules, [sorted(settings.items()), length, *videos]])
         candidates = _read(out, digest)
         _write(out, digest, candidates)
         for number in range(len(candidates), total := chosen.population + chosen.rounds):
@@ -128,11 +134,33 @@ def _fingerprints(root: Root) -> list[str]:
     return [splits["train"].fingerprint, splits["val"].fingerprint]
 
 
-def _what_trains(flags: list[str]) -> list[Any]:
+def _what_trains(flags: list[str]) -> tuple[dict[str, Any], list[Any]]:
     """All that a candidate's fitness depends on besides its graph and the videos."""
     resolved = fit.FitCLI("evolve", *resolve(flags)).resolved(with_links=True)
     length = [resolved["trainer"][key] for key in ("max_epochs", "max_steps")]
-    return [sorted(result_settings(resolved).items()), length]
+    return result_settings(resolved), length
+
+
+def _settings_of_earlier_release(
+    config: Path, flags: list[str], now: dict[str, Any]
+) -> tuple[list[str], dict[str, Any], list[Any]] | None:
+    """If the first candidate's `config` lacks settings that exist `now`: the flags that train the others as it was.
+
+    They come with what they train, in the terms that its release knew.
+    """
+    if not config.exists():
+        return None
+    known = dict(flatten(parse_yaml(read_text(config), str(config))))
+    # The optimiser and the schedule are saved beside the model, and resolved within it.
+    known |= {f"model.{key}": value for key, value in known.items() if key.startswith(("optimizer.", "schedule."))}
+    if now.keys() <= known.keys():
+        return None
+    say(f"An earlier release began this search, and it keeps the settings in {config}.")
+    stated = {*known, *(f"{prefix}{key}" for key in Stated.read(flags).chosen for prefix in ("", "model."))}
+    flags = ["--config", str(config), *flags]
+    settings, length = _what_trains(flags)
+    settings |= {key: now[key] for key in (_GRAPH, "data.balance")}  # which a candidate's run fills in
+    return flags, {key: value for key, value in settings.items() if key in stated}, length
 
 
 def _train(graph: list[Node], flags: list[str], folder: Path) -> tuple[list[Node], float]:
