@@ -37,6 +37,19 @@ def test_a_recording_that_states_no_end_loses_no_window_to_a_slow_model(trained,
     assert_follows([each for each in events if each["type"] == "segment"], SCENES, within=1)
 
 
+@pytest.mark.parametrize(("live", "fault"), [(None, "damaged video data at 9.9 seconds"), (True, "")])
+def test_damage_is_reported_in_a_recording_but_not_in_a_live_feed(live, fault):
+    content = bytearray(Path(record("a.flv", frames_of(*SCENES))).read_bytes())
+    with av.open("a.flv") as container:
+        packet = [each for each in container.demux() if each.size][100]
+        start = content.index(bytes(packet), packet.pos)
+    content[start : start + 4] = b"\xff" * 4
+    content = content.replace(b"duration", b"xuration").replace(b"filesize", b"xilesize")
+    with feeding(bytes(content)) as server, play_long(server.url, live) as playback:
+        assert playback.live and list(playback)
+    assert playback.fault.partition(" (")[0] == fault
+
+
 def test_a_feed_in_real_time_drops_frames_once_its_backlog_has_come():
     def send(write):
         pictures = (each for part in (frames_of(("red", 20)), in_real_time([("red", 30)], 10)) for each in part)

@@ -120,6 +120,7 @@ class _Packets(LongPlayback):
         self.pixel_aspect, self.live, self.fault = as_fraction(stream.sample_aspect_ratio), live, fault
         self._arrivals, self._decoder = arrivals, stream.codec_context
         self._clock = clock
+        self._damage = ""
         self._seconds, self._lost, self._breaks = 0.0, 0, 0
         self._start = float((stream.start_time or 0) * clock.unit)
         if self._decoder.width * self._decoder.height > _PIXELS_FOR_THREADS:
@@ -174,18 +175,24 @@ class _Packets(LongPlayback):
         except UnusableVideoError as error:
             self.fault = str(error)
         yield from ((frame, arrived) for frame in self._decode(None))
-        if is_cut and not self.live:
-            self.fault = self.fault or TRUNCATED
+        # A live feed loses packets and ends anywhere. Only now is it certain that a stream was not one.
+        if not self.drops:
+            self.fault = self.fault or self._damage or (TRUNCATED if is_cut else "")
 
     def _decode(self, packet: av.Packet | None) -> list[av.VideoFrame]:
         try:
             return self._decoder.decode(packet)
         except av.FFmpegError as error:
             self._lost += 1
-            if not self.live:  # a live feed is joined between key frames, and loses packets
+            if not self.live:
                 self._note_damage(error)
+            elif self._seconds:  # a live feed is joined between key frames
+                self._damage = self._damage or self._damage_message(error)
             return []
 
     def _note_damage(self, error: av.FFmpegError) -> None:
         self._breaks += 1
-        self.fault = self.fault or f"damaged video data at {self._seconds:.1f} seconds ({error.strerror})"
+        self.fault = self.fault or self._damage_message(error)
+
+    def _damage_message(self, error: av.FFmpegError) -> str:
+        return f"damaged video data at {self._seconds:.1f} seconds ({error.strerror})"
