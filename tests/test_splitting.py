@@ -152,6 +152,7 @@ def test_a_grouped_split_is_as_even_as_scikit_learns(kind):
             by_folds[fold] = name
         ours.append(errors(labels, splits))
         theirs.append(errors(labels, by_folds))
+    print(f"{kind}: class and size are off by {np.mean(ours, 0)}; by StratifiedGroupKFold, {np.mean(theirs, 0)}")
     assert (np.mean(ours, 0) <= np.mean(theirs, 0)).all() and (np.max(ours, 0) <= np.max(theirs, 0)).all()
 
 

@@ -121,7 +121,8 @@ def pack_source(
         sheet: The sheet of an xlsx manifest.
         path_column: The manifest's column of paths, by heading or by number from 1.
         label_column: Its column of labels, or "none".
-        split_column: Its column of train, val and test, or "none".
+        split_column: Its column of train, val and test, or of yes and no under a heading such as is_test.
+            "none" also ignores splits in paths.
         start_column: Its column of start times, or "none".
         end_column: Its column of end times, or "none".
         group_column: A column, such as the person, whose equal values belong on one side of the split.
@@ -301,7 +302,7 @@ def _tell(out: Path, packed: Packed, listing: Listing, shares: Shares) -> None:
     if skipped := len(read_skipped(out, dataset)):
         print(f"Skipped {skipped} unusable files: see {out / TABLE}.")
     if listing.unlisted:
-        print(f"Left out {len(listing.unlisted)} videos that none of the lists names: {listed(listing.unlisted)}.")
+        print(f"Left out {len(listing.unlisted)} videos that no list or manifest names: {listed(listing.unlisted)}.")
     if dataset.packing.keep_original and any(each.span or each.footage.path.is_dir() for each in listing.entries):
         print("Spans and folders of frames have no bytes to keep, so they were encoded at their full size.")
 

@@ -33,6 +33,8 @@ def split_notes(split: Split, stage: str) -> Iterator[str]:
                 "This scores the validation split, as papers do, though it picks best.ckpt. "
                 "--data.test_split test scores the test split."
             )
+        else:
+            yield "This scores the validation split, which picks best.ckpt."
     if split.name == "test" and scoring.split == "val":
         yield "This scores the test split, whereas papers give their figures on the validation split."
     if scoring.note:

@@ -170,7 +170,7 @@ def _add_settings_of_format_4(origin: Origin) -> None:
 
 def _add_settings_of_format_5(origin: Origin) -> None:
     for data in filter(None, (origin.data, origin.config.get("data"))):
-        data.update(whole_frame=False, adaptive_stride=False)
+        data.update(whole_frame=False, adaptive_stride=False, test_split=None)
     for schedule in filter(None, (origin.config.get("schedule"), origin.config["model"]["init_args"].get("schedule"))):
         schedule.get("init_args", schedule)["batch_scaling"] = "linear"
 

@@ -11,6 +11,7 @@ from arnet.core.errors import ArnetError
 from arnet.data.benchmarks.benchmark import Source
 from arnet.data.benchmarks.tables import fold
 from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
+from arnet.data.sources.file_kinds import is_visible
 from arnet.data.sources.listing import split_named_in
 
 YOUTUBE_ID = r"[A-Za-z0-9_-]{11}"
@@ -138,7 +139,7 @@ def _look_into(folder: Path) -> tuple[list[str], list[str], bool]:
     with os.scandir(folder) as items:
         for item in items:
             name = item.name
-            if name.startswith("."):
+            if not is_visible(name):
                 continue
             if item.is_dir():
                 subfolders.append(name)
