@@ -18,7 +18,8 @@ from arnet.commands.extractor import digest_of_weights
 from arnet.commands.feeding import Feeder
 from arnet.commands.lightning_cli import running
 from arnet.commands.overlay import CAPTION_HEIGHT, FPS, Overlay
-from arnet.commands.video_arguments import source_id
+from arnet.commands.source_reader import FRAME_RATE_HELP
+from arnet.commands.video_arguments import shown_name, source_id
 from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import digest_of
 from arnet.core.messages import printable, say
@@ -27,6 +28,7 @@ from arnet.data.codecs import GROUP_FRAMES
 from arnet.data.datamodule import VideoDataModule
 from arnet.data.plan import Step
 from arnet.data.shards import Sample
+from arnet.data.streams import is_stream
 from arnet.data.video import UnusableVideoError
 from arnet.metrics.evaluation import check_finite
 from arnet.models.feature_maps import Survey
@@ -48,6 +50,7 @@ class ExplainCLI(CheckpointCLI):
         add("--label", help="The class to explain; by default the one with the top score.")
         add("--layer", help="The layer to map, such as backbone.layer3; by default each trunk's last map.")
         add("--out", help="An .mp4 file; by default NAME.gradcam.mp4 in the current folder.")
+        add("--frame_rate", type=float | None, help=FRAME_RATE_HELP)
         add("--extractor", type=str | None, help="Where the checkpoint that made this one's bank now lies.")
 
 
@@ -61,7 +64,7 @@ def run(arguments: Sequence[str]) -> None:
     _check_earlier(out, comment, is_named=config.out is not None)
     trainer = cli.lone_trainer()
     device = trainer.strategy.root_device
-    feeder = Feeder(cli.origin, data, config.extractor, config.trust, device)
+    feeder = Feeder(cli.origin, data, config.extractor, config.trust, device, config.frame_rate)
     try:
         sample = feeder.of_file(config.video)
     except UnusableVideoError as error:
@@ -100,6 +103,8 @@ def run(arguments: Sequence[str]) -> None:
 def _check_request(cli: ExplainCLI) -> None:
     """Refuse what can be known before the video is read."""
     config, labels = cli.config, cli.model.labels
+    if is_stream(config.video):
+        raise ArnetError(f"{shown_name(config.video)}: a stream, and a map is drawn on a file.")
     if cli.origin.features:
         raise ArnetError(
             f"{config.ckpt_path} reads stored features, which have no pixels to draw on: "

@@ -9,7 +9,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from threading import Event
 from typing import IO, Any
 
 import numpy as np
@@ -23,13 +22,10 @@ from arnet.core.files import atomic_write
 from arnet.core.messages import printable, say
 from arnet.core.outputs import check_replaceable
 from arnet.data.features import npy_header
-from arnet.data.lossless.finding import array_footage
-from arnet.data.lossless.windows import ArrayWindow, ArrayWindowReader
-from arnet.data.packing import Packing
+from arnet.data.lossless.windows import ArrayWindow
 from arnet.data.sliding import Window
 from arnet.data.streams import is_stream
 from arnet.data.video import UnusableVideoError
-from arnet.data.window_reader import WindowReader
 
 _Window = Window | ArrayWindow
 
@@ -37,7 +33,6 @@ _Window = Window | ArrayWindow
 def extract_files(cli: CheckpointCLI, checkpoint: str) -> None:
     """Write ``NAME.npz`` for each video. An unusable one fails the command, but only after the others are done."""
     config, data, failures = cli.config, cli.datamodule, Failures()
-    packing = Packing(**cli.origin.packing)
     names = find_videos(config.videos, failures, cli.origin.packing.get("modality"))
     paths = [Path(config.out) / f"{stem}.npz" for stem in result_stems(names)]
     earlier = [
@@ -46,7 +41,7 @@ def extract_files(cli: CheckpointCLI, checkpoint: str) -> None:
         if check_replaceable(path, partial(_holds_features_of, name), f"a file of arnet's features of {name}")
     ]
     device = cli.lone_trainer().strategy.root_device
-    feeder = Feeder(cli.origin, data, config.extractor, config.trust, device)
+    feeder = Feeder(cli.origin, data, config.extractor, config.trust, device, config.frame_rate)
     sliding = feeder.sliding(max(config.window, 1 / config.rate), 1 / config.rate)
     extractor = Extractor(cli.model, data, device, config.rate, config.window, config.grid)
     made = json.dumps(extractor.features(checkpoint, config.stream).extractor)
@@ -54,10 +49,7 @@ def extract_files(cli: CheckpointCLI, checkpoint: str) -> None:
         say(f"This replaces another checkpoint's or setting's features of {others} videos in {config.out}.")
 
     def windows(name: str) -> Generator[_Window, None, None]:
-        if packing.modality != "video":
-            yield from ArrayWindowReader(array_footage(Path(name), packing.modality), packing, sliding, Event())
-            return
-        with WindowReader(name, sliding) as reader:
+        with feeder.sources.windows(name, sliding) as reader:
             yield from reader
 
     def embed(name: str, window: _Window) -> np.ndarray:
