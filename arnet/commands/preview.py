@@ -56,6 +56,8 @@ def run(arguments: Sequence[str]) -> None:
 
     data, labels = _as_configured(flags, chosen.split)
     data.num_workers = 0
+    if chosen.split == "test" and "test" in Description.read(data.root).splits:
+        data.test_split = "test"  # though a benchmark's test may score the validation split
     data.setup(_STAGES[chosen.split])
     data.use_labels(labels)
     rows = _training_rows(data) if chosen.split == "train" else _evaluation_rows(data)

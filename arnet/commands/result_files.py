@@ -65,8 +65,9 @@ def _command_of(report: dict[str, Any]) -> str:
         return "probe"
     if report.get("fusion"):
         return "fuse"
-    lacks_test_split = any(note.startswith("The dataset has no test split") for note in report.get("notes", []))
-    return "test" if report["split"] == "test" or lacks_test_split else "validate"
+    # Only a test remarks on that.
+    tests_on_val = any("scores the validation split" in note for note in report.get("notes", []))
+    return "test" if report["split"] == "test" or tests_on_val else "validate"
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -42,7 +42,14 @@ _SHAPE_THE_RESULT = (
     "trainer.precision",
     "trainer.sync_batchnorm",
 )
-_FREE_TO_CHANGE = ("data.root", "data.num_workers", "data.protocol", "data.cache_dir", "data.cache_gb")
+_FREE_TO_CHANGE = (
+    "data.root",
+    "data.num_workers",
+    "data.protocol",
+    "data.test_split",
+    "data.cache_dir",
+    "data.cache_gb",
+)
 
 
 class Progress(NamedTuple):
