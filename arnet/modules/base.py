@@ -11,7 +11,7 @@ from lightning.pytorch.cli import OptimizerCallable
 from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.trainer.states import TrainerFn
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
-from torch import Tensor, nn
+from torch import Tensor
 
 from arnet.callbacks.head_start import HeadStart
 from arnet.callbacks.precise_batch_norm import PreciseBatchNorm
@@ -142,14 +142,13 @@ class VideoModule(ScoringModule):
             raise ArnetError("Only a module from arnet.load knows its preprocessing.")
         return VideoDataModule.from_settings(self.origin.data | ({"root": root} if root else {}) | changes)
 
-    def load_starting_weights(self, apart_from: Sequence[nn.Module] = ()) -> None:
+    def load_starting_weights(self) -> None:
         """Load each backbone's image weights. One that has none must have no frozen layers.
 
         A layer that was already loaded or trained keeps its weights, so a second call does nothing.
         """
         self.freeze_for_training()
-        filled = {layer for part in apart_from for layer in part.modules()}
-        _load_image_weights([backbone for backbone in freezing.backbones(self) if backbone not in filled])
+        _load_image_weights(freezing.backbones(self))
 
     def on_fit_start(self) -> None:
         if self.origin is not None and self.trainer.is_global_zero:  # which alone writes checkpoints
