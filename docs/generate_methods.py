@@ -34,7 +34,8 @@ These departures from the papers hold throughout:
 - Unless a method's file says otherwise, the 3D and context families recompute batch-norm statistics before evaluation.
 - Where a paper averages in a second copy of its network on flow, the default is the RGB network alone.
 - `small` and `tiny` keep the mechanism, on a smaller trunk and fewer, smaller frames.
-- On your own data, `r3d`, `r2plus1d`, `slowfast` and `csn` take the variant that has [Kinetics weights](pretrained.md#default-starts).
+- On your own data, `r3d`, `r2plus1d`, `slowfast` and `csn` take the variant that has
+  [Kinetics weights](pretrained.md#default-starts).
 """
 
 
