@@ -100,7 +100,7 @@ class DetectionModule(VideoModule):
         super().on_test_epoch_end()
 
     def metric_names(self, split: Split) -> list[str]:
-        return ["map", "map_keep_all"]
+        return ["map", "map_keep_all", "loss"]
 
     def evaluate(self, scores: Scores, split: Split) -> Evaluation:
         detections = scores.details[:, : -len(self.labels)].unflatten(1, (MOST_DETECTIONS, -1))
