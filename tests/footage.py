@@ -33,6 +33,7 @@ def colour_checkpoint(trained, classes=("red", "green", "blue"), multi_label=Fal
     settings = {"classes": list(classes), "multi_label": multi_label, "parts": parts, "network": network}
     content["arnet"]["config"]["model"]["init_args"] |= settings
     content["arnet"]["data"] |= {"root": "gone", "size": 28, "frames": 4, **data}
+    content["arnet"]["median_seconds"] = None  # so that windows have their usual length
     torch.save(content | {"state_dict": {}}, "colours.ckpt")
     return lambda *arguments: run("predict", "--ckpt_path", "colours.ckpt", "--trust", "footage", *arguments)
 
