@@ -145,4 +145,7 @@ def test_real_repetitions_are_not_copies_but_re_encodings_are(shared, tmp_path, 
         rate=Fraction(25, every),
     )
     ok(run("pack", "videos", "data"))
-    assert named(inspect("data")["leaks"]) == {("re-encoded", "train/push/v_PushUps_g24_c04.avi", "test/push/copy.mp4")}
+    leaks = named(inspect("data")["leaks"])
+    copies = {leak for leak in leaks if leak[0] != "recording"}
+    assert copies == {("re-encoded", "train/push/v_PushUps_g24_c04.avi", "test/push/copy.mp4")}
+    assert [leak[-1] for leak in leaks - copies] == ["test/push/v_PushUps_g24_c03.avi"]

@@ -9,7 +9,7 @@ from simulated import scores_of, write_result
 
 
 def fuse(*arguments):
-    return json.loads(ok(run("fuse", *arguments, "--json")).out)
+    return json.loads(ok(run("fuse", "--out", "results/fused", *arguments, "--json")).out)
 
 
 def saved(folder="results/fused"):

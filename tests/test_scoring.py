@@ -135,7 +135,8 @@ def test_the_mean_of_three_splits(toy_videos, tmp_path):
     refused(run("mean", "1", "2"), "each of its 3 splits")
     refused(run("mean", "1", "2", "2"), "these are for 1, 2, 2")
     crossed = score(last(tmp_path / "run1"), tmp_path / "crossed", "--data.root", "data3")
-    assert "not trained on this split" in crossed["notes"][-1]
+    trained_on = set(names) - set(names[1::3])
+    assert crossed["leaks"] == sorted(trained_on & set(names[3::5])) and crossed["with_leaks"]["videos"] == 7
     refused(run("mean", "1", "2", "crossed"), "crossed/report.json", "not trained on its split")
     score(last(tmp_path / "run3"), tmp_path / "views", "--protocol", "2x1")
     refused(run("mean", "1", "2", "views"), "differ in their protocol")

@@ -94,7 +94,8 @@ def test_the_footage_travels_through_fine_tunes_on_other_data(gone, toy, tmp_pat
     assert "pre-trained on 3 of the held-out videos" in said
     shutil.rmtree("second")
     ok(run("fit", "--config", "third/config.yaml", "--trainer.max_epochs", 2))
-    assert score(last(tmp_path / "third"), tmp_path / "out")["leaks"] == SEEN
+    report = score(last(tmp_path / "third"), tmp_path / "out")
+    assert report["leaks"] == SEEN and len(report["started_from"]) == 1
 
 
 def test_the_footage_travels_from_a_teacher(gone, tmp_path):
@@ -163,6 +164,25 @@ def test_compare_and_fuse_leave_out_the_videos_that_leak_for_any_result(tmp_path
     assert (table["videos"]["evaluated"], table["videos"]["left_out"]) == (4, 2)
     fused = json.loads(ok(run("fuse", "tsm", "tsn", "--weights", 2, 1, "--json")).out)
     assert (fused["metrics"]["top1"], fused["with_leaks"]["metrics"]["top1"]) == (0.25, 0.5)
+
+
+@pytest.mark.parametrize("key", ["started_from", "validation_fingerprint"])
+def test_seeds_are_not_pooled_if_their_starting_file_or_their_validation_videos_changed(key):
+    for seed, digest in enumerate("aab"):
+        changed = {key: [digest] if key == "started_from" else digest}
+        write_result(
+            f"results/{seed}", *scores_of([1, 0, 1]), seed=seed, settings={"init_from": "start.ckpt"}, **changed
+        )
+    (table,) = json.loads(ok(run("compare", "results", "--json")).out)["tables"]
+    assert sorted(row["seeds"] for row in table["rows"]) == [[0, 1], [2]]
+
+
+def test_a_second_dataset_may_not_hold_a_re_encoded_test_video(gone):
+    flags = ("--data.second_root", "second", *ONE_STEP)
+    ok(run("pack", gone / "videos", "second", "--into", "train"))
+    videos = shutil.copytree(gone / "later-videos", "videos", ignore=shutil.ignore_patterns("renamed.mp4"))
+    ok(run("pack", videos, "data"))
+    refused(run(*fit_arguments("data", "run", *flags, method="cool-tsn")), "second", "holds out")
 
 
 def test_a_footprint_has_88_bytes_and_is_the_same_in_every_release(gone):

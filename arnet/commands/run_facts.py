@@ -55,6 +55,7 @@ def run_facts(
         "weights_fingerprint": digest_of_weights(module),
         "training_fingerprint": module.origin.dataset_fingerprint,
         "validation_fingerprint": module.origin.validation_fingerprint,
+        "started_from": module.origin.started_from,
         "footage_fingerprint": _footage(data.evaluated),
         "packing_fingerprint": digest_of(
             [description.packing.stated, description.features and description.features.meaning]

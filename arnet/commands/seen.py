@@ -15,7 +15,7 @@ def inherit_footage(module: VideoModule, start: Origin | None, source: str, root
     """Hand on what the checkpoint `source` has seen. Footage for pre-training easily has the test videos in it."""
     if start is None or module.origin is None:
         return
-    module.origin = inheriting(module.origin, start)
+    module.origin = inheriting(module.origin, start, source)
     names = [name for split in held_out_and_seen(start, root).values() for name in split]
     if names:
         say(

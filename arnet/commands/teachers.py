@@ -46,7 +46,7 @@ def load_teacher(module: VideoModule, data: VideoDataModule, source: str, trust:
             "train one on this split."
         )
     assert module.origin is not None
-    module.origin = inheriting(module.origin, trained.origin)
+    module.origin = inheriting(module.origin, trained.origin, source)
     theirs, ours = trained.origin.data, data.settings
     if differences := [key for key in ("frames", "snippet", "stride", "size", "fields") if theirs[key] != ours[key]]:
         told = ", ".join(f"--data.{key} {theirs[key]} rather than {ours[key]}" for key in differences)

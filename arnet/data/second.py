@@ -1,6 +1,5 @@
 """A second dataset, with classes of its own, that fills a set share of every training batch."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from arnet.core.errors import ArnetError
 from arnet.data.dataset import Split
+from arnet.data.footprints import is_among
 from arnet.data.inputs import Inputs
 from arnet.data.plan import Step, plan_training
 from arnet.data.remote import Root, Url, root_at
@@ -79,17 +79,15 @@ def local_folder(root: str | Path) -> Path:
 
 
 def _held_out_among(training: Split, first: Root) -> str | None:
-    """The name of a video that shares its source's frames with a held-out one of `first`, and is no known leak."""
-    if training.summary.fingerprint == (own := Split(first, "train")).summary.fingerprint:
+    """The name of a video whose footage is that of a held-out one of `first`, which is no known leak."""
+    own = Split(first, "train")
+    if training.summary.fingerprint == own.summary.fingerprint:
         return None
-    held_out = defaultdict(list)
+    footprints = training.footprints()
     for split in (Split(first, name) for name in ("val", "test") if name in own.description.splits):
         marks = split.leaked()
-        for place, record in enumerate(split.records()):
-            if record.profile.source_sha256 and (marks is None or not marks[place]):
-                held_out[record.profile.source_sha256].append(record.profile)
-    for record in training.records() if held_out else ():
-        ours = record.profile
-        if any(each.start <= ours.end and ours.start <= each.end for each in held_out.get(ours.source_sha256, ())):
-            return record.name
+        held_out = split.footprints() if marks is None else split.footprints()[~marks]
+        shared = np.flatnonzero(is_among(footprints, held_out))
+        if len(shared):
+            return training.video_names[shared[0]]
     return None

@@ -119,6 +119,7 @@ def _go_together(one: Result, other: Result, data: Mapping[str, str]) -> bool:
         data[ours.dataset_fingerprint] == data[theirs.dataset_fingerprint]
         and ours.training_fingerprint == theirs.training_fingerprint
         and _same_validation(one, other)
+        and _same_start(one, other)
         and _part(one) == _part(other)
     )
 
@@ -127,6 +128,13 @@ def _same_validation(one: Result, other: Result) -> bool:
     """Those videos pick ``best.ckpt``. Earlier releases did not record them."""
     fingerprints = {one.report.validation_fingerprint, other.report.validation_fingerprint}
     return len(fingerprints - {None}) < 2
+
+
+def _same_start(one: Result, other: Result) -> bool:
+    """Whether a path that both runs started from held the same file. Earlier releases did not record that."""
+    ours, theirs = one.report.started_from, other.report.started_from
+    same_paths = all(one.settings.get(key) == other.settings.get(key) for key in ("init_from", "teacher"))
+    return not same_paths or ours is None or theirs is None or ours == theirs
 
 
 def _same_setting(key: str, one: Result, other: Result) -> bool:

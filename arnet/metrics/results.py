@@ -112,6 +112,7 @@ class Report(BaseModel):
     weights_fingerprint: str | None = None
     training_fingerprint: str | None = None
     validation_fingerprint: str | None = None
+    started_from: list[str] | None = None
     footage_fingerprint: str | None = None
     packing_fingerprint: str | None = None
     fusion: dict[str, Any] | None = None

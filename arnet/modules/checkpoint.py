@@ -38,6 +38,7 @@ class Origin:
         footage: The footprints of every split that its weights, or those of a checkpoint that it started from or was
             taught by, were trained on, by the split's fingerprint.
         unknown_footage: Whether one of those checkpoints was from before format 5, and its videos were gone.
+        started_from: Digests of the files of ``--init_from`` and ``--teacher``, which may since have been replaced.
         median_seconds: How long the median training video lasts; None before format 5.
     """
 
@@ -54,6 +55,7 @@ class Origin:
     pretrained_on: list[str] = field(default_factory=list)
     footage: dict[str, np.ndarray] = field(default_factory=dict, compare=False, repr=False)
     unknown_footage: bool = False
+    started_from: list[str] = field(default_factory=list)
     median_seconds: float | None = None
 
     def check_features(self, data: VideoDataModule, with_bank: bool = True) -> None:
@@ -94,9 +96,8 @@ class Origin:
 
     def continuing(self, earlier: "Origin") -> "Origin":
         """This origin, for the resumed run whose weights have met all that `earlier` lists."""
-        return replace(
-            self, footage=earlier.footage, unknown_footage=earlier.unknown_footage, pretrained_on=earlier.pretrained_on
-        )
+        handed_on = ("footage", "unknown_footage", "pretrained_on", "started_from")
+        return replace(self, **{key: getattr(earlier, key) for key in handed_on})
 
     def with_footage_of(self, data: VideoDataModule) -> "Origin":
         """This origin, with the footprints of the videos that `data` trains on."""

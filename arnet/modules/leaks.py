@@ -1,5 +1,6 @@
 """The held-out videos of a dataset whose footage a checkpoint's weights have met."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -76,13 +77,18 @@ def held_out_and_seen(origin: Origin, root: Root) -> dict[str, list[str]]:
     return names
 
 
-def inheriting(origin: Origin, start: Origin) -> Origin:
-    """`origin`, for weights that start from, or are taught by, those of `start`."""
+def inheriting(origin: Origin, start: Origin, source: str) -> Origin:
+    """`origin`, for weights that start from, or are taught by, those of `start`, which came from `source`."""
+    digest = source  # a published name stands for one file
+    if Path(source).is_file():
+        with Path(source).open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:16]
     footage, is_whole = known_footage(start)
     return replace(
         origin,
         footage=origin.footage | footage,
         unknown_footage=origin.unknown_footage or not is_whole,
+        started_from=[*origin.started_from, digest],
         pretrained_on=sorted({*origin.pretrained_on, *start.pretrained_on}),
     )
 
