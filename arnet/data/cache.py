@@ -6,7 +6,7 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import AcquireReturnProxy, FileLock
 
 from arnet.core.files import digest_of
 from arnet.data.shards import Location
@@ -75,8 +75,8 @@ class SampleCache:
                 shutil.rmtree(ledger.parent)
         return free >= size
 
-    def _lock(self) -> FileLock:
-        return FileLock(self._root / "lock", timeout=60, poll_interval=0.002)
+    def _lock(self) -> AcquireReturnProxy:
+        return FileLock(self._root / "lock").acquire(timeout=60, poll_interval=0.002)
 
 
 def _key(location: Location) -> str:
