@@ -1,5 +1,6 @@
 """``arnet demo``."""
 
+import re
 import shlex
 import shutil
 from collections.abc import Sequence
@@ -8,10 +9,16 @@ from pathlib import Path
 
 from arnet.commands.parsing import call_with_arguments
 from arnet.core.errors import ArnetError
+from arnet.core.outputs import check_replaceable
 from arnet.data.synthetic import write_task
 
 _MARKER = ".arnet-demo"
 _MADE = ("videos", "data", "run", "results")
+_OWN_FILE = re.compile(
+    r"(videos/\w+/moving (left|right)/\d{4}\.mp4|data/.+|(run|results)/wandb/.+"
+    r"|run/(config\.yaml|metrics\.csv|\.lock|checkpoints/(last|best)\.ckpt)"
+    r"|results/(report\.(json|html)|predictions\.csv|per_class\.csv|scores\.npz))(\.partial)?"
+)
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -31,6 +38,8 @@ def demo(out: str = "arnet-demo") -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _MARKER).touch()
     videos, data, run_dir, results = made = [folder / name for name in _MADE]
+    for file in (file for path in made for file in path.rglob("*") if file.is_file()):
+        check_replaceable(file, lambda own: bool(_OWN_FILE.fullmatch(own.relative_to(folder).as_posix())), "the demo's")
     for path in filter(Path.exists, made):
         shutil.rmtree(path)
 
