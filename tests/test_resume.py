@@ -218,9 +218,9 @@ def test_other_hardwares_precision_is_told(toy, monkeypatch):
     assert "It trained in 32-true, and this hardware's precision is bf16-mixed." in said
 
 
-def test_a_warning_in_the_last_step_requeues_only_a_sweeps_job(toy, monkeypatch):
-    ok(stop_at(monkeypatch, "SIGUSR1 0 2", *fit_arguments(toy, "alone", *SMALL, *NO_WANDB)))
+def test_a_warning_in_the_last_batch_of_all_requeues_only_a_sweeps_job(toy, monkeypatch):
+    ok(stop_at(monkeypatch, "SIGUSR1 0 2 validating", *fit_arguments(toy, "alone", *SMALL, *NO_WANDB)))
     monkeypatch.setenv("SLURM_ARRAY_TASK_ID", "0")
     command = fit_arguments(toy, "run", *SMALL, *NO_WANDB)
-    assert stop_at(monkeypatch, "SIGUSR1 0 2", *command).status == 138
+    assert stop_at(monkeypatch, "SIGUSR1 0 2 validating", *command).status == 138
     assert "already finished" in ok(run(*command)).err
