@@ -173,3 +173,18 @@ def test_explain_replaces_only_a_map_and_by_default_only_that_of_the_same_video(
     ok(explain(first, "--label", "moving left"))
     refused(explain(second), "the map of another video")
     assert "replaces clip.gradcam.mp4" in ok(explain(second, "--out", "clip.gradcam.mp4")).err
+
+
+def test_a_test_of_the_validation_split_can_be_repeated(trained):
+    flags = ("--ckpt_path", last(trained), "--out", "out", "--report_clips", 0, *QUIET)
+    for _ in range(2):
+        ok(run("test", *flags, "--data.test_split", "val"))
+    refused(run("validate", *flags), "holds the results of `arnet test`")
+
+
+@pytest.mark.parametrize("name", ["videos/train/mine/0001.mp4", "results/mine/report.json", "run/notes.txt"])
+def test_the_demo_deletes_nothing_that_was_added_to_its_folder(name):
+    write("arnet-demo/.arnet-demo", "")
+    mine = write(f"arnet-demo/{name}", "mine")
+    refused(run("demo"), f"{mine} exists, and is not the demo's")
+    assert mine.exists()
