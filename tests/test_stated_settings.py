@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from helpers import ok, refused, run
+from helpers import build, ok, refused, run
 
 from arnet.commands.pieces import flatten
 from arnet.commands.settings import resolve
@@ -103,3 +103,16 @@ def test_a_repeated_key_is_refused_in_a_flag_and_in_the_config_of_a_test(trained
     Path("mine.yaml").write_text("data: {frames: 2}\ndata: {size: 32}\n")
     command = ("test", "--ckpt_path", trained / "checkpoints/last.ckpt", "--config", "mine.yaml")
     refused(run(*command), "mine.yaml", "data is given twice")
+
+
+def test_named_image_weights_bring_their_own_normalisation_unless_one_is_stated():
+    def mean(*flags):
+        module, _ = build("tsn", "small", flags=flags)
+        return module.network.front_end.mean.flatten().tolist()
+
+    timm = "class_path: arnet.models.backbones.TimmFrames"
+    backbone = f"{{{timm}, architecture: test_resnet, weights: test_resnet.r160_in1k}}"
+    assert mean() == pytest.approx([0.485, 0.456, 0.406])
+    assert mean("--model.network.backbone", backbone) == [0.5] * 3
+    own = "{class_path: arnet.models.front_ends.Rgb, mean: [0, 0, 0]}"
+    assert mean("--model.network.backbone", backbone, "--model.network.front_end", own) == [0] * 3

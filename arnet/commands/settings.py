@@ -14,6 +14,7 @@ from arnet.commands.method_layers import Method
 from arnet.commands.pieces import flatten, merge, pieces_of, shrink
 from arnet.commands.second_dataset import with_second_dataset
 from arnet.commands.stated import Stated
+from arnet.commands.weight_colours import with_colours_of_weights
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, unknown
 from arnet.core.messages import say
@@ -22,7 +23,7 @@ from arnet.core.urls import redacted
 from arnet.data.dataset import Description
 from arnet.data.remote import root_at
 
-_DEFAULTS = {
+_DEFAULTS: dict[str, Any] = {
     # Naming the augmentation puts all of its fields in config.yaml, where null would hide them.
     "data": {"num_workers": "auto", "size": 224, "augmentation": {"flip": False}},
     "trainer": {"log_every_n_steps": 10, "num_sanity_val_steps": 0},
@@ -89,10 +90,11 @@ def _refuse_other_names(stated: Stated) -> None:
     """A run's config.yaml states its whole network and schedule, so a layer beneath it would change only the label."""
     for layer in stated.layers:
         keys = dict(flatten(layer)).keys()
+        fixed: tuple[str, ...] = ()
         if "model.classes" in keys:
             fixed = NAMES
-        else:
-            fixed = NAMES[:2] if "model.network.class_path" in keys and layer.get("method") else ()
+        elif "model.network.class_path" in keys and layer.get("method"):
+            fixed = NAMES[:2]
         for key in fixed:
             asked = stated.chosen.get(key)
             if layer.get(key, asked) != asked:
@@ -127,6 +129,8 @@ def _new_run(
     settings = merge(settings, launch_settings())
     for layer in user_layers:
         settings = _lay_over(settings, layer, scale if start is None else "paper", chosen)
+    if start is None:  # a published checkpoint has colours of its own
+        settings = with_colours_of_weights(settings, in_method_file | chosen)
     settings = with_fine_tuning(settings, in_method_file | chosen, scale)
     return with_clip_defaults(settings, in_method_file | chosen, dataset)
 

@@ -46,8 +46,8 @@ class Clock:
 
     def __init__(self, container: InputContainer, stream: av.VideoStream, raw_rate: float | None = None) -> None:
         self._format = container.format.name
-        flags = container.format.flags
-        self.is_raw = is_raw = bool(flags & Flags.no_timestamps.value) or self._format == "jpeg_pipe"
+        flags = Flags(container.format.flags)
+        self.is_raw = is_raw = bool(flags & Flags.no_timestamps) or self._format == "jpeg_pipe"
         self._has_times = not is_raw or (self._format in _RAW_WITH_TIMES and not raw_rate)
         if not is_raw:
             rate = _first_believed(stream.average_rate, stream.guessed_rate)
@@ -65,7 +65,7 @@ class Clock:
         self.is_known = self._has_times or rate is not None
         self.unit = as_fraction(stream.time_base) or TICK
         # Ogg allows it too, but there a long gap is how a screen recorder stores a still picture.
-        self.can_jump = bool(flags & Flags.ts_discont.value) and self._format != "ogg"
+        self.can_jump = bool(flags & Flags.ts_discont) and self._format != "ogg"
 
     @property
     def has_display_times(self) -> bool:
@@ -85,7 +85,7 @@ class Clock:
 
     def is_jump(self, gap: float | Fraction) -> bool:
         """Whether a gap of so many seconds between two frames is the clock being set forward, rather than a pause."""
-        return self.can_jump and gap > max(_LONGEST_PAUSE, _FRAMES_IN_LONGEST_PAUSE / self.rate)
+        return self.can_jump and gap > max(_LONGEST_PAUSE, float(_FRAMES_IN_LONGEST_PAUSE / self.rate))
 
 
 def _first_believed(*stated: object) -> Fraction | None:

@@ -65,10 +65,9 @@ class Record:
 
 def write_index(folder: Path, records: Sequence[Record], shard_sizes: Sequence[int], leaked: Sequence[bool]) -> None:
     """Write a split's index from one record for each sample, in shard order."""
-    columns = index_columns(records) | {
-        "shard_sizes": np.array(shard_sizes, np.int64),
-        "leaked": np.array(leaked, bool),
-    }
+    columns = index_columns(records)
+    columns["shard_sizes"] = np.array(shard_sizes, np.int64)
+    columns["leaked"] = np.array(leaked, bool)
     with atomic_write(folder / INDEX) as file:
         np.savez(file, **columns)
     write_json(folder / NAMES, [record.name for record in records])

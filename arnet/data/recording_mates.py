@@ -36,7 +36,7 @@ class RecordingMates:
         if not self._splits:
             return found
         chosen_sources = defaultdict(set)
-        for place in np.flatnonzero(np.concatenate([choose(split) for split in self._splits])):
+        for place in np.flatnonzero(np.concatenate([choose(split) for split in self._splits])).tolist():
             for mark in self._marks[place]:
                 chosen_sources[mark].add(self._sources[place])
         for place, marks in enumerate(self._marks[: self._count]):

@@ -16,7 +16,7 @@ def without_shared_leaks(results: Sequence[Result]) -> list[Result]:
     data, together = same_footage(list(results)), defaultdict(list)
     for result in results:
         together[data[result.report.dataset_fingerprint]].append(result)
-    cleaned = {}
+    cleaned: dict[Result, Result] = {}
     for group in together.values():
         leaks = {name for result in group for name in result.report.leaks or []}
         if leaks and not is_official(group):

@@ -1,6 +1,7 @@
 """The public training sets behind image weights."""
 
 import re
+from typing import Any
 
 from torch import nn
 
@@ -35,18 +36,23 @@ def starting_sets(module: nn.Module) -> list[str]:
 
 def sets_behind(weights: str) -> list[str]:
     """For a timm name or one of torchvision's addresses. A file does not say, so it gives none."""
-    import timm  # takes a second to import
-
     if _TORCHVISION_IMAGE_MODELS.fullmatch(weights):
         return ["imagenet-1k"]
-    name = weights.removeprefix("hf-hub:").removeprefix("hf_hub:").removeprefix("timm/")
-    if not timm.is_model(name):
-        return []
-    try:
-        config = timm.models.get_pretrained_cfg(name)
-    except RuntimeError:  # an unknown tag, which loading the weights reports
-        return []
+    config = timm_config(weights)
     if config is None or not config.tag:
         return []
     found = {known for word in config.tag.split("_") for form, known in _SETS.items() if re.fullmatch(form, word)}
     return sorted(found) or [f"timm/{config.architecture}.{config.tag}"]
+
+
+def timm_config(weights: str) -> Any:
+    """What timm knows of weights with this name, without a download; None for a file or an unknown name."""
+    import timm  # takes a second to import
+
+    name = weights.removeprefix("hf-hub:").removeprefix("hf_hub:").removeprefix("timm/")
+    if not timm.is_model(name):
+        return None
+    try:
+        return timm.models.get_pretrained_cfg(name)
+    except RuntimeError:  # an unknown tag, which loading the weights reports
+        return None

@@ -58,7 +58,7 @@ class Finder:
     def index(self) -> NameIndex:
         """Made only once a path is not found, since it walks the whole root."""
         paths = defaultdict(list)
-        folders = set()
+        folders: set[str] = set()
         for folder, names in sorted(walk(self.root, strict=False)):
             prefix = "".join(f"{part}/" for part in folder.parts)
             files = sorted(name for name in names if not is_frame_name(name))
