@@ -89,8 +89,8 @@ def test_a_signal_at_any_step_leads_to_the_unbroken_run(fit, monkeypatch, accumu
     for step in range(4):
         monkeypatch.setenv("SIGNAL_AT", f"SIGTERM 0 {step}")
         folder = f"at{step}"
-        assert fit(folder, *flags).status == (143 if step < 3 else 0)  # the last step is seen through
-        if step < 3:
+        assert fit(folder, *flags).status == 143
+        if step < 3:  # the last step fits the classifier, and the run stops before validating
             refused(run("test", "--ckpt_path", last(Path(folder)), *TRUST, *NO_WANDB), "before its classifier")
         monkeypatch.delenv("SIGNAL_AT")
         ok(fit(folder, *flags))

@@ -62,7 +62,7 @@ def test_a_public_bucket_needs_no_credentials(store):
     assert Url("s3://bucket/a.tar").read(10, 5)[0] == CONTENT[10:15]
     assert set(store.requests) == {None}
     store.refusals += [(403, "AccessDenied", None)]
-    with pytest.raises(ArnetError, match=r"denied \(HTTP 403, AccessDenied\)"):
+    with pytest.raises(ArnetError, match=r"denied \(HTTP 403, and no AWS credentials were found\)"):
         Url("s3://bucket/a.tar").read(10, 5)
 
 

@@ -13,7 +13,7 @@ from lightning.pytorch.utilities import rank_zero_only
 
 from arnet.core.errors import ArnetError
 
-_GPU_BINDINGS = ("SLURM_GPUS_PER_TASK", "SLURM_NTASKS_PER_GPU", "SLURM_GPU_BIND", "SLURM_TRES_BIND")
+_GPU_BINDINGS = ("SLURM_GPUS_PER_TASK", "SLURM_GPU_BIND", "SLURMD_TRES_BIND")
 
 
 class OwnGpu(CUDAAccelerator):
@@ -81,8 +81,7 @@ class Launch:
         shares_node = self.by_slurm and self.per_node > 1
         if not shares_node or chosen not in ("auto", "gpu", "cuda") or torch.cuda.device_count() != 1:
             return chosen
-        # SLURM lists the GPUs of all the step's tasks on this node, or else states that each has its own.
-        gpus = len(os.environ.get("SLURM_STEP_GPUS", "").split(","))
+        gpus = int(os.environ.get("SLURM_GPUS_ON_NODE", 1))
         is_bound = any(name in os.environ for name in _GPU_BINDINGS)
         if gpus < self.per_node and not is_bound:
             raise ArnetError(f"SLURM started {self.per_node} tasks on a node with one GPU: start one for each GPU.")

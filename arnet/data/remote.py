@@ -223,6 +223,8 @@ def _over_fsspec(
         if is_s3 and name == "NoCredentialsError" and not anonymous:
             yield from _over_fsspec(url, start, end, setbacks, anonymous=True)  # the bucket may be public
         elif reply := _s3_reply(error):
+            if anonymous and reply.status in (400, 401, 403):
+                raise _denied(url, f"HTTP {reply.status}, and no AWS credentials were found") from None
             if reply.status != 416:  # the file ends before the range
                 raise _refusal(url, *reply) from None
         elif isinstance(error, PermissionError) or "Credentials" in name:

@@ -1,4 +1,4 @@
-"""Jobs on a real SLURM of two nodes, which runs in namespaces of its own with only a loopback interface."""
+"""Jobs on a real SLURM of three nodes, which runs in namespaces of its own with only a loopback interface."""
 
 import os
 import re
@@ -25,7 +25,8 @@ CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 # A requeued job waits for its old credential to expire.
 AuthInfo=socket={folder}/munge.sock,cred_expire=5
 ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
+TaskPlugin=task/affinity
+GresTypes=gpu
 MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
@@ -40,22 +41,28 @@ SlurmdSpoolDir={folder}/%n
 SlurmdPidFile={folder}/%n.pid
 NodeName=n1 NodeHostname={host} NodeAddr=127.0.0.1 Port=17001 CPUs=1
 NodeName=n2 NodeHostname={host} NodeAddr=127.0.0.1 Port=17002 CPUs=1
-PartitionName=usual Nodes=ALL Default=YES PriorityTier=1
-PartitionName=urgent Nodes=ALL PriorityTier=2
+NodeName=n3 NodeHostname={host} NodeAddr=127.0.0.1 Port=17003 CPUs=2 Gres=gpu:2
+# The first two are one machine, on which binding would give both the same core.
+PartitionName=usual Nodes=n1,n2 Default=YES PriorityTier=1 CpuBind=none
+PartitionName=urgent Nodes=n1,n2 PriorityTier=2 CpuBind=none
+PartitionName=bound Nodes=n3
 """
+# SLURM hands out any device files as GPUs.
+GPUS = "NodeName=n3 Name=gpu File=/dev/null,/dev/zero\n"
 
 # This is process 1 of its namespace. It ends when its input closes, even if pytest is killed, and all else with it.
 DAEMONS = """\
 set -e
 ip link set lo up
 ip address add 127.0.0.2/8 dev lo  # with no address but 127.0.0.1, looking up any fails
-mkdir state n1 n2
+mkdir state n1 n2 n3
 mungekey --create --keyfile "$PWD/munge.key"
 munged --force --socket "$PWD/munge.sock" --key-file "$PWD/munge.key" --pid-file "$PWD/munge.pid" \\
     --log-file "$PWD/munge.log" --seed-file "$PWD/munge.seed"
 slurmctld -D &
 slurmd -D -N n1 &
 slurmd -D -N n2 &
+slurmd -D -N n3 &
 touch started
 read -r
 """
@@ -108,6 +115,7 @@ def daemons(tmp_path_factory):
         pytest.fail("These tests need root, SLURM, munge and iproute2: run `make cluster-tests` as root.")
     folder = tmp_path_factory.mktemp("slurm")
     (folder / "slurm.conf").write_text(CONFIG.format(folder=folder, host=socket.gethostname().partition(".")[0]))
+    (folder / "gres.conf").write_text(GPUS)
     command = ["unshare", "--net", "--pid", "--mount-proc", "--kill-child", "bash", "-c", DAEMONS]
     environment = os.environ | {"SLURM_CONF": str(folder / "slurm.conf")}
     with (folder / "daemons.log").open("w") as log:
@@ -116,7 +124,7 @@ def daemons(tmp_path_factory):
         wait_until(lambda: (folder / "started").exists() or process.poll() is not None, 30)
         assert process.poll() is None, (folder / "daemons.log").read_text()
         slurm = Slurm(process.pid, folder)
-        wait_until(lambda: slurm("sinfo", "-h", "-p", "usual", "-o", "%D %T") == "2 idle\n", 60)
+        wait_until(lambda: slurm("sinfo", "-h", "-p", "usual,bound", "-o", "%D %T") == "3 idle\n", 60)
         yield slurm
     finally:
         process.stdin.close()
@@ -176,6 +184,28 @@ def test_one_task_where_two_devices_are_asked_stops_at_once(slurm, toy):
     assert slurm.end_of(job, seconds=45) == ["FAILED"]
     assert slurm.field(job, "Restarts") == ["0"]
     assert re.search("^arnet: .*--trainer.devices", logs(), re.MULTILINE) and "Traceback" not in logs()
+
+
+OWN_SHARE = """
+import os, torch
+from lightning import Trainer
+from arnet.commands.launch import Launch
+from arnet.core.machine import cores_for_each
+torch.cuda.device_count = lambda: len(os.environ["CUDA_VISIBLE_DEVICES"].split(","))
+launch = Launch.detect()
+trainer = Trainer(accelerator=launch.accelerator("auto"), devices=launch.per_node, plugins=launch.plugins())
+share = f"bound to {os.sched_getaffinity(0)}, uses {cores_for_each(trainer.num_devices)}"
+print(f"rank {trainer.global_rank} of {trainer.world_size} on {trainer.strategy.root_device}, {share}")
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "gpus"), [(["--cpus-per-task=1", "--gres=gpu:2"], (0, 1)), (["--gpus-per-task=1"], (0, 0))]
+)
+def test_each_task_takes_its_own_core_and_gpu(slurm, flags, gpus):
+    said = slurm("srun", "--partition=bound", "--ntasks=2", *flags, sys.executable, "-c", OWN_SHARE)
+    for rank, gpu in enumerate(gpus):
+        assert f"rank {rank} of 2 on cuda:{gpu}, bound to {{{rank}}}, uses 1" in said
 
 
 def test_a_sweep_runs_as_an_array_whose_elements_requeue_alone(slurm, toy):
