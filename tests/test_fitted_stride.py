@@ -10,6 +10,7 @@ from helpers import NO_WANDB, last, noise_video, ok, run, score
 
 from arnet.commands.checkpoints import resolve_with_start
 from arnet.commands.clip_defaults import with_clip_defaults
+from arnet.commands.settings import resolve
 from arnet.core import experiments
 from arnet.data.dataset import Description
 from arnet.data.lengths import Lengths
@@ -65,6 +66,11 @@ def test_a_published_recipe_keeps_its_stride_only_on_its_own_benchmark(brief, be
     data = {"root": str(brief), "frames": 8, "stride": 32, "native_stride": True}
     dataset = replace(Description.read(brief), benchmark=benchmark)
     assert with_clip_defaults({"recipe": "kinetics400", "data": data}, {}, dataset)["data"]["stride"] == stride
+
+
+def test_a_published_starting_checkpoint_does_not_fix_the_stride(brief):
+    settings, _ = resolve(["--method", "timesformer", "--data.root", str(brief)], start={"data.stride": 32})
+    assert settings["data"]["stride"] == 15
 
 
 def test_a_few_short_videos_do_not_lower_the_stride():

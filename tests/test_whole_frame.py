@@ -12,7 +12,7 @@ from helpers import NO_WANDB, fit_arguments, last, ok, read_json, run, score
 
 import arnet
 from arnet.augment.colour import Box
-from arnet.augment.training import WHOLE_FRAME
+from arnet.augment.training import Augmentation
 from arnet.augment.views import evaluation_geometry
 from arnet.commands.clip_defaults import with_clip_defaults
 from arnet.commands.pieces import flatten
@@ -109,11 +109,35 @@ def test_vectors_and_boxes_are_squeezed_with_the_frame():
 
 
 @pytest.mark.parametrize(("height", "width"), [(256, 456), (456, 256)])
-def test_a_training_crop_keeps_the_edges(height, width):
+@pytest.mark.parametrize("scale", ["paper", "small", "tiny"])
+def test_a_training_crop_keeps_the_edges(at_the_edge, height, width, scale):
+    data = chosen(at_the_edge, "--method", "tsm", "--scale", scale)
+    augmentation = Augmentation(data["augmentation.crop"], data["augmentation.sides"])
     rng = np.random.default_rng(0)
-    top, left, rows, columns = np.array([WHOLE_FRAME.draw_box(rng, height, width) for _ in range(500)]).T
+    top, left, rows, columns = np.array([augmentation.draw_box(rng, height, width) for _ in range(500)]).T
     lost = np.stack([top / height, 1 - (top + rows) / height, left / width, 1 - (left + columns) / width])
     assert lost.max() < 0.105 and lost.mean() < 0.03
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_fields_and_boxes_follow_a_padded_picture(mirror):
+    """A white square at the right edge, which moves."""
+    frames = torch.full((1, 108, 128), 128, dtype=torch.uint8)
+    frames[:, :72] = 16
+    frames[:, 16:40, 104:] = 235
+    fields = torch.zeros(1, 2, 72, 128, dtype=torch.int16)
+    fields[:, 0, 16:40, 104:] = 100
+    box, augmentation, sizes = torch.tensor([104 / 128, 16 / 72, 1, 40 / 72]), Augmentation("padded"), set()
+    for seed in range(10):
+        white = augmentation(frames, 0, 96, seed, mirror)[0, 0] > 0.7
+        geometry = augmentation.geometry(72, 128, 96, seed, mirror)
+        rows, columns = white.nonzero().T
+        seen = [columns.min(), rows.min(), columns.max() + 1, rows.max() + 1]
+        assert (96 * geometry.of_boxes(box, 72, 128)[0]).tolist() == pytest.approx(list(map(int, seen)), abs=1.5)
+        across = geometry.of_fields(fields)[0, 0, 0] * (-1 if mirror else 1)
+        assert ((across > 0.7 * across.max()) == white).float().mean() > 0.99 and across.max() > 0
+        sizes.add(geometry.scaled)
+    assert len(sizes) > 5
 
 
 def test_a_published_protocol_keeps_its_own_crops():
@@ -137,7 +161,7 @@ def chosen(data, *flags):
 )
 def test_every_scale_shows_the_whole_frame_and_keeps_the_methods_clips(at_the_edge, flags, protocol):
     data = chosen(at_the_edge, *flags)
-    assert data["whole_frame"] and data["augmentation.crop"] == "stretched"
+    assert data["whole_frame"] and data["augmentation.crop"] == ("stretched" if "tiny" in flags else "padded")
     assert data["protocol"] == protocol
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import torch
 from kornia.geometry.transform import hflip
 from torch import Tensor
+from torch.nn import functional
 
 from arnet.augment.colour import Box, cut_and_scale
 from arnet.core.devices import beside
@@ -12,7 +13,10 @@ from arnet.core.inputs import VECTOR_STEPS
 
 
 class Geometry(NamedTuple):
-    """Cut out `box`, scale it to `scaled`, and take a square of `size` at each corner, once for each of `mirrors`."""
+    """Cut out `box`, scale it to `scaled`, and take a square of `size` at each corner, once for each of `mirrors`.
+
+    A square may be larger than the scaled picture. Its corner then lies above and to the left of the picture's.
+    """
 
     box: Box
     scaled: tuple[int, int]
@@ -20,10 +24,16 @@ class Geometry(NamedTuple):
     corners: tuple[tuple[int, int], ...] = ((0, 0),)
     mirrors: tuple[bool, ...] = (False,)
 
-    def squares(self, scaled: Tensor) -> Tensor:
-        """``(..., *scaled)`` to ``(views, ..., size, size)``."""
-        crops = torch.stack([scaled[..., top : top + self.size, left : left + self.size] for top, left in self.corners])
+    def squares(self, scaled: Tensor, fill: float = 0.0) -> Tensor:
+        """``(..., *scaled)`` to ``(views, ..., size, size)``, with `fill` where a square has no picture."""
+        crops = torch.stack([self._square(scaled, top, left, fill) for top, left in self.corners])
         return torch.cat([hflip(crops) if mirror else crops for mirror in self.mirrors]) if any(self.mirrors) else crops
+
+    def _square(self, scaled: Tensor, top: int, left: int, fill: float) -> Tensor:
+        if min(self.scaled) >= self.size:
+            return scaled[..., top : top + self.size, left : left + self.size]
+        rows, columns = self.scaled
+        return functional.pad(scaled, (-left, self.size - columns + left, -top, self.size - rows + top), value=fill)
 
     def of_fields(self, fields: Tensor) -> Tensor:
         """Vectors grow with the picture and turn in a mirror. Further pictures go from 8-bit levels to shares.
@@ -46,6 +56,7 @@ class Geometry(NamedTuple):
         top, left, rows, columns = self.box
         pixels = boxes * beside(boxes, [width, height] * 2) - beside(boxes, [left, top] * 2)
         scaled = pixels * beside(boxes, [self.scaled[1] / columns, self.scaled[0] / rows] * 2)
+        scaled = scaled.clamp(min=0).minimum(beside(boxes, [self.scaled[1], self.scaled[0]] * 2))
         plain = torch.stack([(scaled - beside(boxes, [x, y] * 2)) / self.size for y, x in self.corners]).clamp(0, 1)
         x1, y1, x2, y2 = plain.unbind(-1)
         views = torch.cat([torch.stack([1 - x2, y1, 1 - x1, y2], -1) if mirror else plain for mirror in self.mirrors])

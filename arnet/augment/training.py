@@ -15,6 +15,10 @@ from arnet.augment.views import CORNERS_AND_CENTRE
 from arnet.core.devices import beside
 from arnet.core.errors import ArnetError
 
+MOST_OF_THE_FRAME = (0.9, 1.0)
+"""Shares of each side with which an edge loses 2.5% of the frame on average, and 10% at most."""
+_GREY = 0.45
+
 
 @dataclass
 class Augmentation:
@@ -24,7 +28,9 @@ class Augmentation:
         crop: ``resized`` takes a box of any place, size and moderate aspect. ``jitter`` takes a square, as if
             the short side were scaled at random. ``multi_scale`` is TSN's: a corner or the centre.
             ``stretched`` takes its share of each side, so the frame's own aspect is squeezed to the square.
+            ``padded`` varies size and place but keeps the edges: it puts nearly the whole frame, shrunk, on grey.
         sides: The crop's side as a share of the frame's short side: a range, or for ``multi_scale`` the choices.
+            For ``padded``, the range of the picture's height and width, as shares of the square's.
         flip: Mirror half of the clips. Off by default, because a class may depend on direction. One whose name
             says so gets its twin's label, or is left as it is.
         colour: Change brightness, contrast and saturation by up to this share.
@@ -34,7 +40,7 @@ class Augmentation:
         cutmix: Likewise, paste a box from one clip into another.
     """
 
-    crop: Literal["resized", "jitter", "multi_scale", "stretched"] = "resized"
+    crop: Literal["resized", "jitter", "multi_scale", "stretched", "padded"] = "resized"
     sides: tuple[float, ...] = (0.7, 1.0)
     flip: bool = False
     colour: float = 0.0
@@ -55,8 +61,11 @@ class Augmentation:
         """``(time, height * 3 / 2, width)`` uint8 YUV to ``(time, 3, size, size)`` RGB in [0, 1], perhaps in `out`."""
         # kornia's random modules draw from torch's global generator; a clip's draw must depend on its seed alone.
         rng = np.random.default_rng(seed)
-        box = self.draw_box(rng, frames.shape[1] * 2 // 3, frames.shape[2])
-        clip = to_rgb(frames, colourspace, box, (size, size), mirror, out)
+        geometry = self._draw_geometry(rng, frames.shape[1] * 2 // 3, frames.shape[2], size, mirror)
+        if self.crop == "padded":
+            clip = geometry.squares(to_rgb(frames, colourspace, geometry.box, geometry.scaled), _GREY)[0]
+        else:
+            clip = to_rgb(frames, colourspace, geometry.box, geometry.scaled, mirror, out)
         if self.colour:
             brightness, contrast, saturation = rng.uniform(1 - self.colour, 1 + self.colour, 3).tolist()
             clip = enhance.adjust_brightness_accumulative(clip, beside(clip, brightness))
@@ -68,9 +77,15 @@ class Augmentation:
 
     def geometry(self, height: int, width: int, size: int, seed: int, mirror: bool) -> Geometry:
         """Where a call with this seed cuts its clip."""
-        return Geometry(
-            self.draw_box(np.random.default_rng(seed), height, width), (size, size), size, mirrors=(mirror,)
-        )
+        return self._draw_geometry(np.random.default_rng(seed), height, width, size, mirror)
+
+    def _draw_geometry(self, rng: np.random.Generator, height: int, width: int, size: int, mirror: bool) -> Geometry:
+        box = self.draw_box(rng, height, width)
+        if self.crop != "padded":
+            return Geometry(box, (size, size), size, mirrors=(mirror,))
+        rows, columns = (max(1, round(size * share)) for share in rng.uniform(min(self.sides), max(self.sides), 2))
+        top, left = (int(rng.integers(size - side + 1)) for side in (rows, columns))
+        return Geometry(box, (rows, columns), size, ((-top, -left),), (mirror,))
 
     def draw_box(self, rng: np.random.Generator, height: int, width: int) -> Box:
         """A crop of a frame of this size."""
@@ -81,8 +96,9 @@ class Augmentation:
             pairs = [(self.sides[a], self.sides[b]) for a in steps for b in steps if abs(a - b) <= 1]
             tall, wide = pairs[rng.integers(len(pairs))]
             down, across = CORNERS_AND_CENTRE[rng.integers(len(CORNERS_AND_CENTRE))]
-        elif self.crop == "stretched":
-            tall, wide = rng.uniform(min(self.sides), max(self.sides)) * np.array([height, width]) / min(height, width)
+        elif self.crop in ("stretched", "padded"):
+            shares = self.sides if self.crop == "stretched" else MOST_OF_THE_FRAME
+            tall, wide = rng.uniform(min(shares), max(shares)) * np.array([height, width]) / min(height, width)
         elif self.crop == "jitter":
             tall = wide = 1 / rng.uniform(1 / max(self.sides), 1 / min(self.sides))
         else:
@@ -91,10 +107,6 @@ class Augmentation:
         short = min(height, width)
         rows, columns = min(height, max(2, _even(tall * short))), min(width, max(2, _even(wide * short)))
         return Box(_even(down * (height - rows)), _even(across * (width - columns)), rows, columns)
-
-
-WHOLE_FRAME = Augmentation(crop="stretched", sides=(0.9, 1.0))
-"""The crop for a network that sees whole frames. An edge loses 2.5% of the frame on average, and 10% at most."""
 
 
 def _even(value: float) -> int:

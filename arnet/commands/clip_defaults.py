@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from arnet.augment.training import WHOLE_FRAME
+from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
 from arnet.commands.pieces import flatten, merge, pieces_of
 from arnet.core import experiments
 from arnet.core.protocol import resolve_protocol
@@ -12,7 +12,6 @@ from arnet.data.dataset import Description
 from arnet.data.lengths import read_lengths
 from arnet.data.remote import root_at
 from arnet.data.sampling import Sampling
-from arnet.data.unlabelled import split_without_labels
 
 _UNPUBLISHED_RECIPES = ("finetune", "from-scratch", "linear-probe")
 _DEFAULT_FRAMES = 8
@@ -36,10 +35,10 @@ def with_clip_defaults(
     final = dict(flatten(settings))
     # A scale may have replaced what the user's method file says.
     named = {key for key, value in stated.items() if key in final and final[key] == value}
-    if _shows_whole_frame(final, named, dataset):
-        settings = merge(settings, _whole_frame_layer(final, named))
-    # A pretext task's spacing is part of its question, and it leaves out the videos that are too short to ask.
     classifies = all(getattr(module, "classifies", True) for module in modules)
+    if _shows_whole_frame(final, named, dataset):
+        settings = merge(settings, _whole_frame_layer(final, named, classifies))
+    # A pretext task's spacing is part of its question, and it leaves out the videos that are too short to ask.
     if classifies and _fits_stride(final, named, dataset):
         settings = merge(settings, _stride_layer(settings["data"], dataset))
     return settings
@@ -59,10 +58,13 @@ def _shows_whole_frame(final: dict[str, Any], named: set[str], dataset: Descript
     return not (is_published and final.get("scale") in (None, "paper"))
 
 
-def _whole_frame_layer(final: dict[str, Any], named: set[str]) -> dict[str, Any]:
+def _whole_frame_layer(final: dict[str, Any], named: set[str], classifies: bool) -> dict[str, Any]:
     layer: dict[str, Any] = {"data.whole_frame": True}
     if "data.augmentation.crop" not in named:
-        layer |= {"data.augmentation.crop": WHOLE_FRAME.crop, "data.augmentation.sides": list(WHOLE_FRAME.sides)}
+        # A grey border would give a puzzle's pieces away, and a tiny clip has no pixels to spare for one.
+        pads = classifies and final.get("scale") != "tiny"
+        layer["data.augmentation.crop"] = "padded" if pads else "stretched"
+        layer["data.augmentation.sides"] = list(Augmentation.sides if pads else MOST_OF_THE_FRAME)
     if "data.protocol" in final and "data.protocol" not in named:
         # A method's crops are there to cover the frame, which one view now does. Its clips still cover the video.
         own = resolve_protocol(str(final["data.protocol"]), 1, 1, final.get("data.average", "probabilities"))
@@ -81,14 +83,14 @@ def _fits_stride(final: dict[str, Any], named: set[str], dataset: Description) -
 
 def _stride_layer(data: dict[str, Any], dataset: Description) -> dict[str, Any]:
     given = {field.name: data[field.name] for field in fields(Sampling) if data.get(field.name) is not None}
-    sampling = Sampling(**{"frames": _DEFAULT_FRAMES} | given)
+    given.setdefault("frames", _DEFAULT_FRAMES)
+    sampling = Sampling(**given)
     counts = [sampling.frames, sampling.snippet, sampling.snippet_stride, data.get("eval_frames") or 1]
     root = root_at(str(data["root"]))
-    split = split_without_labels(root, dataset) if data.get("unlabelled") else "train"
-    if split not in dataset.splits or not all(isinstance(count, int) and count > 0 for count in counts):
+    if "train" not in dataset.splits or not all(isinstance(count, int) and count > 0 for count in counts):
         return {}  # the DataModule says what is wrong
     # One stride serves training and the test, so that both show motion at one speed.
     tested = resolve_protocol(str(data.get("protocol", "1x1")), data.get("eval_frames") or 1, 1, "probabilities")
     sampling = replace(sampling, frames=max(sampling.frames, tested.frames))
-    fitted = read_lengths(root, split, dataset).fitted(sampling)
+    fitted = read_lengths(root, "train", dataset).fitted(sampling)
     return {"data.stride": fitted.stride, "data.snippet_stride": fitted.snippet_stride, "data.adaptive_stride": True}

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor
 
-from arnet.augment.training import WHOLE_FRAME, Augmentation
+from arnet.augment.training import Augmentation
 from arnet.core.errors import ArnetError, did_you_mean
 from arnet.core.inputs import CHANNELS, Fields
 from arnet.core.labels import LabelSpace
@@ -130,7 +130,7 @@ class VideoDataModule(StageLoaders):
         self.sampling = Sampling(
             frames, stride, snippet, native_stride, snippet_stride, whole_segments, adaptive_stride
         )
-        self.augmentation = augmentation or (replace(WHOLE_FRAME) if whole_frame else Augmentation())
+        self.augmentation = augmentation or Augmentation("padded" if whole_frame else "resized")
         if key_frame:
             self.augmentation = replace(self.augmentation, crop="stretched")
         bank = Path(bank).resolve() if bank else None
