@@ -70,8 +70,8 @@ def test_classes_told_by_their_scenery_are_parted_from_those_told_by_their_actor
     classes = {"=lawn": ((20, 150, 20), white), "sea": ((20, 20, 170), white)}
     classes |= {"red actor": (grey, (250, 20, 20)), "yellow actor": (grey, (250, 250, 20))}
     for name, (background, colour) in classes.items():
-        for number in range(8):
-            frames = sliding(background + rng.integers(-15, 15, (64, 64, 3)), colour, rng.integers(20, 32))
+        for number, top in enumerate([12, 16, 24, 32, 36, 40, 20, 28]):  # at one height they would be copies
+            frames = sliding(background + rng.integers(-15, 15, (64, 64, 3)), colour, top)
             write_video(Path("videos", "train" if number < 6 else "test", name, f"{number}.mp4"), frames)
     ok(run("pack", "videos", "data"))
     flags = ("--data.frames", 2, "--data.batch_size", 8, *NO_WANDB)
