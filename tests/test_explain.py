@@ -201,21 +201,23 @@ def centre(weights):
     ]
 
 
-def test_the_overlay_is_upright_and_on_the_object_in_every_view_and_frame(trained, tmp_path):
-    upright = np.zeros((16, 96, 64, 3), np.uint8)
+@pytest.mark.parametrize("whole_frame", ["true", "false"])
+def test_the_overlay_is_upright_and_on_the_object_in_every_view_and_frame(trained, tmp_path, whole_frame):
+    # Just above ImageNet's mean, so that a gradient passes wherever the object lies.
+    upright = np.full((16, 96, 64, 3), 119, np.uint8)
     for number, frame in enumerate(upright):
         frame[14 + 4 * number :][:10, 10 + 2 * number :][:, :10] = 255
     video = write(
         tmp_path / "a.mov", np.rot90(upright, -1, (1, 2)).copy(), prepare=lambda s: s.set_display_rotation(90)
     )
     checkpoint = seeing_brightness(last(trained), tmp_path / "bright.ckpt")
-    flags = ("--protocol", "2x10", "--data.frames", 2, "--layer", "backbone.conv1")
+    flags = ("--protocol", "2x10", "--data.frames", 2, "--layer", "backbone.conv1", "--data.whole_frame", whole_frame)
     result = explain(video, checkpoint, *flags)
     assert [(each["frame"], each["seconds"]) for each in result["frames"]] == [(n, n / 25) for n in (2, 6, 10, 14)]
     assert (result["views"], result["layers"]) == (20, [{"name": "backbone.conv1", "side": 24}])
     for frame, picture in zip(result["frames"], shown(result), strict=True):
         assert picture.shape == (720, 480, 3)
-        colourfulness, square = np.ptp(picture, axis=2), upright[frame["frame"], ..., 0]
+        colourfulness, square = np.ptp(picture, axis=2), upright[frame["frame"], ..., 0] == 255
         assert centre(colourfulness > 40) == pytest.approx(centre(square), abs=0.025)
 
 
