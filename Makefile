@@ -8,8 +8,8 @@ NEWER_PYTHON ?= 3.14
 NEWER := .venv/python$(NEWER_PYTHON)
 # Two test processes of one thread each finish sooner than one of two threads.
 IN_PARALLEL := -n 2 --dist worksteal
-QUICK_TESTS := augmentation datamodule decode evaluation geometry manifests pack plan private_parts released scoring \
-	settings sources
+QUICK_TESTS := augmentation datamodule decode evaluation geometry manifests memory pack plan private_parts released \
+	scoring server_replies settings sources
 VIDEO_TESTS := awkward_videos clock_jumps compressed decode live raw_streams sound stream_sources timeline workers
 
 .PHONY: demo quick test tests-alone test-newer newer-python lint format docs proofs cluster-tests bench bench-limits

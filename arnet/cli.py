@@ -1,5 +1,6 @@
 """The ``arnet`` command: picks a subcommand, and turns bad input into one line."""
 
+import atexit
 import gc
 import io
 import sys
@@ -82,4 +83,6 @@ def _import_command(command: str) -> ModuleType:
         finally:
             gc.freeze()
             gc.enable()
+        if sys.version_info >= (3, 14):
+            atexit.register(gc.unfreeze)  # or Triton's bindings end every command with a long list of leaks
     return sys.modules[name]

@@ -21,6 +21,10 @@ def pytest_collection_finish():
     gc.freeze()  # or every full collection walks all of the imported libraries
 
 
+def pytest_unconfigure():
+    gc.unfreeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def logged_out_of_wandb(tmp_path_factory):
     home = tmp_path_factory.mktemp("wandb-home")

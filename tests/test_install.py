@@ -53,9 +53,11 @@ def test_every_module_imports_without_the_signals_that_windows_lacks():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="asks GNU OpenMP")
-def test_openmp_starts_with_a_short_spin():
+def test_a_command_starts_openmp_with_a_short_spin_and_ends_quietly():
     environment = {name: value for name, value in os.environ.items() if "OMP_" not in name}
-    assert "GOMP_SPINCOUNT = '3000'" in ok(spawn("fit", "--help", env=environment | {"OMP_DISPLAY_ENV": "verbose"})).err
+    said = ok(spawn("fit", "--help", env=environment | {"OMP_DISPLAY_ENV": "verbose"})).err
+    assert "GOMP_SPINCOUNT = '3000'" in said
+    assert said.rstrip().endswith("OPENMP DISPLAY ENVIRONMENT END")
 
 
 def test_a_users_choice_of_openmps_waiting_stands(monkeypatch):

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
+import torch
+
 from arnet.commands.parsing import call_with_arguments
 from arnet.core.errors import ArnetError
 from arnet.core.outputs import check_replaceable
@@ -45,6 +47,7 @@ def demo(out: str = "arnet-demo") -> None:
 
     print(f"Writing videos of a square that moves left or right to {videos}. Only the frames' order tells which.")
     write_task("slide", videos, {"train": 128, "val": 16, "test": 32})
+    torch.set_num_threads(1)  # with layers this small, threads mostly wait for each other
     checkpoint, offline = run_dir / "checkpoints" / "last.ckpt", ["--wandb.mode", "offline"]
     _show_and_run("pack", videos, data)
     _show_and_run("fit", "--method", "tsm", "--scale", "tiny", "--data.root", data, "--run_dir", run_dir, *offline)

@@ -3,6 +3,7 @@
 import errno
 import os
 import time
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -36,6 +37,9 @@ _FIRST_WAITS = 3
 _MOST_LIVE_BYTES, _MOST_RECORDED_PACKETS = 2**26, 16
 _MOST_UNDECIDED_PACKETS = 10_000
 """Room for the backlog with which a live feed may start, after which its pace shows."""
+
+# Every stream gets the options for TLS, since a redirect may need them. PyAV 19 warns of each that did not.
+warnings.filterwarnings("ignore", "The demuxer did not use these options", module="arnet")
 
 
 def is_stream(name: str) -> bool:
