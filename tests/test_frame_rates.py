@@ -11,7 +11,6 @@ from PIL import Image
 
 from arnet.commands.source_reader import SourceReader
 from arnet.data.dataset import Description
-from arnet.data.packing import Packing
 from arnet.modules.checkpoint import Origin
 
 
@@ -83,5 +82,23 @@ def test_appended_frames_get_the_datasets_rate():
     assert Description.read(Path("data")).pack_again(short_side=64).count("--frame_rate") == 1
 
 
-def test_the_rate_is_no_part_of_a_fingerprint():
-    assert Packing(frame_rate=5).stated == {"short_side": 256, "keep_original": False, "codec": "mpeg4"}
+def fingerprint(data):
+    return Description.read(Path(data)).splits["train"].fingerprint
+
+
+def test_another_rate_makes_other_data(slow):
+    ok(run("pack", slow / "frames", "usual"))
+    ok(run("pack", slow / "frames", "typed", "--frame_rate", 30))
+    ok(run("pack", slow / "frames", "fast", "--frame_rate", 60))
+    assert fingerprint("usual") == fingerprint("typed")
+    assert len({fingerprint("usual"), fingerprint("fast"), fingerprint(slow / "data")}) == 3
+
+
+def test_a_split_of_an_earlier_release_keeps_its_fingerprint_when_another_grows(slow, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr("arnet.data.pack.typed_rates", lambda *_: [])
+        ok(run("pack", slow / "frames", "data", "--frame_rate", 5))
+    before = fingerprint("data")
+    write_frames(Path("more/test/b/4"), 4)
+    ok(run("pack", "more", "data", "--append", "true"))
+    assert fingerprint("data") == before

@@ -60,7 +60,8 @@ def test_a_damaged_frame_or_two_sequences_skip_the_folder(tmp_path):
 def test_images_among_videos_are_packed_only_when_asked(tmp_path):
     class_folders(tmp_path / "videos/train", count=1)
     frame_folder(tmp_path / "videos/train/run/stills", range(3))
-    assert "holds 2 train" in ok(run("pack", "videos", "data")).out
+    refused(run("pack", "videos", "data"), "1 of 3", "--format frames")
+    assert "holds 2 train" in ok(run("pack", "videos", "data", "--max_skipped", 0.34)).out
     assert "--format frames" in read_csv(tmp_path / "data/skipped.csv")[0]["reason"]
     assert "holds 3 train" in ok(run("pack", "videos", "both", "--format", "frames")).out
 
@@ -161,7 +162,8 @@ def test_webdataset_tars_keep_their_bytes_and_run_no_code(tmp_path):
     train = [{"mp4": a, "cls": b"3", "pyd": pickle.dumps(Payload())}, {"video.mp4": b, "json": b'{"label": 4}'}]
     write_tar(tmp_path / "tars/train-000.tar", [*train, {"txt": b"no video"}])
     write_tar(tmp_path / "tars/val/000.tar", [{"mp4": c, "cls": b"4\n"}])
-    ok(run("pack", "tars", "data"))
+    refused(run("pack", "tars", "data"), "1 of 4", "a sample without a video")
+    ok(run("pack", "tars", "data", "--max_skipped", 0.25))
     stored = [*samples(tmp_path / "data", "train"), *samples(tmp_path / "data", "val")]
     assert {sample.name: (*sample.labels, sample.video) for sample in stored} == {
         "train-000.tar/s0": ("3", a),
@@ -172,7 +174,7 @@ def test_webdataset_tars_keep_their_bytes_and_run_no_code(tmp_path):
         {"path": "train-000.tar/s2", "reason": "a sample without a video"}
     ]
     assert not (tmp_path / "unpickled").exists()
-    ok(run("pack", "tars", "smaller", "--short_side", 64))
+    ok(run("pack", "tars", "smaller", "--short_side", 64, "--max_skipped", 0.25))
     assert samples(tmp_path / "smaller", "val")[0].facts.height == 64
 
 

@@ -43,7 +43,7 @@ class SplitSummary:
         videos: How many were packed.
         skipped: How many were listed but unusable.
         shrunk: How many were scaled down.
-        fingerprint: A digest of the videos' names, labels and source bytes, and of the packing.
+        fingerprint: A digest of the videos' names, labels and source bytes, and of the packing and any --frame_rate.
         leaked: How many share footage with a split that is used earlier. Format 1 did not look.
         silent: How many have no sound, if sound was packed.
     """

@@ -20,6 +20,7 @@ from arnet.data import sharding
 from arnet.data.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split, SplitSummary
 from arnet.data.encode import VideoFacts
 from arnet.data.features import npy_header
+from arnet.data.footage import USUAL_FRAME_RATE
 from arnet.data.index import Profile, Record, write_index
 from arnet.data.shards import Location, ShardWriter, shard_name
 from arnet.data.skipped import Skipped, write_skipped
@@ -93,7 +94,8 @@ def write_features(
             present.update(label for record in records for label in record.labels)
             write_index(out / name, records, sizes, leaked)
             content = sorted((record.name, record.labels, record.profile.source_sha256) for record in records)
-            fingerprint = digest_of([making, description.packing.stated, content])
+            rates = {description.packing.frame_rate} - {None, USUAL_FRAME_RATE}
+            fingerprint = digest_of([making, description.packing.stated, content, *rates])
             lacking = sum(row.split == name for row in skipped)
             splits[name] = SplitSummary(len(records), lacking, 0, fingerprint, sum(leaked))
         write_skipped(out, skipped)

@@ -14,6 +14,7 @@ from arnet.core.errors import ArnetError
 from arnet.core.files import digest_of, write_json
 from arnet.data.appending import Held
 from arnet.data.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split, SplitSummary
+from arnet.data.frame_rates import typed_rates
 from arnet.data.index import Record, write_index
 from arnet.data.leaks import Finding, find_shared_footage, leaked_videos
 from arnet.data.packing import Packing
@@ -170,15 +171,18 @@ def _report_folder(job: Job, out: Path) -> Path:
 
 
 def _encode(entries: Sequence[Entry], job: Job, spool: Spool, report_to: Path) -> None:
-    listed = Counter(entry.split for entry in job.listing.entries)
+    listing = job.listing
+    listed = Counter(entry.split for entry in listing.entries)
+    # A benchmark's download holds more than its protocol uses.
+    unplaced = [] if listing.benchmark else [Skipped(*row) for row in listing.unplaced]
+    listed[None] = (listed[None] or len(listing.entries)) + len(unplaced)
     # A wrong folder shows at once, not after hours of encoding the few videos that it does hold.
     absent = [entry for entry in entries if not any(spool.stamp(entry.footage)) and not entry.footage.path.exists()]
     missing = [Skipped(entry.name, "file not found", entry.split) for entry in absent]
-    if len(missing) > 100:
-        refuse_too_many(missing, listed, job.max_skipped, report_to)
+    refuse_too_many([*unplaced, *(missing if len(missing) > 100 else [])], listed, job.max_skipped, report_to)
     if waiting := [entry for entry in entries if spool.profile(entry) is None]:
         spool.encode(waiting, len(entries))
-    refuse_too_many(_skipped(entries, spool), listed, job.max_skipped, report_to)
+    refuse_too_many([*unplaced, *_skipped(entries, spool)], listed, job.max_skipped, report_to)
 
 
 def _skipped(entries: Sequence[Entry], spool: Spool) -> list[Skipped]:
@@ -211,10 +215,6 @@ def _write_dataset(entries: Sequence[Entry], job: Job, held: Held, spool: Spool,
     for record in records:
         by_split[record.split].append(record)
     counts = Counter(row.split for row in skipped)
-    splits = {}
-    for name in SPLITS:
-        if summary := _finish_split(out / name, by_split[name], leaked, counts[name], job.packing):
-            splits[name] = _covering_boxes(summary, [entry for entry in usable if entry.split == name], held, name)
     write_skipped(out, skipped)
 
     new_classes = [name for name in listing.classes if listing.benchmark or name in present]
@@ -223,7 +223,6 @@ def _write_dataset(entries: Sequence[Entry], job: Job, held: Held, spool: Spool,
         old,
         classes=list(dict.fromkeys([*old.classes, *new_classes])),
         multi_label=old.multi_label or listing.multi_label,
-        splits=splits,
         packing=replace(old.packing, frame_rate=old.packing.frame_rate or job.packing.frame_rate),
         parts=listing.parts,
         official_split=listing.official_split,
@@ -231,17 +230,29 @@ def _write_dataset(entries: Sequence[Entry], job: Job, held: Held, spool: Spool,
         appended=old.appended if job.source in (old.source, *old.appended) else [*old.appended, job.source],
         format_version=FORMAT_VERSION,
     )
-    return Packed.of(description, records, findings)
+    splits = {}
+    for name in SPLITS:
+        _finish_split(out / name, by_split[name], leaked)
+        if by_split[name]:
+            added = [entry for entry in usable if entry.split == name]
+            fingerprint = _fingerprint(by_split[name], added, description, old.splits.get(name))
+            splits[name] = _summary(by_split[name], leaked, counts[name], fingerprint, job.packing)
+    return Packed.of(replace(description, splits=splits), records, findings)
 
 
-def _covering_boxes(summary: SplitSummary, added: Sequence[Entry], held: Held, split: str) -> SplitSummary:
-    """Boxes are labels too. The index does not hold them, so those packed earlier count by their fingerprint."""
-    earlier = held.description.splits.get(split) if held.description and held.description.packing.boxes else None
+def _fingerprint(
+    records: Sequence[Record], added: Sequence[Entry], dataset: Description, earlier: SplitSummary | None
+) -> str:
+    """Of a split. One that gains nothing keeps its own, so that its runs still resume."""
     if earlier and not added:
-        return replace(summary, fingerprint=earlier.fingerprint)
+        return earlier.fingerprint
+    content = sorted((record.name, record.labels, record.profile.source_sha256) for record in records)
+    fingerprint = digest_of([dataset.packing.stated, content, *typed_rates(dataset, records)])
+    if not dataset.packing.boxes:
+        return fingerprint
+    # Boxes are labels too. The index does not hold them, so those packed earlier count by their fingerprint.
     boxes = sorted((entry.name, entry.boxes.hex()) for entry in added if entry.boxes is not None)
-    covered = [summary.fingerprint, boxes, earlier and earlier.fingerprint]
-    return replace(summary, fingerprint=digest_of(covered)) if boxes or earlier else summary
+    return digest_of([fingerprint, boxes, earlier and earlier.fingerprint]) if boxes or earlier else fingerprint
 
 
 def _refuse_classes_without_training(
@@ -253,17 +264,19 @@ def _refuse_classes_without_training(
         raise ArnetError(f"No training video of the class '{min(untrained)}' is usable: see {report_to / TABLE}.")
 
 
-def _finish_split(
-    folder: Path, records: Sequence[Record], leaked: set[tuple[str, str]], skipped: int, packing: Packing
-) -> SplitSummary | None:
+def _finish_split(folder: Path, records: Sequence[Record], leaked: set[tuple[str, str]]) -> None:
     shards = [folder / shard_name(number) for number in sorted({record.location.shard for record in records})]
     for stale in set(folder.glob("[0-9]" * 6 + ".tar*")) - set(shards):  # an earlier attempt may have listed more
         stale.unlink()
-    if not records:
-        return None
-    is_leaked = [(record.split, record.name) in leaked for record in records]
-    write_index(folder, records, [shard.stat().st_size for shard in shards], is_leaked)
-    content = sorted((record.name, record.labels, record.profile.source_sha256) for record in records)
+    if records:
+        is_leaked = [(record.split, record.name) in leaked for record in records]
+        write_index(folder, records, [shard.stat().st_size for shard in shards], is_leaked)
+
+
+def _summary(
+    records: Sequence[Record], leaked: set[tuple[str, str]], skipped: int, fingerprint: str, packing: Packing
+) -> SplitSummary:
+    leaks = sum((record.split, record.name) in leaked for record in records)
     shrunk = sum(record.profile.shrunk for record in records)
     silent = sum(not record.profile.has_sound for record in records) if packing.sound else None
-    return SplitSummary(len(records), skipped, shrunk, digest_of([packing.stated, content]), sum(is_leaked), silent)
+    return SplitSummary(len(records), skipped, shrunk, fingerprint, leaks, silent)
