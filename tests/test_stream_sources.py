@@ -34,6 +34,7 @@ def test_a_recording_that_states_no_end_loses_no_window_to_a_slow_model(trained,
         result = ok(colour_checkpoint(trained)("--timeline", "--json", server.url))
     *events, summary = map(json.loads, result.out.splitlines())
     assert (summary["windows"], summary["dropped_frames"], summary["complete"]) == (22, 0, True)
+    assert not summary["live"]
     assert_follows([each for each in events if each["type"] == "segment"], SCENES, within=1)
 
 

@@ -168,6 +168,8 @@ class Timelines:
                     self._printer.live_window(video, event)
                 give(segmenter.add(window.start, window.end, probabilities.numpy()))
             summary["complete"] = not self._stop.is_set()
+            if isinstance(reader, WindowReader) and reader.was_recording and not reader.dropped_frames:
+                summary["live"] = False
         except UnusableVideoError as error:
             summary["error"] = str(error)
             raise UnusableVideoError(f"{error}. What was found up to {summary['seconds']:.1f} s is kept") from error
@@ -178,7 +180,7 @@ class Timelines:
                     finishing.callback(file.finish, summary)
                 give(segmenter.finish())
             self._ended_live = reader.live
-            if reader.live:
+            if summary["live"]:
                 say("Dropped {dropped_frames} frames. The longest delay was {max_delay:.2f} s.".format_map(summary))
 
     def _live_event(self, reader: WindowReader, window: Window, best: list[dict[str, Any]]) -> dict[str, Any]:

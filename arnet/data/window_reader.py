@@ -28,12 +28,14 @@ class WindowReader:
 
     Attributes:
         live: Whether the source is. Like `window` and `step`, in seconds, it is known by the first window.
+        was_recording: Whether a source that seemed live came to its end ahead of the clock.
         dropped_frames: How many frames so far lay in no window that was given.
     """
 
     live: bool
     window: float
     step: float
+    was_recording = False
 
     def __init__(
         self,
@@ -96,6 +98,7 @@ class WindowReader:
                         self._changed.notify_all()
                 if fault := playback.fault or fault:
                     raise UnusableVideoError(fault)
+                self.was_recording = not playback.drops
         except Exception as error:
             self._error = error
         finally:
