@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import NO_WANDB, fit_arguments, last, noise_video, ok, run, score
+from helpers import NO_WANDB, fit_arguments, last, noise_video, ok, refused, run, score
 from test_benchmarks import KINETICS, MINIATURES, A, B, C, miniature, write
 
 from arnet.core.errors import ArnetError
@@ -28,6 +28,18 @@ def test_a_repair_wins_over_the_corrupt_file_and_the_links_to_it():
     listing = read_benchmark("kinetics400", root, root, 1)
     assert paths(listing) == [("train", f"k400/{repair}"), ("train", f"k400/train/{CLIP_B}")]
     assert listing.unlisted == [] and "replacement folder" in listing.notes[0]
+
+
+def test_repairs_are_appended_unless_the_file_that_they_replace_was_packed():
+    write("k400", {f"train/{CLIP_A}": "corrupt", "annotations/train.csv": rows("train", A, B)})
+    noise_video(Path(f"k400/train/{CLIP_B}"), 1)
+    flags = ("--format", "kinetics400", "--max_skipped", 0.5)
+    ok(run("pack", "k400", "data", *flags))
+    noise_video(Path(f"k400/replacement/{CLIP_A}"), 2)
+    refused(run("pack", "k400", "data", *flags), "--append true")
+    assert "holds 2 train" in ok(run("pack", "k400", "data", *flags, "--append", "true")).out
+    noise_video(Path(f"k400/replacement/{CLIP_B}"), 3)
+    refused(run("pack", "k400", "data", *flags, "--append", "true"), f"is now k400/replacement/{CLIP_B}")
 
 
 @pytest.mark.parametrize("others", [{}, {"annotations/val.csv": rows("val", "incomplete_")}])

@@ -5,6 +5,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from helpers import labels_of, noise_video, ok, refused, run
 from listings import lay_out, listing, placed, stop
 
 CLASSED = ["jump/a.mp4", "run/b.mp4", "jump/c.mp4", "run/d.mp4"]
@@ -28,6 +29,7 @@ def splits(**columns):
         ("usage", "train,evaluation,held out", "train val test"),
         ("Menge", "Training set,Test set", "train test"),
         ("split", "trainval,test", "train test"),
+        ("is_test", "FALSCH,WAHR", "train test"),
         ("conjunto", "entrenamiento,prueba", "train test"),
         ("is_test", "0,1", "train test"),
         ("is_test", "0.00,1.0E+00", "train test"),
@@ -45,7 +47,6 @@ def test_a_column_of_splits_is_kept_and_named(title, cells, expected):
 @pytest.mark.parametrize(
     ("title", "cells"),
     [
-        ("Train/Test", "train,,test"),
         ("Train/Test", "0,1"),
         ("is_test", "0,,1"),
         ("is_valid", "False,True"),
@@ -56,6 +57,10 @@ def test_a_column_of_splits_is_kept_and_named(title, cells, expected):
         ("part", "tr,te"),
         ("data_split", "A,B"),
         ("fold", "0,1,2"),
+        ("cv", "0,1,2"),
+        ("evaluation", "1,0"),
+        ("holdout", "H,"),
+        ("sample", "development,validation"),
     ],
 )
 def test_a_column_that_may_hold_a_split_stops_until_it_is_turned_off(title, cells):
@@ -104,6 +109,9 @@ def test_a_holdout_beside_both_other_splits_has_no_place():
         ("test_date", "2026-01-01,2026-01-02"),
         ("caption", "a man on a train,she takes a driving test"),
         ("notes", ",test"),
+        ("split_time", "1.2,3.4"),
+        ("test", "walking,balance"),
+        ("evaluation", "good,bad"),
     ],
 )
 def test_other_columns_are_no_split(title, cells):
@@ -121,6 +129,9 @@ def test_other_columns_are_no_split(title, cells):
         ("{split}/{label}/a.mp4", "ucf_train", "ucf_test"),
         ("{split}/{label}/a.mp4", "train_balanced", "final_test"),
         ("{split}/{label}/a.mp4", "Trainingsdaten", "Testdaten"),
+        ("{split}/{label}/a.mp4", "development", "evaluation"),
+        ("{split}/{label}/a.mp4", "학습", "테스트"),
+        ("{split}/videos/{label}/a.mp4", "train", "test"),
         ("{label}/{split}/a.mp4", "train", "test"),
         ("{label}/{split}_01.mp4", "train", "test"),
     ],
@@ -141,6 +152,44 @@ def test_a_split_in_the_paths_is_kept_with_or_without_a_manifest(pattern, train,
 def test_classes_that_are_named_like_splits_stay_classes():
     lay_out("training/a.mp4", "weight training/b.mp4", "driving test/c.mp4")
     assert (listing().classes, listing().split_origin) == (["driving test", "training", "weight training"], "")
+
+
+def test_split_words_among_other_classes_are_classes():
+    lay_out("training/a.mp4", "testing/b.mp4", "resting/c.mp4")
+    assert listing().classes == ["resting", "testing", "training"]
+
+
+@pytest.mark.parametrize(
+    "folders",
+    [("evaluation/ann", "therapy/bob"), ("dog_testing", "dog_training", "walk"), ("fold1/jump", "fold2/jump")],
+)
+def test_folders_that_may_be_splits_stop_until_they_are_called_classes(folders):
+    lay_out(*(f"{folder}/a.mp4" for folder in folders))
+    assert stop().endswith("pass --split_column none.")
+    assert listing(split="none").classes == [folder.partition("/")[0] for folder in folders]
+
+
+def test_two_classes_that_pass_for_splits_without_labels_are_named():
+    lay_out("Training/a.mp4", "Evaluation/b.mp4")
+    assert "Evaluation, Training were taken for splits" in listing().notes[0]
+    assert listing(split="none").classes == ["Evaluation", "Training"]
+
+
+def test_a_row_without_a_split_is_left_out_and_counted():
+    for seed in range(4):
+        noise_video(Path(f"{seed}.mp4"), seed)
+    rows = "0.mp4,a,train\n1.mp4,b,\n2.mp4,a,test\n3.mp4,b,\n3.mp4,b,train"
+    Path("m.csv").write_text(f"path,label,Train/Test\n{rows}")
+    refused(run("pack", "m.csv", "data"), "1 of 4", "1.mp4: no split in the column 'Train/Test'", "--max_skipped 0.25")
+    assert "1 of them: no split in the column" in ok(run("pack", "m.csv", "data", "--max_skipped", 0.25)).out
+    assert labels_of(Path("data")) == {"0.mp4": ("train", "a"), "2.mp4": ("test", "a"), "3.mp4": ("train", "b")}
+
+
+def test_a_table_that_splits_the_people_in_the_names_is_not_passed_over():
+    lay_out("jump/s1_a.mp4", "run/s2_a.mp4", **{"log.csv": "epoch,phase,loss\n1,train,0.5\n1,val,0.6"})
+    assert listing().classes == ["jump", "run"]
+    lay_out(**{"people.csv": "subject,side\ns1,train\ns2,test"})
+    assert "people.csv may hold" in stop()
 
 
 def test_half_a_split_in_the_folders_stops():
@@ -174,6 +223,7 @@ def test_lists_of_names_beside_class_folders_give_the_split(folder, annotations,
         ("info.csv", "path,phase\njump/a.mp4,train\nrun/b.mp4,\njump/c.mp4,test"),
         ("info.csv", "path,is_valid\njump/a.mp4,0\nrun/b.mp4,1"),
         ("info.csv", "path,label,recording\njump/a.mp4,jump,1\nrun/b.mp4,run,1"),
+        ("sides.yaml", "train:\n- jump/a.mp4\ntest:\n- jump/c.mp4"),
         ("sides.json", json.dumps({"train": CLASSED[:2], "test": CLASSED[2:]})),
     ],
 )
@@ -181,6 +231,11 @@ def test_no_file_that_splits_or_groups_class_folders_is_passed_over(name, text):
     lay_out(*CLASSED, **{name: text})
     assert name in stop()
     assert len(placed(format="folders")) == 4
+
+
+def test_lists_of_only_the_held_out_videos_are_not_offered_as_they_are():
+    lay_out(*CLASSED, **{"testing_list.txt": CLASSED[0], "validation_list.txt": CLASSED[1]})
+    assert "add a list for each other split" in stop()
 
 
 def test_a_file_of_splits_beside_a_manifest_is_not_passed_over():

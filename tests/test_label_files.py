@@ -54,6 +54,32 @@ def test_times_in_an_unclear_unit_stop(headings, cells, cause):
     assert cause in stop("v/m.csv", start="3", end="4")
 
 
+@pytest.mark.parametrize(
+    ("headings", "rows"), [("tmin,tmax", "1,3"), ("clip_in,clip_out", "1,3"), ("od,do", "1,3\na.mp4,y,0:04,0:06")]
+)
+def test_times_under_unknown_headings_are_not_passed_over(headings, rows):
+    lay_out("a.mp4", **{"m.csv": f"path,label,{headings}\na.mp4,x,{rows}"})
+    assert f"'{headings.partition(',')[0]}', which may hold times" in stop("v/m.csv")
+    assert listing("v/m.csv", start="3", end="4").entries[0].span == Span(1, 3)
+
+
+def test_a_videos_size_is_not_taken_for_times():
+    lay_out("a.mp4", **{"m.csv": "path,label,height,width\na.mp4,x,240,320\na.mp4,y,240,320"})
+    assert placed("v/m.csv") == {"a.mp4": (None, "x", "y")}
+
+
+def test_videos_outside_the_classes_count_as_skipped():
+    noise_video(class_folders(Path("v"), count=1) / "loose.mp4", 7)
+    refused(run("pack", "v", "data", "--into", "train"), "1 of 3", "loose.mp4: not in a class folder")
+    assert "2 train" in ok(run("pack", "v", "data", "--into", "train", "--max_skipped", 0.34)).out
+
+
+def test_images_that_are_named_after_a_video_are_no_lost_video():
+    stills = ["jump/a/1.jpg", "frames/a/1.jpg", "rgb/jump/a/1.jpg", "thumbs/a_1.jpg", "thumbnails/a/1.jpg"]
+    lay_out("jump/a.mp4", "run/1.mp4", *stills, "run/a/1.jpg")
+    assert [name for name, _ in listing().unplaced] == ["run/a"]
+
+
 def test_spans_that_are_all_one_frame_long_stop_pack():
     noise_video(Path("a.mp4"), frames=30)
     rows = "\na.mp4,x,0.1,0.4\na.mp4,y,0.5,0.9"
@@ -116,7 +142,7 @@ def test_each_splits_folder_may_have_its_own_metadata():
         "test/1.mp4": ("unlabelled",),
     }
     assert placed() == placed(annotations="v") == expected
-    assert listing().unplaced == [("train/3.mp4", "in no label file")]
+    assert listing().unlisted == ["train/3.mp4"]
 
 
 def test_folders_with_their_own_label_files_are_not_taken_for_classes():
@@ -183,6 +209,17 @@ def test_a_table_beside_class_folders_is_named_if_it_is_not_read():
     assert listing().notes == ["No labels were read from train/metadata.csv."]
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("labels.txt", "0 jump\n1 run"), ("labels.json", '{"0": "jump", "1": "run"}'), ("log.csv", "1,train\n1,val")],
+)
+def test_a_file_that_counts_something_else_is_not_about_numbered_videos(name, text):
+    lay_out(*(f"{label}/{number}.mp4" for label in ("jump", "run") for number in range(6)), **{name: text})
+    assert listing().classes == ["jump", "run"]
+    lay_out(**{"test.json": "[1, 4]"})
+    assert "test.json may hold" in stop()
+
+
 def test_class_folders_that_look_the_same_are_one_class_and_bins_are_none():
     bins = ["#recycle", "$RECYCLE.BIN", "@Recycle", "#snapshot", "run/@eaDir", "System Volume Information"]
     lay_out(*(f"{folder}/a.mp4" for folder in [COMPOSED, DECOMPOSED, "run", "run ", *bins]))
@@ -214,7 +251,14 @@ def test_unknown_extensions_are_packed_or_counted_and_companions_passed_over():
     videos = class_folders(Path("v"), count=1)
     noise_video(Path("other.mp4"), 7).rename("v/run/camera.rec")
     shutil.copy("v/run/1.mp4", "v/run/GL01.LRV")
-    lay_out("run/GX01.THM", "run/README", "run/clip.srt", "run/1.mp4.meta", **{"jump/locked.cam": "no video"})
+    lay_out(
+        "run/GX01.THM",
+        "run/README",
+        "run/clip.srt",
+        "run/1.mp4.meta",
+        "run/1_imu.dat",
+        **{"jump/locked.cam": "no video"},
+    )
     refused(run("pack", videos, "data", "--into", "train"), "1 of 4 train videos are unusable", "locked.cam")
     ok(run("pack", videos, "data", "--into", "train", "--max_skipped", 0.25))
     assert set(labels_of(Path("data"))) == {"jump/0.mp4", "run/1.mp4", "run/camera.rec"}

@@ -1,5 +1,6 @@
 """Recordings and groups stay on one side of a split or count as leaks, and made splits are even."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -71,6 +72,8 @@ def test_a_recording_that_is_most_or_all_of_its_class_is_trained_on(recording, o
         ("DJI_0012_001.MP4", "DJI_0012_002.MP4", "DJI_0012.MP4"),
         ("VID_20220110_121609_00_657.mp4", "VID_20220110_121609_10_657.mp4"),
         ("match1.mp4", "Match1_clip1.mp4", "match1.part2.mov", "match1.part3", "match1_000010_000020.mp4"),
+        ("match1clip1.mp4", "match1 (part 2).mp4", "match1_pt3.mp4", "match1_Part4of9.mp4", "match1_subclip5.mp4"),
+        ("match1_clip1_x264.mp4", "match1_10s-20s.mp4", "match1-00.00.10.000-00.00.20.000-seg2.mp4"),
     ],
 )
 def test_the_files_of_one_recording_are_known_in_any_class(names):
@@ -102,6 +105,26 @@ def test_a_name_that_may_mean_several_recordings_is_no_leak():
     assert leaks(["a/ann/take1_clip1.mp4"], ["a/bob/take1_clip1.mp4", "a/bob/take1_clip2.mp4"]) == []
     assert leaks(clips("a/indoor", 25) + clips("a/outdoor", 25), clips("a/indoor", 30, 25)) == []
     assert leaks(["a/take1_clip1.mp4"], ["b/take1_clip1.mp4"]) == ["b/take1_clip1.mp4"]
+
+
+def test_folders_of_numbered_clips_are_recordings_if_there_are_many():
+    def names(folders):
+        return [f"a/match{folder}/clip{number}.mp4" for folder in range(folders) for number in range(3)]
+
+    assert (recordings(names(5)), recordings(names(2))) == (5, 6)
+
+
+@pytest.mark.parametrize("name", ["study1", "{}_v2"])
+def test_a_name_that_the_whole_dataset_has_is_no_leak(name):
+    names = [each for label in ("jump", "run") for each in clips(f"{label}/{name.format(label)}", 12)]
+    assert leaks(names[::2], names[1::2]) == []
+
+
+def test_such_a_name_is_one_recording_until_the_user_says_otherwise():
+    for number in range(22):
+        noise_video(Path(f"v/{'ab'[number % 2]}/study1_clip{number}.mp4"), number)
+    assert re.search("(?s)holds 22 train.*study1.*--group_column none", ok(run("pack", "v", "one")).out)
+    assert "18 train, 2 val, 2 test" in ok(run("pack", "v", "many", "--group_column", "none")).out
 
 
 def test_group_values_outrank_names_and_a_benchmark_keeps_its_own_rule():

@@ -3,6 +3,7 @@
 import inspect
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -19,6 +20,7 @@ from arnet.data.frame_rates import check_frame_rate, rate_of_frames, with_raw_ra
 from arnet.data.leaks import leaked_videos
 from arnet.data.pack import BusyError, Job, Packed, pack, pack_part
 from arnet.data.packing import Packing
+from arnet.data.recording_marks import dataset_names
 from arnet.data.skipped import TABLE, read_skipped
 from arnet.data.sources.box_tables import with_boxes
 from arnet.data.sources.class_names import with_class_names
@@ -122,7 +124,7 @@ def pack_source(
         path_column: The manifest's column of paths, by heading or by number from 1.
         label_column: Its column of labels, or "none".
         split_column: Its column of train, val and test, or of yes and no under a heading such as is_test.
-            "none" also ignores splits in paths.
+            "none" also ignores splits in paths, and takes top folders for classes where they may be.
         start_column: Its column of start times, or "none".
         end_column: Its column of end times, or "none".
         group_column: A column, such as the person, whose equal values belong on one side of the split.
@@ -167,6 +169,8 @@ def pack_source(
     if listing.benchmark and (flag := next((flag for flag in given if _is_for_own_data(flag)), None)):
         raise ArnetError(f"{flag} does not apply to {listing.benchmark}, which is read from its official files.")
     listing = with_raw_rate(listing, frame_rate)
+    if group_column == "none" and dataset_names(listing.entries):
+        listing = replace(listing, entries=[replace(entry, group=entry.name) for entry in listing.entries])
     if classes:
         listing = with_class_names(listing, Path(classes))
     if boxes:
@@ -283,6 +287,11 @@ def _about_the_split(packed: Packed, listing: Listing, shares: Shares) -> Iterat
     lacking = [name for name in ("val", "test") if getattr(shares, name) and name not in dataset.splits]
     if lacking and is_made:
         yield f"There is no {' or '.join(lacking)} split: the classes have too few separate recordings to spare one."
+        if names := dataset_names(listing.entries):
+            yield (
+                f"The clips named after {listed(sorted(names), 3)} count as parts of one recording. "
+                "If each was recorded apart, pack into a new folder with --group_column none."
+            )
 
 
 def _tell(out: Path, packed: Packed, listing: Listing, shares: Shares) -> None:
@@ -301,6 +310,8 @@ def _tell(out: Path, packed: Packed, listing: Listing, shares: Shares) -> None:
         print(f"{silent} of them have no sound.")
     if skipped := len(read_skipped(out, dataset)):
         print(f"Skipped {skipped} unusable files: see {out / TABLE}.")
+    for reason, count in Counter(reason for _, reason in listing.unplaced).items():
+        print(f"{count} of them: {reason}.")
     if listing.unlisted:
         print(f"Left out {len(listing.unlisted)} videos that no list or manifest names: {listed(listing.unlisted)}.")
     if dataset.packing.keep_original and any(each.span or each.footage.path.is_dir() for each in listing.entries):

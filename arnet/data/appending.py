@@ -66,7 +66,10 @@ class Held:
                 labels = tuple(spellings.get(label, label) for label in entry.labels)
                 new.append(replace(entry, name=next(name for name in names if name not in by_name), labels=labels))
             else:
-                raise ArnetError(f"{entry.footage.path} has changed since it was packed: pack into a new folder.")
+                raise ArnetError(
+                    f"{entry.name} has changed since it was packed, and is now {entry.footage.path}: "
+                    "pack into a new folder."
+                )
         return new
 
     def refuse_edited_spans(self, listing: Listing, source: list[str]) -> None:

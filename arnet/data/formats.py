@@ -100,13 +100,14 @@ def _read_folder(tree: Tree, format: str, options: ManifestOptions) -> Listing:
         return read_tars(tars, tree.root, options)
     if format == "unlabelled":
         return _without_manifest(read_unlabelled(tree, options.frame_rate), tree.root, options)
+    prefer_classes = options.columns.get("split") == "none"
     if format != "auto":
-        listing = read_folders(tree, options.frame_rate, with_frames=format == "frames")
+        listing = read_folders(tree, options.frame_rate, format == "frames", prefer_classes)
         return _without_manifest(listing, tree.root, options)
 
     files = LabelFiles(tree.root, tree.root, options, tree)
     try:
-        listing = read_folders(tree, options.frame_rate)
+        listing = read_folders(tree, options.frame_rate, prefer_classes=prefer_classes)
     except ArnetError:
         if files.are_about_the_videos() and (by_files := files.read_for_source()):
             return by_files
@@ -123,13 +124,12 @@ def _read_folder(tree: Tree, format: str, options: ManifestOptions) -> Listing:
 
 
 def _without_manifest(listing: Listing, root: Path, options: ManifestOptions) -> Listing:
-    """Finish a listing that was read from folders, to which only ``--split_column none`` can apply."""
-    if options.columns == {"split": "none"} and not listing.split_origin:
-        return listing
-    if options.columns:
-        flag = f"--{next(iter(options.columns))}_column"
+    """Finish a listing that was read from folders, for which columns can only be turned off."""
+    can_be_off = ["group"] if listing.split_origin else ["group", "split"]
+    if roles := [role for role, name in options.columns.items() if name != "none" or role not in can_be_off]:
+        flag = f"--{roles[0]}_column"
         raise ArnetError(
             f"{flag} is for a manifest, but {root} is read by its folders: leave it out, "
             "or pass the manifest as --annotations."
         )
-    return with_splits_in_paths(listing, root)
+    return listing if "split" in options.columns else with_splits_in_paths(listing, root)

@@ -13,8 +13,19 @@ Video = Entry | Record
 
 # These match names in lower case. UCF101 and UCF50 name the clips of one recording v_<class>_g<group>_c<clip>.
 _UCF_CLIP = re.compile(r"(v_.+_g\d+)_c\d+")
-# Cutting tools add a counter, as in match_clip3 and match-Scene-003, or the times, as Kinetics' does.
-_NUMBERED_CLIP = re.compile(r"(.+)[-_ .](?:clip|part|seg|segment|scene|chunk|cut|chapter)[-_ ]?\d+")
+# Cutting tools add a counter, as in match_clip3 and match-Scene-003, or the times, as in match_10s-20s.
+_CLIP = "(?:sub)?clip|part|seg|segment|chunk"
+_COUNTER = rf"(?:{_CLIP}|pt|scene|cut|chapter|window)[-_ ]?\d+(?: ?of ?\d+)?"
+_CUT_NAMES = [
+    re.compile(rf"(.+?){ending}")
+    for ending in (
+        r"(?:-\d\d\.\d\d\.\d\d\.\d{3}){2}(?:-.*)?",
+        r"[-_ ][\d.]+s[-_ ][\d.]+s",
+        rf"(?:[-_ .]|(?<=\d)){_COUNTER}",
+        rf" ?\({_COUNTER}\)",
+        rf"[-_ .](?:{_CLIP})[-_ ]?\d+[-_ .].+",  # with a label or a codec after it
+    )
+]
 _TIMED_CLIP = re.compile(r"(.+)[-_ .](\d{6})_(\d{6})")
 _LONGEST_TIMED_CLIP = 10_000  # tells a start and an end from a date and a time of day
 # The names that cameras give to the files of one recording, and what those have in common.
@@ -34,6 +45,7 @@ _GENERAL_WORDS = re.compile(
 )
 _NEARLY_ALL = 0.9
 _MOST_CLIPS_UNDER_A_WORD = 20
+_FEWEST_CLIP_FOLDERS = 5
 
 
 class Mark(NamedTuple):
@@ -50,7 +62,7 @@ def recording_marks(videos: Sequence[Video]) -> list[tuple[Mark, ...]]:
         videos: All of a dataset, since a name means more or less by the names around it.
     """
     named = named_recordings(videos)
-    doubtful = _doubtful(videos, named)
+    doubtful = _doubtful(videos, named) | dataset_names(videos, named)
     marks: list[tuple[Mark, ...]] = []
     for video, recording in zip(videos, named, strict=True):
         if video.group is not None:  # the user's word outranks a guess
@@ -67,12 +79,28 @@ def named_recordings(videos: Sequence[Video]) -> list[str | None]:
     stems = [_stem(video) for video in videos]
     certain = [_certain_recording(stem) for stem in stems]
     prefixes = [None if recording else _prefix(stem) for stem, recording in zip(stems, certain, strict=True)]
+    prefixes = [prefix or folder for prefix, folder in zip(prefixes, _clip_folders(videos, stems), strict=True)]
     specific = _specific_prefixes(videos, prefixes)
     guessed = [prefix if prefix in specific else None for prefix in prefixes]
     named = [recording or prefix for recording, prefix in zip(certain, guessed, strict=True)]
     recordings = set(named)
     # The uncut recording may lie among its clips.
     return [recording or (stem if stem in recordings else None) for recording, stem in zip(named, stems, strict=True)]
+
+
+def dataset_names(videos: Sequence[Video], named: Sequence[str | None] | None = None) -> set[str]:
+    """The names that, but for their class, nearly all videos share: ``study1``, or ``jump_v2`` and ``run_v2``.
+
+    Such a name is either the dataset's, or that of the one recording that it was cut from.
+    """
+    by_rest = defaultdict(list)
+    labelled = 0
+    for video, name in zip(videos, named or named_recordings(videos), strict=True):
+        labelled += video.split != UNLABELLED
+        if name and video.split != UNLABELLED and not _certain_recording(_stem(video)):
+            by_rest[frozenset(_words(name)) - set(_words(" ".join(video.labels)))].append(name)
+    names = max(by_rest.values(), key=len, default=[])
+    return set(names) if len(names) > _MOST_CLIPS_UNDER_A_WORD and len(names) >= _NEARLY_ALL * labelled else set()
 
 
 def _stem(video: Video) -> str:
@@ -91,10 +119,21 @@ def _certain_recording(stem: str) -> str | None:
 
 
 def _prefix(stem: str) -> str | None:
-    if match := _NUMBERED_CLIP.fullmatch(stem):
-        return match[1]
+    for pattern in _CUT_NAMES:
+        if match := pattern.fullmatch(stem):
+            return match[1]
     match = _TIMED_CLIP.fullmatch(stem)
     return match[1] if match and 0 < int(match[3]) - int(match[2]) <= _LONGEST_TIMED_CLIP else None
+
+
+def _clip_folders(videos: Sequence[Video], stems: Sequence[str]) -> list[str | None]:
+    """The recording of ``match7/clip3.mp4``. A few such folders are more likely cameras or days."""
+    parents = (video.name.rpartition("/")[0].rpartition("/")[2].casefold() for video in videos)
+    folders = [
+        parent if _has_number(parent) and re.fullmatch(_COUNTER, stem) else None
+        for parent, stem in zip(parents, stems, strict=True)
+    ]
+    return folders if len(set(folders) - {None}) >= _FEWEST_CLIP_FOLDERS else [None] * len(videos)
 
 
 def _specific_prefixes(videos: Sequence[Video], prefixes: Sequence[str | None]) -> set[str]:

@@ -1,5 +1,6 @@
 """Which column of a manifest is which."""
 
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -9,9 +10,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed
+from arnet.data.sources.cells import read_time
 from arnet.data.sources.finder import Finder, tidy_path
 from arnet.data.sources.listing import UNLABELLED, Entry
-from arnet.data.sources.split_columns import holds_split_names, marks_a_split, may_mean_usable
+from arnet.data.sources.split_columns import MEASURE, has_another_meaning, holds_split_names, marks_a_split
 from arnet.data.sources.time_units import time_unit
 
 _UNIT = (
@@ -28,11 +30,13 @@ _HEADINGS = {
     "group": re.compile("(group|recording|sourcevideo)(id)?"),
 }
 _DURATION = re.compile("(duration|length)" + _UNIT)
-_MAYBE_START = re.compile("^(?!.*(date|day|year))(start|begin(?!ner)|.*(start|begin)$)|^(t[01]|in|inpoint|tin)$")
+_MAYBE_START = re.compile(
+    "^(?!.*(date|day|year))(start|begin(?!ner)|.*(start|begin)$)"
+    "|^(t[01]|tmin|(t|time|clip|mark|cut)?in(point)?|anfang|inicio|início|inizio|d[eé]but)$"
+)
 _TEMPORAL = re.compile("time|frame|sec|segment|interval|span|duration|^t$")
 _PAIR = re.compile(r"[\[(]?[\d.:]+ ?[-,;\u2013] ?[\d.:]+[\])]?")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*")
-_MEASURE = re.compile(r"\d*[.,:]\d*[1-9][\d.:]*")
 _MOST_OFFERED = 20
 _FEWEST_GROUPS = 5
 _PLURAL_LABELS = {"labels", "classes", "actions", "tags"}
@@ -125,7 +129,7 @@ def find_columns(
     take("label", [place for place in free() if re.fullmatch("behaviou?rs?", heading(titles[place]))])
     take("split", [place for place in free() if holds_split_names(cells[place])])
     marking = [place for place in free() if marks_a_split(titles[place], cells[place])]
-    if len(marking) == 1 and not may_mean_usable(titles[marking[0]]):
+    if len(marking) == 1 and not has_another_meaning(titles[marking[0]]):
         take("split", marking)
     if "start" in columns and "end" not in columns and "end" not in options.columns:
         take("duration", [place for place in free() if _DURATION.fullmatch(heading(titles[place]))])
@@ -194,7 +198,15 @@ def _are_mostly_names(values: Sequence[str], finder: Finder) -> bool:
 
 
 def _may_be_labels(values: Sequence[str]) -> bool:
-    return bool(values) and not any(_DATE.fullmatch(cell) or _MEASURE.fullmatch(cell) for cell in values)
+    return bool(values) and not any(_DATE.fullmatch(cell) or MEASURE.fullmatch(cell) for cell in values)
+
+
+def _number(cell: str) -> float:
+    """A number or a clock time, in seconds. NaN for any other cell."""
+    try:
+        return read_time("", cell, 1.0, decimal_commas=False)
+    except ArnetError:
+        return math.nan
 
 
 def _refuse_unread_times(
@@ -215,6 +227,12 @@ def _refuse_unread_times(
         cells = {(row[columns["path"]], row[place]) for row in rows if row[max(place, columns["path"]) :]}
         return len(cells) > len(dict(cells)) or any(_PAIR.fullmatch(cell) for _, cell in cells)
 
+    def starts_spans(place: int) -> bool:
+        """Under any headings: a file's rows differ in two columns of numbers, of which the second is the greater."""
+        pairs = [[_number(cell) for cell in row[place : place + 2]] for row in rows]
+        is_rising = place + 1 in unused and all(len(pair) == 2 and pair[0] < pair[1] for pair in pairs)
+        return is_rising and tells_parts_of_a_file(place)
+
     for place, title in unused.items():
         units = {row[place] for row in rows if row[place:] and row[place]}
         if has_start and re.fullmatch("(time)?units?", heading(title)) and set(map(time_unit, units)) - {1.0}:
@@ -226,7 +244,9 @@ def _refuse_unread_times(
     suspects = [
         title
         for place, title in unused.items()
-        if _MAYBE_START.search(heading(title)) or (_TEMPORAL.search(heading(title)) and tells_parts_of_a_file(place))
+        if _MAYBE_START.search(heading(title))
+        or (_TEMPORAL.search(heading(title)) and tells_parts_of_a_file(place))
+        or starts_spans(place)
     ]
     if suspects and not has_start and "start" not in options.columns:
         raise ArnetError(

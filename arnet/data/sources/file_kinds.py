@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from arnet.data.footage import IMAGE_SUFFIXES, Footage
+from arnet.data.playback import refuse_plain_faults
 from arnet.data.video import UnusableVideoError, open_video
 
 # What Windows, macOS, Linux, Synology, QNAP and NetApp keep among a user's files. Their bins hold deleted videos.
@@ -58,8 +59,11 @@ def playable(root: Path, files: Sequence[Path]) -> list[Path]:
 
 def _plays(path: Path) -> bool:
     try:
-        with Footage(path).open() as file, open_video(file) as (container, stream):
-            return next(container.decode(stream), None) is not None
+        with Footage(path).open() as file:
+            refuse_plain_faults(file)
+            file.seek(0)
+            with open_video(file) as (container, stream):
+                return next(container.decode(stream), None) is not None
     except UnusableVideoError:
         return False
 

@@ -1,5 +1,6 @@
 """A folder for each class, with or without ``train``, ``val`` and ``test`` folders above them."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -7,8 +8,8 @@ from arnet.core.errors import ArnetError, listed
 from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 from arnet.data.sources.file_kinds import is_companion, is_visible, playable, walk
 from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label
-from arnet.data.sources.split_folders import is_unlabelled, top_splits
-from arnet.data.sources.split_names import with_given_splits
+from arnet.data.sources.split_folders import IF_CLASSES, is_unlabelled, top_splits
+from arnet.data.sources.split_names import mentions, with_given_splits
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Tree:
         others: All other files.
         unknown: Those among `others` that may be meant as videos, though FFmpeg plays none that was tried.
         dead_links: Links that lead nowhere, and may stand for a folder.
+        stills: Those among `frame_folders` that are named after a video, or whose images are.
     """
 
     root: Path
@@ -30,17 +32,18 @@ class Tree:
     others: list[Path] = field(default_factory=list)
     unknown: list[Path] = field(default_factory=list)
     dead_links: list[Path] = field(default_factory=list)
+    stills: list[Path] = field(default_factory=list)
 
     @classmethod
     def read(cls, root: Path) -> "Tree":
         """Walk `root`."""
         files: list[Path] = []
-        with_images = []
+        first_images = {}
         for folder, names in sorted(walk(root)):
             plain = [folder / name for name in sorted(names) if not is_frame_name(name)]
             files += plain
             if len(plain) < len(names) and folder.parts:
-                with_images.append(folder)
+                first_images[folder] = min(set(names) - {file.name for file in plain})
         videos = {file for file in files if file.suffix.lower() in VIDEO_SUFFIXES}
         unknown = [file for file in files if file not in videos and not is_companion(file.name)]
         dead_links = [file for file in unknown if not (root / file).exists()]
@@ -48,21 +51,46 @@ class Tree:
         videos.update(playable(root, unknown))
 
         # Beside videos, images are thumbnails, and a file that is named after a video belongs to it.
-        with_videos = {video.parent for video in videos} if with_images else set()
-        frame_folders = [folder for folder in with_images if folder not in with_videos]
+        with_videos = {video.parent for video in videos} if first_images else set()
+        frame_folders = [folder for folder in first_images if folder not in with_videos]
+        video_names = _names_of(videos) if frame_folders else set()
         owners = {*frame_folders, *videos, *(video.with_suffix("") for video in videos)} if unknown else set()
         return cls(
             root,
             [file for file in files if file in videos],
             frame_folders,
             [file for file in files if file not in videos],
-            [file for file in unknown if owners.isdisjoint([file, file.with_suffix(""), file.parent])],
+            [file for file in unknown if owners.isdisjoint([file.parent, *map(file.with_name, _beginnings(file))])],
             dead_links,
+            [each for each in frame_folders if _are_stills(each, first_images[each], video_names)],
         )
 
     def clips(self, with_frames: bool) -> list[Path]:
         """The videos. Folders of images count only if asked for or alone, for they may be thumbnails."""
         return sorted(self.videos + self.frame_folders) if with_frames or not self.videos else self.videos
+
+
+def _beginnings(file: Path) -> list[str]:
+    """``a_imu.dat`` may be named after ``a`` or ``a_imu``."""
+    return [file.name[: match.start()] for match in re.finditer(r"(?<=.)[-_. ]|$", file.name)]
+
+
+def _names_of(videos: set[Path]) -> set[str]:
+    return {name for video in videos for name in (video.stem, f"{video.parent.name}/{video.stem}")}
+
+
+def _are_stills(folder: Path, image: str, video_names: set[str]) -> bool:
+    """As ``jump/a/``, ``frames/a/`` and ``thumbs/a.jpg`` are of ``jump/a.mp4``. ``run/a/`` may be another video."""
+    parent = folder.parent.name
+    above = "" if _is_filler(parent) or re.match("(?i)thumb|preview|stills", parent) else f"{parent}/"
+    by_folder = [above + name for name in _beginnings(folder)]
+    by_image = [name for name in _beginnings(Path(image)) if not name.isdecimal()]
+    return not video_names.isdisjoint([*by_folder, *by_image])
+
+
+def _is_filler(name: str) -> bool:
+    """Whether it is only a word such as ``videos`` or ``frames``."""
+    return name.isalpha() and not any(mentions(name))
 
 
 def read_unlabelled(tree: Tree, frame_rate: float) -> Listing:
@@ -77,19 +105,23 @@ def read_unlabelled(tree: Tree, frame_rate: float) -> Listing:
     )
 
 
-def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False) -> Listing:
-    """List the videos by their folders. Folders below a class folder belong to that class."""
+def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False, prefer_classes: bool = False) -> Listing:
+    """List the videos by their folders. Folders below a class folder belong to that class.
+
+    With `prefer_classes`, top folders that may be either splits or classes are classes.
+    """
     _refuse_dead_links(tree)
     root = tree.root
     clips = tree.clips(with_frames)
-    splits = top_splits(root, clips)
-    class_depth = 1 if splits else 0
+    splits = top_splits(root, clips, prefer_classes)
+    class_depth = _class_depth(clips) if splits else 0
     classed = {clip.parts[0] for clip in clips if len(clip.parts) > class_depth + 1}
     # Competitions give their test videos in one folder, without labels.
     unlabelled = {top for top in splits.keys() - classed if splits[top] == "test"}
     unlabelled |= set(filter(is_unlabelled, {clip.parts[0] for clip in clips if len(clip.parts) > 1}))
     if not classed - unlabelled:
-        return read_unlabelled(tree, frame_rate)
+        notes = [f"The folders {listed(sorted(splits))} were taken for splits without labels. {IF_CLASSES}"]
+        return replace(read_unlabelled(tree, frame_rate), notes=notes if len(splits) > 1 else [])
 
     # Listed as videos, files of an unknown kind count among the unusable ones.
     unknown = [file for file in tree.unknown if len(file.parts) > class_depth + 1 or file.parts[0] in unlabelled]
@@ -107,11 +139,17 @@ def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False) -> Li
             unplaced.append((clip.as_posix(), "not in a class folder"))
     if empty := sorted(splits.keys() - classed - unlabelled):
         raise ArnetError(f"The {splits[empty[0]]} split is empty: {root / empty[0]} has no videos in class folders.")
-    for images in set(tree.frame_folders) - set(clips):
+    for images in sorted(set(tree.frame_folders) - {*clips, *tree.stills}):
         unplaced.append((images.as_posix(), "a folder of images among video files; --format frames packs both"))
 
     listing = replace(listing_of(entries, root, unplaced), notes=_empty_classes(root, sorted(splits) or [""]))
     return with_given_splits(listing, f"the folders {listed(sorted(splits))}") if splits else listing
+
+
+def _class_depth(clips: list[Path]) -> int:
+    """Below split folders. It is 2 for ``train/videos/CLASS``, which would otherwise have the one class ``videos``."""
+    inner = {clip.parts[1] if len(clip.parts) > 3 else "" for clip in clips if len(clip.parts) > 2}
+    return 2 if len(inner) == 1 and _is_filler(min(inner)) else 1
 
 
 def _refuse_dead_links(tree: Tree) -> None:

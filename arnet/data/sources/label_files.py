@@ -20,10 +20,12 @@ from arnet.data.sources.split_columns import is_split_heading
 from arnet.data.sources.split_names import VAGUE_SPLITS, split_called, split_in
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet")
-_MAYBE_TABLE_SUFFIXES = (".txt", ".list", ".lst", ".json")
+_MAYBE_TABLE_SUFFIXES = (".txt", ".list", ".lst", ".json", ".yaml", ".yml")
 _LABEL_SUFFIXES = (*_TABLE_SUFFIXES, *_MAYBE_TABLE_SUFFIXES, ".xml", ".eaf", ".boris", ".cls", ".ods", ".textgrid")
 _ABOUT_SPLITS = re.compile("(?i)split|partition|fold(?!er)")
 _ABOUT_LABELS = re.compile(f"{_ABOUT_SPLITS.pattern}|label(?!.?map)|annotation|manifest|ground.?truth")
+_TRAINING = {"train", "trainval", "development"}
+_SMALL_NUMBER = re.compile(r"0|[1-9]\d{0,2}")
 _MOST_MANIFESTS = 30
 
 Found = dict[Path, Listing | ArnetError]
@@ -120,15 +122,17 @@ class LabelFiles:
             split = split_in(path.stem)
             name = path.relative_to(self._folder)
             if isinstance(listing, ArnetError):
-                is_suspect = _may_hold_labels(path, listing, has_split=bool(by_folder.split_origin))
-                if is_suspect and _mentions_any(path, self._stems):
+                if self._may_overrule(path, listing, by_folder):
                     raise ArnetError(
                         f"{self._folder} has class folders, and {name} may hold other labels or a split: "
                         f"pass --format folders to ignore it. Before --annotations can read it: {listing}"
                     )
-            elif any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
+                continue
+            adds_a_split = listing.split_origin and not by_folder.split_origin
+            if adds_a_split or any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
                 alternative = f"--annotations {self._annotations_for(path)}"
-                if split and not listing.classes and len(set(map(self._split_of, found)) - {None}) < 2:
+                splits = set(map(self._split_of, found)) - {None}
+                if split and not listing.classes and (len(splits) < 2 or splits.isdisjoint(_TRAINING)):
                     alternative = f"add a list for each other split, and pass {alternative}"
                 raise ArnetError(
                     f"{self._folder} has class folders, but {name} labels, splits or groups its videos otherwise: "
@@ -149,6 +153,13 @@ class LabelFiles:
             return []
         advice = "" if has_labels else f" If they hold any, {MANIFEST_TO_WRITE}."
         return [f"No labels were read from {listed([path.as_posix() for path in unread], 3)}.{advice}"]
+
+    def _may_overrule(self, path: Path, error: ArnetError, by_folder: Listing) -> bool:
+        """Whether a file that cannot be read seems to label or split these videos."""
+        if not by_folder.split_origin and _may_hold_split(path):
+            return _mentions_any(path, self._stems | _name_parts(by_folder))
+        may_label = _ABOUT_LABELS.search(path.stem) or split_in(path.stem) or isinstance(error, OtherFormError)
+        return bool(may_label) and _mentions_any(path, self._stems)
 
     def _try(self, files: list[Path]) -> Found:
         found: Found = {}
@@ -236,7 +247,7 @@ class LabelFiles:
     def _choose(self, found: Found) -> dict[Path, str | None]:
         """A folder's one manifest, or its list for each split."""
         splits = {path: self._split_of(path) for path in found}
-        if not {"train", "trainval"}.intersection(splits.values()):  # then `evaluation.csv` is no split's list
+        if _TRAINING.isdisjoint(splits.values()):  # then `evaluation.csv` is no split's list
             splits = {path: None if split in VAGUE_SPLITS else split for path, split in splits.items()}
         readable = [path for path in found if _is_list(found[path])]
         # A file that lists no videos, such as a table of class names, gives way to one that does.
@@ -267,15 +278,15 @@ class LabelFiles:
         if self._folder != self._finder.root:
             return listing
         entries = list(listing.entries)
-        unplaced = []
+        unlisted = []
         with_lists = {path.relative_to(self._folder).parts[0] for path in found}
         for clip in self._unlisted(listing):
             if clip.parts[0] not in with_lists and split_called(clip.parts[0]) in ("test", UNLABELLED):
                 footage = Footage(self._folder / clip, self._options.frame_rate)
                 entries.append(Entry(footage, clip.as_posix(), (), UNLABELLED))
             else:
-                unplaced.append((clip.as_posix(), "in no label file"))
-        return replace(listing, entries=entries, unplaced=unplaced)
+                unlisted.append(clip.as_posix())
+        return replace(listing, entries=entries, unlisted=unlisted)
 
     def _unlisted(self, listing: Listing) -> list[Path]:
         paths = {entry.footage.path for entry in listing.entries}
@@ -303,19 +314,29 @@ def _is_named_as_labels(stem: str) -> bool:
 def _mentions_any(path: Path, stems: set[str]) -> bool:
     """Whether a table that cannot be read seems to be about these videos. Binary tables hide their text."""
     head = head_of(path)
-    words = {*re.split(r'[,;\t|"/\\\r\n]', head), *re.split(r'[\s,;|"/\\]', head)}
+    words = {*re.split(r'[,;\t|"/\\\r\n]', head), *re.split(r'[\s,;|"/\\[\]]', head)}
     names = {name for word in words for name in (word.strip(), PurePosixPath(word.strip()).stem)}
-    return head.startswith(("PK", "PAR1")) or not stems.isdisjoint(names)
-
-
-def _may_hold_labels(path: Path, error: ArnetError, has_split: bool) -> bool:
-    """Whether a file that cannot be read is more than, say, a table of durations."""
-    if _ABOUT_LABELS.search(path.stem) or split_in(path.stem) or isinstance(error, OtherFormError):
+    found = stems & names
+    if head.startswith(("PK", "PAR1")) or not all(map(_SMALL_NUMBER.fullmatch, found)):
         return True
+    # Videos called 1 and 2 are not meant by every file that counts its classes or epochs.
+    all_words = set(re.findall(r"\w+", head))
+    return 2 * len(found) > min(len(stems), len(all_words))
+
+
+def _name_parts(listing: Listing) -> set[str]:
+    """The folders and words in the videos' paths, such as ``s01``, by which a table may split people or sessions."""
+    paths = (entry.name.rpartition(".")[0] or entry.name for entry in listing.entries)
+    parts = {part for path in paths for part in (*path.split("/"), *re.split(r"[\W_]", path))}
+    return {part for part in parts - set(listing.classes) if re.search(r"\D", part) and not split_called(part)}
+
+
+def _may_hold_split(path: Path) -> bool:
+    """Whether a file that cannot be read is more than, say, a table of durations."""
     rows = [re.split('[,;\t|"]', line) for line in head_of(path).splitlines()]
     splits = set(map(split_called, {cell for cells in rows for cell in cells})) - {None}
     headings = rows[0] if rows and _is_table(path) else []
-    return not has_split and (len(splits) > 1 or any(map(is_split_heading, headings)))
+    return len(splits) > 1 or any(map(is_split_heading, headings))
 
 
 def _contradicts(entry: Entry, file_split: str | None, same: Entry | None) -> bool:

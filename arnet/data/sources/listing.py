@@ -55,7 +55,7 @@ class Listing:
         classes: The class names, in the order that networks will score them.
         multi_label: Whether a video can have several classes.
         benchmark: The name of the benchmark's preset, if it is one.
-        unplaced: The name of each file that belongs to no class, and the reason.
+        unplaced: The name of each video that has no class or no split to go into, and the reason.
         parts: For example ``verb`` and ``noun``, where a video has exactly one class of each part. The
             classes are then named ``verb/take``, and ordered by part.
         official_split: Which one this is, if the benchmark has several.

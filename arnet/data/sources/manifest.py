@@ -27,12 +27,17 @@ _SAMPLE_ROWS = 1000
 
 
 class _Row(NamedTuple):
-    """`guessed_from` is the typed path, where only its end led to the file."""
+    """A manifest's row.
+
+    `guessed_from` is the typed path, where only its end led to the file. `blank` is the heading of the column of
+    splits, where the row's cell in it is empty.
+    """
 
     table: Table
     number: int
     entry: Entry
     guessed_from: str | None
+    blank: str | None
 
     @property
     def where(self) -> str:
@@ -79,12 +84,17 @@ def read_manifests(
     _refuse_ambiguous_labels(first_seen, separator_given=options.label_separator is not None)
 
     origin = next(iter(manifests))
+    # Any split that such a video were put in could be the wrong one.
+    unplaced = [(name, f"no split in the column '{row.blank}'") for name, row in rows.items() if row.blank]
+    rows = {name: row for name, row in rows.items() if not row.blank}
+    if not rows:
+        raise ArnetError(f"{origin} has {unplaced[0][1]}: write train, val or test, or pass --split_column none.")
     entries = [row.entry for row in rows.values()]
     notes = [*_note_on_guesses(rows.values()), *_note_on_points(reading.point_events)]
     if not first_seen and "label" not in options.columns and (by_folder := _labelled_by_folder(entries)):
         entries = by_folder
         notes.append("The lists give no labels, so the classes are the videos' folders.")
-    listing = replace(listing_of(entries, origin), notes=notes)
+    listing = replace(listing_of(entries, origin, unplaced), notes=notes)
     if listing.classes == ["0", "1"] and all(len(entry.labels) == 2 for entry in listing.entries):
         raise ArnetError(f"{origin} gives every video both 0 and 1: write only its true class.")
     if reading.split_origins:
@@ -172,9 +182,10 @@ def _note_on_points(counts: Counter[tuple[str, ...]]) -> list[str]:
 def _joined(earlier: _Row, row: _Row) -> _Row:
     _refuse_namesakes(earlier, row)
     old, new = earlier.entry, row.entry
-    if old.split != new.split:
+    if old.split != new.split and not (earlier.blank or row.blank):
         raise ArnetError(f"{row.where}: {new.name} is in both the {old.split} and the {new.split} split.")
-    return earlier._replace(entry=replace(old, labels=tuple(sorted({*old.labels, *new.labels}))))
+    entry = replace(old, labels=tuple(sorted({*old.labels, *new.labels})), split=old.split or new.split)
+    return earlier._replace(entry=entry, blank=earlier.blank and row.blank)
 
 
 def _rows(table: Table, file: Path, split: str | None, locator: Locator, reading: _Reading) -> Iterator[_Row]:
@@ -224,7 +235,13 @@ def _rows(table: Table, file: Path, split: str | None, locator: Locator, reading
         labels = known_labels[cell]
         for place in watched:
             unused.add(all_titles[place], cells[place] if place < len(cells) else "")
-        own_split = split_column.read(where, value["split"]) if split_column else split
+        own_split = split
+        blank = None
+        if split_column and not value["split"] and not split_column.split_of(""):
+            own_split = None
+            blank = split_column.title
+        elif split_column:
+            own_split = split_column.read(where, value["split"])
         # BORIS marks a point event, and may give it no end.
         has_no_end = value.get("end", value.get("duration")) in ("", "NA", value.get("start"))
         is_marked_point = bool(value.get("start")) and has_no_end and "POINT" in cells
@@ -242,7 +259,7 @@ def _rows(table: Table, file: Path, split: str | None, locator: Locator, reading
             span,
             value.get("group", "").casefold() or None,
         )
-        yield _Row(table, number, entry, typed if by_name else None)
+        yield _Row(table, number, entry, typed if by_name else None, blank)
     unused.refuse_splits(table.origin, split)
 
 

@@ -9,10 +9,11 @@ from collections.abc import Collection, Iterable, Sequence
 from arnet.core.errors import ArnetError, listed
 from arnet.data.sources.split_names import mentions, split_called, split_in, words_of
 
-_TRUE = {"1", "true", "t", "yes", "y", "x"}
-_FALSE = {"0", "false", "f", "no", "n"}
+_TRUE = {"1", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "vero", "ja", "oui", "sí"}
+_FALSE = {"0", "false", "f", "no", "n", "falsch", "faux", "falso", "nein", "non"}
 _LINKING_WORDS = {"in", "for", "use", "used", "as", "flag", "or", "vs", "type", "only"}
-_SPLIT_HEADING = re.compile(r"\b((data)?(split|partition|subset)|(k|cv)?fold)s?(id)?\b")
+_SPLIT_HEADING = re.compile(r"\b((data)?(split|partition|subset)|(k|cv)?fold)s?(id)?\b|^cv$")
+MEASURE = re.compile(r"\d*[.,:]\d*[1-9][\d.:]*")
 _MAYBE_SPLIT_HEADING = re.compile(r"phase|usage|stage|mode|purpose|role|use|set\b|group|type")
 _REMARK_HEADING = re.compile("note|comment|remark|descri|caption|title")
 _MOST_VALUES = 25
@@ -79,9 +80,12 @@ def marks_a_split(title: str, cells: Sequence[str]) -> bool:
     return len(splits) == 2 and None not in splits
 
 
-def may_mean_usable(title: str) -> bool:
-    """``is_valid`` marks the validation rows for fastai, and the usable rows for many others."""
-    return "valid" in title.lower() and "validation" not in title.lower()
+def has_another_meaning(title: str) -> bool:
+    """``is_valid`` marks the validation rows for fastai, and the usable rows for many others.
+
+    Likewise, ``training`` may say who had some, and ``evaluation`` who passed.
+    """
+    return bool(re.search("(?i)valid(?!ation)|^(training|evaluation)$", title))
 
 
 class UnusedColumns:
@@ -124,7 +128,7 @@ def _marked_split(title: str) -> str | None:
 def _may_hold_split(title: str, counts: Counter[str], file_split: str | None) -> bool:
     if len(counts) > _MOST_VALUES:
         return False
-    if is_split_heading(title):
+    if is_split_heading(title) and not _holds_something_else(title, counts):
         return len(counts) > 1 or any(split_called(cell) not in (None, file_split) for cell in counts)
     cells = [cell for cell in counts if cell]
     if _names_two_sides(cells):
@@ -136,6 +140,15 @@ def _may_hold_split(title: str, counts: Counter[str], file_split: str | None) ->
         return False
     is_mostly_named = 2 * sum(counts[cell] for cell in named) > sum(counts[cell] for cell in cells)
     return is_mostly_named or bool(_MAYBE_SPLIT_HEADING.search(words))
+
+
+def _holds_something_else(title: str, cells: Collection[str]) -> bool:
+    """As ``split_time`` holds seconds, and ``test`` the names of clinical tests rather than yes and no."""
+    values = set(map(_plain, cells)) - {""}
+    if any(map(MEASURE.fullmatch, values)):
+        return True
+    is_worded = len(values) > 1 and values.isdisjoint(_TRUE | _FALSE) and not any(map(split_in, values))
+    return bool(_marked_split(title)) and is_worded
 
 
 def _names_two_sides(cells: Collection[str]) -> bool:

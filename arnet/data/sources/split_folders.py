@@ -1,5 +1,6 @@
 """Splits that show in the videos' paths: folders above or within the classes, and names."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
@@ -9,34 +10,44 @@ from arnet.core.errors import ArnetError, listed
 from arnet.data.sources.listing import SPLIT_NAMES, UNLABELLED, Entry, Listing, plain_label
 from arnet.data.sources.split_names import mentions, split_called, split_in, with_given_splits
 
+IF_CLASSES = "If they are all classes, pass --split_column none."
+_FOLD = re.compile(r"(?i)(fold|split)[-_ ]?\d+")
+
 
 def is_unlabelled(folder: str) -> bool:
     """Whether a top folder says that its videos have no labels."""
     return split_called(folder) == UNLABELLED
 
 
-def top_splits(root: Path, clips: list[Path]) -> dict[str, str]:
-    """The split of each top folder; empty when the top folders are classes, even one named "training"."""
+def top_splits(root: Path, clips: list[Path], prefer_classes: bool = False) -> dict[str, str]:
+    """The split of each top folder; empty when the top folders are classes, even one named "training".
+
+    Folders that may be either stop it, unless the user said to `prefer_classes`.
+    """
     tops = {clip.parts[0] for clip in clips if len(clip.parts) > 1}
     tops = {name for name in tops if not is_unlabelled(name)}
     with_subfolders = {clip.parts[0] for clip in clips if len(clip.parts) > 2}
     paired = _paired(tops)
-    if len(paired) > 1:
-        raise ArnetError(
-            f"{root} has the folders {listed(sorted(name for names in paired for name in names))}, which may be splits "
-            "of classes: arrange them as train/CLASS and test/CLASS, or rename them if they are classes."
-        )
     named = {path.name for path in root.iterdir() if path.name.lower() in SPLIT_NAMES and path.is_dir()}
     named = {name for name in named if not is_unlabelled(name)}
     named |= {name for name in tops & with_subfolders if split_called(name)}
     named = named.union(*paired, _sharing_classes(clips, set(filter(split_in, tops))))
     others = sorted(tops - named)
-    if others and not paired and not named & with_subfolders:
+    is_flat = not named & with_subfolders
+    is_fold = len(tops) > 1 and tops == with_subfolders and all(map(_FOLD.fullmatch, tops))
+    if prefer_classes and (others or is_flat or len(paired) > 1):
+        return {}
+    if is_fold or len(paired) > 1:
+        raise ArnetError(
+            f"{root} has the folders {listed(sorted(tops if is_fold else named))}, which may be splits: "
+            f"arrange them as train/CLASS and test/CLASS. {IF_CLASSES}"
+        )
+    if others and is_flat and all(split_called(name) for names in paired for name in names):
         return {}
     if others:
         raise ArnetError(
             f"{root} mixes split folders ({listed(sorted(named))}) with other folders of videos "
-            f"({listed(others)}): move those into a split, or out of it."
+            f"({listed(others)}): move those into a split, or out of it. {IF_CLASSES}"
         )
     return {name: split for name in named if (split := split_in(name))}
 

@@ -9,17 +9,26 @@ from typing import NamedTuple
 from arnet.core.errors import ArnetError
 from arnet.data.sources.listing import SPLIT_NAMES, Listing
 
-VAGUE_SPLITS = ("eval", "holdout", "trainval")
-"""Which split one of these is depends on the others beside it: see :func:`with_given_splits`."""
+VAGUE_SPLITS = {
+    "trainval": ["train"],
+    "development": ["train", "val"],
+    "holdout": ["test", "val"],
+    "eval": ["test", "val"],
+}
+"""Each of these words, in turn, is the first of its splits that the source does not have yet."""
 
 _SPLIT_WORDS = {
     **SPLIT_NAMES,
     **dict.fromkeys(["trn", "entrenamiento", "entraînement", "apprentissage", "treino", "训练", "训练集"], "train"),
     **dict.fromkeys(["validación", "validierung", "validação", "验证", "验证集"], "val"),
     **dict.fromkeys(["tst", "prueba", "teste", "测试", "测试集"], "test"),
+    **dict.fromkeys(["訓練", "学習", "학습", "훈련", "обучение"], "train"),
+    **dict.fromkeys(["驗證", "検証", "검증", "валидация"], "val"),
+    **dict.fromkeys(["測試", "テスト", "테스트", "тест"], "test"),
     **dict.fromkeys(["eval", "evaluate", "evaluation"], "eval"),
     **dict.fromkeys(["holdout", "heldout"], "holdout"),
     "trainval": "trainval",
+    "development": "development",
 }
 _FILLERS = "set|split|subset|data|s?daten|dataset|video|vid|clip|file|frame|image|list|sample|folder|dir"
 _AFFIXES = re.compile(f"^is|({_FILLERS})s?$")
@@ -70,7 +79,7 @@ def with_given_splits(listing: Listing, origin: str) -> Listing:
 def _settled(splits: Iterable[str], origin: str) -> dict[str, str]:
     taken = set(splits)
     meant = {}
-    for word, choices in (("trainval", ["train"]), ("holdout", ["test", "val"]), ("eval", ["test", "val"])):
+    for word, choices in VAGUE_SPLITS.items():
         if word not in taken:
             continue
         free = [split for split in choices if split not in taken]
