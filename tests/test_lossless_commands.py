@@ -59,7 +59,7 @@ def test_every_command_serves_silhouettes_and_refuses_another_modality():
             )
         ).out
     )
-    assert (timeline["windows"], timeline["seconds"]) == (3, round(8 / 30, 3))
+    assert (timeline["windows"], timeline["seconds"]) == (4, 8 / 25)  # the rate of its training data
 
     sample = next(each for each in samples(Path("data"), "test") if each.name == "daria_run")
     assert ((plain_decode(excerpt(sample).video, "gray") > 128) == masks["daria_run"]).mean() > 0.999
