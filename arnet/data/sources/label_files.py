@@ -25,7 +25,7 @@ _LABEL_SUFFIXES = (*_TABLE_SUFFIXES, *_MAYBE_TABLE_SUFFIXES, ".xml", ".eaf", ".b
 _ABOUT_SPLITS = re.compile("(?i)split|partition|fold(?!er)")
 _ABOUT_LABELS = re.compile(f"{_ABOUT_SPLITS.pattern}|label(?!.?map)|annotation|manifest|ground.?truth")
 _TRAINING = {"train", "trainval", "development"}
-_SMALL_NUMBER = re.compile(r"0|[1-9]\d{0,2}")
+_SMALL_NUMBER = re.compile(r"(0|[1-9]\d{0,2})(\.\d+)?")
 _MOST_MANIFESTS = 30
 
 Found = dict[Path, Listing | ArnetError]
@@ -315,13 +315,12 @@ def _mentions_any(path: Path, stems: set[str]) -> bool:
     """Whether a table that cannot be read seems to be about these videos. Binary tables hide their text."""
     head = head_of(path)
     words = {*re.split(r'[,;\t|"/\\\r\n]', head), *re.split(r'[\s,;|"/\\[\]]', head)}
-    names = {name for word in words for name in (word.strip(), PurePosixPath(word.strip()).stem)}
-    found = stems & names
+    found = {word for word in map(str.strip, words) if not stems.isdisjoint([word, PurePosixPath(word).stem])}
     if head.startswith(("PK", "PAR1")) or not all(map(_SMALL_NUMBER.fullmatch, found)):
         return True
     # Videos called 1 and 2 are not meant by every file that counts its classes or epochs.
     all_words = set(re.findall(r"\w+", head))
-    return 2 * len(found) > min(len(stems), len(all_words))
+    return 2 * len(found & stems) > min(len(stems), len(all_words))
 
 
 def _name_parts(listing: Listing) -> set[str]:
