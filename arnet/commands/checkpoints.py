@@ -49,9 +49,15 @@ def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
     config = {"published": published.entry, "method": published.method, "variant": published.variant}
     config |= {"scale": "paper", "model": settings["model"]}
     packing = Packing(max(Packing.short_side, data.test_protocol.short_side), codec="h264")
-    module.origin = Origin(config, data.settings | {"root": ""}, asdict(packing), pretrained_on=published.trained_on)
+    module.origin = replace(
+        _training_of(published), config=config, data=data.settings | {"root": ""}, packing=asdict(packing)
+    )
     _describe(published)
     return module.eval()
+
+
+def _training_of(published: Published) -> Origin:
+    return Origin({}, pretrained_on=published.trained_on, unknown_footage=published.benchmark is None)
 
 
 def check_finished(module: VideoModule, source: str) -> None:
@@ -147,11 +153,11 @@ def _resolve_downstream(
     return {"run_dir": default_run_dir(origin, is_probe)} | settings, flags
 
 
-def start_from(module: VideoModule, source: str) -> Origin | None:
+def start_from(module: VideoModule, source: str) -> Origin:
     """Copy a checkpoint's weights into `module`, apart from the classifier's rows for other classes.
 
     Returns:
-        Its origin, unless it is a published one, whose training sets go into the module's.
+        What is known of their training.
     """
     if (published := open_published(source)) is None:
         return loading.start_from_checkpoint(module, Path(source))
@@ -164,12 +170,10 @@ def start_from(module: VideoModule, source: str) -> Origin | None:
         ) from error
     stored = {f"network.{key}": value for key, value in weights.items()}
     loading.start_from_weights(module, stored, spelled_as(published.classes, module.labels.classes), source)
-    if module.origin:
-        module.origin = replace(module.origin, pretrained_on=published.trained_on)
-    return None
+    return _training_of(published)
 
 
-def start_by_default(module: VideoModule, name: str) -> Origin | None:
+def start_by_default(module: VideoModule, name: str) -> Origin:
     """As :func:`start_from`, for a published checkpoint that the user did not ask for."""
     say(f"Starting from the published Kinetics-400 checkpoint {name}.")
     try:

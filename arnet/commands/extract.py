@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from jsonargparse.typing import PositiveInt
 from lightning.pytorch.cli import LightningArgumentParser
 
@@ -19,10 +20,10 @@ from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.data.dataset import Description, Split
 from arnet.data.feature_writer import Item, SplitSource, write_features
-from arnet.data.index import Record
+from arnet.data.index import ExtractorCheck, Record
 from arnet.data.leaks import find_shared_footage, leaked_videos
 from arnet.data.skipped import read_skipped
-from arnet.modules.leaks import held_out_and_seen, unchecked_reason
+from arnet.modules.leaks import HELD_OUT, find_leaks
 
 
 class ExtractCLI(CheckpointCLI):
@@ -81,18 +82,15 @@ def run(arguments: Sequence[str]) -> None:
     benchmark = None if videos.benchmark == "ava" else videos.benchmark
     planned = replace(videos, benchmark=benchmark, source=[data.settings["root"]], appended=[], features=features)
     records = {split.name: split.records() for split in splits}
-    leaked, sources = _leaked(splits, records), {}
-    seen = {(split, name) for split, names in held_out_and_seen(cli.origin, data.root).items() for name in names}
-    if seen:
-        say(f"{config.ckpt_path} was trained on {len(seen)} of the held-out videos, so they are marked as leaks.")
-        leaked |= seen
-    if reason := unchecked_reason(cli.origin, videos):
-        note = f"Of the features' extractor: {reason[0].lower()}{reason[1:]}, so leaks are not ruled out."
-        planned = replace(planned, notes=[*planned.notes, note])
+    leaked = _leaked(splits, records)
+    checks = {split.name: _check_extractor(cli, split) for split in splits}
+    if seen := sum(int(check.seen.sum()) for check in checks.values()):
+        say(f"{config.ckpt_path} was trained on {seen} of the held-out videos, so they are marked as leaks.")
+    sources = {}
     for split in splits:
         keys = [(each.name, each.location.checksum, (each.split, each.name) in leaked) for each in records[split.name]]
         items = partial(_items, extractor, split, records[split.name], leaked)
-        sources[split.name] = SplitSource(keys, items, [each.profile.signature for each in records[split.name]])
+        sources[split.name] = SplitSource(keys, items, {"footprints": split.footprints(), **checks[split.name].columns})
     written = write_features(Path(config.out), planned, sources, read_skipped(data.root, videos))  # type: ignore[arg-type]
 
     counts = {name: summary.videos for name, summary in written.splits.items()}
@@ -101,6 +99,14 @@ def run(arguments: Sequence[str]) -> None:
     else:
         held = ", ".join(f"{count} {name}" for name, count in counts.items())
         print(f"{config.out} holds {held} videos, as {features.width}x{features.grid}x{features.grid} features.")
+
+
+def _check_extractor(cli: ExtractCLI, split: Split) -> ExtractorCheck:
+    if split.name not in HELD_OUT:
+        return ExtractorCheck(np.zeros(len(split), bool), None)
+    leaks = find_leaks(cli.origin, cli.datamodule.root, split, cli.datamodule.inputs.bank)
+    unchecked = leaks.unchecked and f"The features are of {Path(cli.config.ckpt_path).name}. {leaks.unchecked}"
+    return ExtractorCheck(leaks.learned, unchecked)
 
 
 def _leaked(splits: Sequence[Split], records: dict[str, list[Record]]) -> set[tuple[str, str]]:

@@ -41,6 +41,7 @@ from arnet.data.datamodule import VideoDataModule
 from arnet.modules import VideoModule
 from arnet.modules.checkpoint import AtomicCheckpointIO, Origin
 from arnet.modules.class_names import restore_class_names
+from arnet.modules.leaks import digest_of_start, starting_files
 from arnet.modules.optimisation import Schedule
 from arnet.modules.speed import compile_backbones, default_precision, recompute_blocks
 from arnet.modules.starting_sets import starting_sets
@@ -57,6 +58,7 @@ class FitCLI(ArnetCLI):
         add("--variant", type=str | None, help="Another depth or form of the method; `arnet methods` lists them.")
         add("--scale", type=Literal["paper", "small", "tiny"], default="paper", help="Published, laptop or toy.")
         add("--recipe", type=str | None, help="By default the packed benchmark's, or else finetune or from-scratch.")
+        add("--resolved_for", type=str | None, help="Set by arnet: the four names above, when a file was written.")
         add("--run_dir", type=str | None, help="The run's folder; runs/METHOD by default.")
         add("--init_from", type=str | None, help="Start from a checkpoint, arnet's or a published one; null for none.")
         add("--downstream", type=dict | None, help="For a pretext task: the head and sampling that fine-tune it.")
@@ -177,7 +179,7 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     began = stored.origin.config.get("stated") if stored else record(stated)
     origin = Origin(cli.resolved(with_links=True) | {"stated": began}).trained_on(data)
     module.origin = replace(
-        origin.continuing(stored.origin) if stored else origin,
+        origin,
         devices=process_count(trainer),
         precision=str(trainer.precision),
     )
@@ -185,6 +187,8 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     if stored:
         folder.refuse_another_run(stored.origin, module.origin)
     if stored and steps_done:
+        _check_start(folder, stored, stated)
+        module.origin = module.origin.continuing(stored.origin)
         say(f"Resuming {folder.path} from step {steps_done}.")
         if began is None:
             say(f"An earlier release began it, and it keeps the settings in {folder.path / 'config.yaml'}.")
@@ -207,6 +211,21 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
         raise SystemExit(128 + signal.SIGUSR1)
     if last.exists():
         say(f"Checkpoints are in {folder.checkpoints}.")
+
+
+def _check_start(folder: RunFolder, stored: Progress, stated: Stated) -> None:
+    """Whoever replaces a starting file and repeats the command wants a new run, unless this one was interrupted."""
+    if stated.run_config is not None:
+        return
+    for source, digest in starting_files(stored.origin.config, stored.origin.started_from):
+        if not Path(source).is_file() or digest_of_start(source) == digest:
+            continue
+        if stored.is_finished:
+            raise ArnetError(
+                f"{folder.path} holds another run ({source} has changed since it began): choose another --run_dir, "
+                f"or continue that run with --config {folder.path / 'config.yaml'}."
+            )
+        say(f"{source} has changed since this run began from it.")
 
 
 def _make_trainer(

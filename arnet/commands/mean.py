@@ -38,6 +38,7 @@ def run(arguments: Sequence[str]) -> None:
 
     videos = {key: sum(report["videos"][key] for report in reports) for key in ("expected", "evaluated", "skipped")}
     clean = [report["without_leaks"] for report in reports]
+    unchecked = [report["official_split"] for report in reports if report["videos"].get("leaked") is None]
     result = {
         "metrics": _mean([(report["videos"]["evaluated"], report["metrics"]) for report in reports], scoring.pooled),
         "videos": videos,
@@ -46,6 +47,7 @@ def run(arguments: Sequence[str]) -> None:
         else {},
         **{key: reports[0][key] for key in _MUST_AGREE},
         "splits": {report["official_split"]: report["metrics"] for report in reports},
+        "notes": [f"Leaks are not ruled out on split {number}: its report says why." for number in unchecked],
     }
     if chosen.json:
         print(json.dumps(result, indent=2))
@@ -56,6 +58,8 @@ def run(arguments: Sequence[str]) -> None:
         print(
             f"Without the {leaked} that leak in the official splits", *metric_lines(result["without_leaks"]), sep="\n"
         )
+    for note in result["notes"]:
+        print(note)
 
 
 def _read(path: Path) -> dict[str, Any]:

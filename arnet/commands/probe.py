@@ -14,6 +14,7 @@ from arnet.commands.checkpoint_cli import CheckpointCLI
 from arnet.commands.lightning_cli import running
 from arnet.commands.results_folder import results_folder
 from arnet.commands.scored_split import open_split
+from arnet.commands.seen import leak_notes
 from arnet.core.errors import ArnetError
 from arnet.core.files import write_csv, write_json
 from arnet.core.messages import printable
@@ -65,7 +66,9 @@ def run(arguments: Sequence[str]) -> None:
         return
 
     original = evaluations["original"]
-    left_out = len(original.of_all_videos.scores.positions) - len(original.scores.positions)
+    positions = original.of_all_videos.scores.positions.tolist()
+    left_out = len(positions) - len(original.scores.positions)
+    assert module.leaks is not None
     figure = "accuracy" if "accuracy" in original.per_class[0] else "average_precision"
     result = {
         "probes": {
@@ -80,7 +83,7 @@ def run(arguments: Sequence[str]) -> None:
         "split": split.name,
         "protocol": asdict(data.sampling) | asdict(data.protocol),
         "seed": config.seed,
-        "notes": list(_notes(probing, left_out)),
+        "notes": [*leak_notes(module.leaks, positions), *_notes(probing, left_out)],
         "per_class_figure": figure,
         "per_class": list(_per_class(evaluations, figure)),
     }

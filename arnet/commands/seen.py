@@ -16,7 +16,7 @@ def inherit_footage(module: VideoModule, start: Origin | None, source: str, root
     if start is None or module.origin is None:
         return
     module.origin = inheriting(module.origin, start, source)
-    names = [name for split in held_out_and_seen(start, root).values() for name in split]
+    names = held_out_and_seen(start, root)
     if names:
         say(
             f"{source} was pre-trained on {len(names)} of the held-out videos, such as {min(names)}, "

@@ -39,7 +39,7 @@ def load_teacher(module: VideoModule, data: VideoDataModule, source: str, trust:
     check_finished(trained, source)
     trained.origin.check_features(data, with_bank=False)
     trained.origin.check_flow(data, data.description)
-    seen = [name for split in held_out_and_seen(trained.origin, data.root).values() for name in split]
+    seen = held_out_and_seen(trained.origin, data.root)
     if seen:
         raise ArnetError(
             f"The teacher {source} was trained on {len(seen)} held-out videos of {data.root}, such as {min(seen)}: "

@@ -21,7 +21,7 @@ from arnet.core.protocol import short_side_for
 from arnet.core.scoring import Scoring
 from arnet.data.cache import SampleCache
 from arnet.data.footprints import footprints_in
-from arnet.data.index import INDEX, NAMES, Profile, Record, index_columns, read_records
+from arnet.data.index import INDEX, NAMES, ExtractorCheck, Profile, Record, index_columns, read_records
 from arnet.data.packing import Features, Packing
 from arnet.data.remote import Root, Url
 from arnet.data.shards import Location, Sample, checksum_of, damaged_shard, parse_sample, read_members, shard_name
@@ -276,7 +276,16 @@ class Split:
         if self.description.format_version == 1:
             return footprints_in(index_columns(self.records()), len(self))
         with self._index() as index:
-            return footprints_in(index, len(self))
+            # Features keep those of their videos, whose lengths and pictures they lack.
+            return index["footprints"] if "footprints" in index else footprints_in(index, len(self))
+
+    def extractor_check(self) -> ExtractorCheck | None:
+        """None unless it holds the features that ``extract`` made."""
+        features = self.description.features
+        if not (features and features.extractor):
+            return None
+        with self._index() as index:
+            return ExtractorCheck.read(index, len(self))
 
     @contextmanager
     def _index(self) -> Iterator[Mapping[str, Any]]:

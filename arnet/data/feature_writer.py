@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -49,12 +49,12 @@ class SplitSource:
     Args:
         keys: A plain value for each sample, which changes if the sample would.
         items: Gives the samples, from the one with this number on.
-        signatures: Those of the samples' videos, if known, by which a checkpoint's footage is found in other features.
+        columns: More arrays for the index.
     """
 
     keys: Sequence[Any]
     items: Callable[[int], Iterator[Item]]
-    signatures: Sequence[bytes] = ()
+    columns: Mapping[str, np.ndarray] = field(default_factory=dict)
 
 
 def write_features(
@@ -92,7 +92,7 @@ def write_features(
             ]
             seen.update(footage)
             present.update(label for record in records for label in record.labels)
-            write_index(out / name, records, sizes, leaked)
+            write_index(out / name, records, sizes, leaked, **sources[name].columns)
             content = sorted((record.name, record.labels, record.profile.source_sha256) for record in records)
             rates = {description.packing.frame_rate} - {None, USUAL_FRAME_RATE}
             fingerprint = digest_of([making, description.packing.stated, content, *rates])
@@ -141,8 +141,7 @@ def _write_split(folder: Path, source: SplitSource, journal: Path) -> tuple[list
                 rows = _write_shard(path, number, _counted(items, bar), journal)
                 write_json(note, {"keys": digest_of(source.keys[done : done + len(rows)]), "rows": rows})
             for name, labels, profile, group, subsets, leaked, location in rows:
-                signature = source.signatures[len(records)] if source.signatures else b""
-                stored = Profile(**profile, signature=signature), Location(*location)
+                stored = Profile(**profile, signature=b""), Location(*location)
                 records.append(Record(folder.name, name, tuple(labels), *stored, group, tuple(subsets)))
                 marks.append(leaked)
             bar.update(len(records) - bar.n)

@@ -42,7 +42,7 @@ def footprints_in(index: Mapping[str, Any], count: int) -> np.ndarray:
     for key in ("start", "end", "fps"):
         footprints[key] = profiles[key]
     signatures = index["signatures"][:count]
-    for start in range(0, count if signatures.size else 0, _AT_ONCE):  # some features come without signatures
+    for start in range(0, count if signatures.size else 0, _AT_ONCE):  # features come without signatures
         _sketch(signatures[start : start + _AT_ONCE], footprints[start : start + _AT_ONCE])
     return footprints
 

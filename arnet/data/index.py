@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -63,13 +63,39 @@ class Record:
     subsets: tuple[str, ...] = ()
 
 
-def write_index(folder: Path, records: Sequence[Record], shard_sizes: Sequence[int], leaked: Sequence[bool]) -> None:
-    """Write a split's index from one record for each sample, in shard order."""
+class ExtractorCheck(NamedTuple):
+    """What ``extract`` found out about the network that made a split's features.
+
+    Args:
+        seen: For each video, whether that network had met it, apart from packing's own leaks.
+        unchecked: Why it may have met others, unless all that it was trained on was compared.
+    """
+
+    seen: np.ndarray
+    unchecked: str | None
+
+    @property
+    def columns(self) -> dict[str, np.ndarray]:
+        """As an index holds it."""
+        return {"extractor_seen": self.seen, "extractor_unchecked": np.array(self.unchecked or "")}
+
+    @classmethod
+    def read(cls, index: Mapping[str, Any], count: int) -> "ExtractorCheck":
+        """From the index of `count` videos' features."""
+        if "extractor_seen" not in index:
+            return cls(np.zeros(count, bool), "Features from before arnet 0.7 do not say what their extractor had seen")
+        return cls(index["extractor_seen"], str(index["extractor_unchecked"]) or None)
+
+
+def write_index(
+    folder: Path, records: Sequence[Record], shard_sizes: Sequence[int], leaked: Sequence[bool], **more: np.ndarray
+) -> None:
+    """Write a split's index from one record for each sample, in shard order, with any `more` columns."""
     columns = index_columns(records)
     columns["shard_sizes"] = np.array(shard_sizes, np.int64)
     columns["leaked"] = np.array(leaked, bool)
     with atomic_write(folder / INDEX) as file:
-        np.savez(file, **columns)
+        np.savez(file, **columns, **more)
     write_json(folder / NAMES, [record.name for record in records])
 
 

@@ -98,9 +98,7 @@ def _of_runs(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _is_unchecked(report: Report) -> bool:
-    """Reports that lack `with_leaks` are from before checkpoints listed their footage, whatever they count."""
-    is_checked = "with_leaks" in report.model_fields_set and report.videos.leaked is not None
-    return report.trained_on_this_dataset is False and not is_checked
+    return report.trained_on_this_dataset is False and report.videos.leaked is None
 
 
 def _was_picked_on_them(report: Report) -> bool:

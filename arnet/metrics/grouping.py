@@ -134,7 +134,7 @@ def _same_start(one: Result, other: Result) -> bool:
     """Whether a path that both runs started from held the same file. Earlier releases did not record that."""
     ours, theirs = one.report.started_from, other.report.started_from
     same_paths = all(one.settings.get(key) == other.settings.get(key) for key in ("init_from", "teacher"))
-    return not same_paths or ours is None or theirs is None or ours == theirs
+    return not (same_paths and ours and theirs) or ours == theirs
 
 
 def _same_setting(key: str, one: Result, other: Result) -> bool:

@@ -174,6 +174,8 @@ class Result:
             raise ArnetError(f"{path} is not a whole report of `arnet test` ({first_line(error)}).") from error
         if report.benchmark not in (None, *experiments.names("dataset")):
             raise ArnetError(f"{path} is from a benchmark that this arnet does not know: upgrade arnet.")
+        if "with_leaks" not in content and report.trained_on_this_dataset is False:
+            report.videos.leaked = None  # releases before 0.7 gave a count without comparing the training videos
         return cls(path, report)
 
     def without(self, leaks: Collection[str]) -> Self:

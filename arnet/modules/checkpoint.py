@@ -1,6 +1,7 @@
 """The checkpoint file: what it holds besides weights, and how it is written and read."""
 
 import zipfile
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from lightning.pytorch.plugins import TorchCheckpointIO
 from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write, check_format_version
 from arnet.data.datamodule import VideoDataModule
-from arnet.data.dataset import Description
+from arnet.data.dataset import Description, Split
 from arnet.data.footprints import FOOTPRINT, source_number
 from arnet.data.packing import Features
 
@@ -37,8 +38,8 @@ class Origin:
         pretrained_on: The public training sets behind its starting weights: benchmarks' slugs, or plain names.
         footage: The footprints of every split that its weights, or those of a checkpoint that it started from or was
             taught by, were trained on, by the split's fingerprint.
-        unknown_footage: Whether one of those checkpoints was from before format 5, and its videos were gone.
-        started_from: Digests of the files of ``--init_from`` and ``--teacher``, which may since have been replaced.
+        unknown_footage: Whether one of those checkpoints neither listed its videos nor named a public training set.
+        started_from: Digests of the files of ``--init_from`` and then ``--teacher``, which may have been replaced.
         median_seconds: How long the median training video lasts; None before format 5.
     """
 
@@ -95,15 +96,52 @@ class Origin:
         )
 
     def continuing(self, earlier: "Origin") -> "Origin":
-        """This origin, for the resumed run whose weights have met all that `earlier` lists."""
-        handed_on = ("footage", "unknown_footage", "pretrained_on", "started_from")
+        """This origin, once its weights are replaced by those that were saved with `earlier`."""
+        handed_on = ["footage", "unknown_footage", "pretrained_on", "started_from"]
+        handed_on += ["dataset_fingerprint", "second_fingerprint"]
         return replace(self, **{key: getattr(earlier, key) for key in handed_on})
 
     def with_footage_of(self, data: VideoDataModule) -> "Origin":
-        """This origin, with the footprints of the videos that `data` trains on."""
+        """This origin, with the footprints of the videos that `data` trains on beside those of all earlier ones."""
         splits = {each.summary.fingerprint: each for each in (data.training, data.second_training) if each}
         new = {key: split.footprints() for key, split in splits.items() if key not in self.footage}
-        return replace(self, footage=self.footage | new)
+        footage, is_whole = replace(self, footage=self.footage | new).known_footage()
+        return replace(self, footage=footage, unknown_footage=not is_whole)
+
+    def known_footage(self, apart_from: str | None = None) -> tuple[dict[str, np.ndarray], bool]:
+        """The footprints of what it was trained on, by each split's fingerprint, and whether that is all of it.
+
+        A checkpoint from before format 5 holds none, so they are read from its datasets, if those are where they were.
+        """
+        footage = {key: footprints for key, footprints in self.footage.items() if key != apart_from}
+        is_whole = not self.unknown_footage
+        for fingerprint, key in (self.dataset_fingerprint, "root"), (self.second_fingerprint, "second_root"):
+            if fingerprint and fingerprint != apart_from and fingerprint not in footage:
+                split = _split_with(fingerprint, self.data.get(key))
+                if split is None:
+                    is_whole = False
+                else:
+                    footage[fingerprint] = split.footprints()
+        return footage, is_whole
+
+    @classmethod
+    def stored_in(cls, content: dict[str, Any]) -> "Origin":
+        """From a checkpoint's content, of any format."""
+        stored = dict(content["arnet"])
+        footage = {key: rows.cpu().numpy().view(FOOTPRINT).ravel() for key, rows in stored.pop("footage", {}).items()}
+        inherited_leaks = stored.pop("inherited_leaks", [])
+        origin = cls(**stored, footage=footage)
+        if content["format_version"] == 1:
+            _add_settings_of_format_2(origin)
+        if content["format_version"] <= 2:
+            _add_settings_of_format_3(origin)
+        if content["format_version"] <= 3:
+            origin.packing["codec"] = "h264"
+        if content["format_version"] <= 4:
+            _add_settings_of_format_4(origin)
+            _add_settings_of_format_5(origin)
+            origin = _with_inherited_leaks(origin, inherited_leaks)
+        return origin
 
     def store(self, content: dict[str, Any]) -> None:
         """Add this to a checkpoint's content."""
@@ -128,23 +166,19 @@ def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
         raise ArnetError(f"The checkpoint {path} is damaged, or holds more than weights and settings.") from error
     check_format_version(path, content.get("format_version"), FORMAT_VERSION)
     try:
-        stored = dict(content["arnet"])
-        footage = {key: rows.numpy().view(FOOTPRINT).ravel() for key, rows in stored.pop("footage", {}).items()}
-        inherited_leaks = stored.pop("inherited_leaks", [])
-        origin = Origin(**stored, footage=footage)
-        if content["format_version"] == 1:
-            _add_settings_of_format_2(origin)
-        if content["format_version"] <= 2:
-            _add_settings_of_format_3(origin)
-        if content["format_version"] <= 3:
-            origin.packing["codec"] = "h264"
-        if content["format_version"] <= 4:
-            _add_settings_of_format_4(origin)
-            _add_settings_of_format_5(origin)
-            origin = _with_inherited_leaks(origin, inherited_leaks)
+        return Origin.stored_in(content), content
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise ArnetError(f"The checkpoint {path} is damaged: its settings are incomplete.") from error
-    return origin, content
+
+
+def _split_with(fingerprint: str, folder: str | None) -> Split | None:
+    with suppress(ArnetError, OSError):
+        root = Path(folder or "")  # never a URL, which could point anywhere
+        description = Description.read(root)
+        for name, summary in description.splits.items():
+            if summary.fingerprint == fingerprint and description.format_version > 1:  # or all would be decoded
+                return Split(root, name)
+    return None
 
 
 def _add_settings_of_format_2(origin: Origin) -> None:

@@ -56,10 +56,14 @@ class Published:
     def trained_on(self) -> list[str]:
         """Its training sets: the entry's sets of images, and the benchmark that has as many classes."""
         images = [name for name in catalogue.entries()[self.entry]["trained_on"] if name != "kinetics400"]
+        return [*images, self.benchmark] if self.benchmark else images
+
+    @property
+    def benchmark(self) -> str | None:
+        """None for a network that someone has fine-tuned on other videos, which are unknown."""
         benchmark = _BY_CLASS_COUNT.get(len(self.classes))
-        if benchmark == "ssv2" and "TSM_something_" in self.source:  # the authors' name for version 1
-            benchmark = "ssv1"
-        return [*images, benchmark] if benchmark else images
+        is_version_1 = benchmark == "ssv2" and "TSM_something_" in self.source  # the authors' name for it
+        return "ssv1" if is_version_1 else benchmark
 
     @property
     def flags(self) -> list[str]:
