@@ -116,3 +116,36 @@ def test_named_image_weights_bring_their_own_normalisation_unless_one_is_stated(
     assert mean("--model.network.backbone", backbone) == [0.5] * 3
     own = "{class_path: arnet.models.front_ends.Rgb, mean: [0, 0, 0]}"
     assert mean("--model.network.backbone", backbone, "--model.network.front_end", own) == [0] * 3
+
+
+@pytest.mark.parametrize(("old", "new"), [("method: tsm", "method: tsn"), ("scale: tiny", "scale: small")])
+def test_a_name_that_is_edited_in_a_runs_config_is_refused(old, new):
+    text = ok(run("fit", "--method", "tsm", "--scale", "tiny", "--print_config")).out.replace(old, new)
+    Path("run.yaml").write_text(text)
+    with pytest.raises(ArnetError, match="of method tsm, scale tiny, recipe finetune, so editing those names"):
+        settings("--config", "run.yaml", "--data.root=")
+    Path("run.yaml").write_text(text.replace("resolved_for", "# resolved_for"))
+    assert settings("--config", "run.yaml", "--data.root=")[new.split(": ")[0]] == new.split(": ")[1]
+
+
+def test_a_runs_config_is_no_method_file():
+    Path("run.yaml").write_text(ok(run("fit", "--method", "tsm", "--scale", "tiny", "--print_config")).out)
+    refused(run("fit", "--method", "run.yaml", "--scale", "small", "--print_config"), "run.yaml", "as --config")
+
+
+def test_the_scale_and_recipe_of_a_method_file_apply_unless_a_flag_names_others():
+    flags = method_file(RESNET, scale="tiny", recipe="linear-probe")
+    assert settings(*flags) == settings(*flags, "--scale", "tiny", "--recipe", "linear-probe")
+    assert (settings(*flags)["data.size"], settings(*flags)["model.linear_probe"]) == (48, True)
+    assert settings(*flags, "--scale", "paper")["data.size"] == 224
+
+
+def test_a_stride_is_taken_literally_in_a_whole_section_and_over_a_runs_config(toy):
+    command = ("fit", "--method", "c3d", "--print_config")
+    Path("run.yaml").write_text(ok(run(*command, "--data.root", toy)).out)
+    assert settings("--config", "run.yaml")["data.adaptive_stride"]
+    for flags in [
+        ("--config", "run.yaml", "--data.stride", 5),
+        ("--method", "c3d", "--data", f"{{root: {toy}, stride: 5}}"),
+    ]:
+        assert settings(*flags)["data.stride"] == 5 and not settings(*flags).get("data.adaptive_stride")

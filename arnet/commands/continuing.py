@@ -20,7 +20,7 @@ _BESIDES_THE_RESULT = ("data.protocol", "trainer.max_epochs")
 def record(stated: Stated) -> dict[str, Any]:
     """What a checkpoint keeps of the user's command, so that a later one can be told from it."""
     method_file = _method_file(stated)
-    keys = [key for key in stated.chosen if _is_kept(key) or key in ("data", "trainer")]
+    keys = [key for key in stated.chosen if _is_kept(key) or key == "trainer"]
     return {"keys": sorted(keys), "method_file": digest_of(repr(method_file)) if method_file else None}
 
 
@@ -42,7 +42,7 @@ def continued(settings: dict[str, Any], stated: Stated, stored: dict[str, Any]) 
     model = merge(stored["model"], {"optimizer": stored.get("optimizer"), "schedule": stored.get("schedule")})
     if not _imports_nothing_new(model, stored["data"], settings, stated):
         return None
-    kept = {key: stored.get(key) for key in (*_IDENTITY, "monitor", "optimizer", "schedule")}
+    kept = {key: stored.get(key) for key in (*_IDENTITY, "resolved_for", "monitor", "optimizer", "schedule")}
     arguments = {key: value for key, value in model["init_args"].items() if key not in ("optimizer", "schedule")}
     kept["model"] = model | {"init_args": arguments}
     for section in ("data", "trainer"):
@@ -95,7 +95,7 @@ def _has_network_of_method_file(stated: Stated, stored: dict[str, Any]) -> bool:
 
 
 def _method_file(stated: Stated) -> Method | None:
-    if stated.run_config is not None or not str(stated.chosen.get("method")).endswith((".yaml", ".yml")):
+    if stated.method_file is None:
         return None
     return Method.read(stated.chosen, str(stated.chosen.get("scale") or "paper"))
 

@@ -56,6 +56,7 @@ def resolve(
     _refuse_other_names(stated)
     if stated.run_config is None:
         settings = _new_run(stated, dataset, start, given)
+        settings["resolved_for"] = _names_in(settings)
     else:
         files = reduce(merge, stated.layers[: stated.run_config + 1], merge(_DEFAULTS, launch_settings()))
         settings = _over_a_run(files, stated.layers[stated.run_config + 1 :])
@@ -86,10 +87,22 @@ def _module_of(settings: dict[str, Any]) -> Iterator[type]:
     return pieces_of({"class_path": settings.get("model", {}).get("class_path")})
 
 
+def _names_in(settings: dict[str, Any]) -> str:
+    """A saved file repeats them in this form, so that an edit of one is noticed."""
+    names = {key: settings.get(key) for key in NAMES} | {"scale": settings.get("scale") or "paper"}
+    return ", ".join(f"{key} {value}" for key, value in names.items() if value)
+
+
 def _refuse_other_names(stated: Stated) -> None:
     """A run's config.yaml states its whole network and schedule, so a layer beneath it would change only the label."""
     for layer in stated.layers:
         keys = dict(flatten(layer)).keys()
+        resolved_for = layer.get("resolved_for")
+        if resolved_for and "model.network.class_path" in keys and resolved_for != _names_in(layer):
+            raise ArnetError(
+                f"The --config file states the whole network and training of {resolved_for}, so editing those names "
+                "changes only the label: pass them as flags without the file, or delete its resolved_for to rename it."
+            )
         fixed: tuple[str, ...] = ()
         if "model.classes" in keys:
             fixed = NAMES
@@ -124,7 +137,7 @@ def _new_run(
         say(f"--scale {scale} sets the sizes that --variant {variant} would, so this is the method's default.")
         user_layers = [*user_layers, {"variant": None}]
     if scale == "tiny":
-        _tell_of_weights_left_out(settings, chosen)
+        _tell_of_weights_left_out(settings, stated)
     settings = merge(settings, _following_the_user(settings["data"], chosen))
     settings = merge(settings, launch_settings())
     for layer in user_layers:
@@ -141,6 +154,8 @@ def _over_a_run(run: dict[str, Any], layers: Sequence[dict[str, Any]]) -> dict[s
     before = dict(flatten(run))
     changed = {key: value for key, value in chosen.items() if before.get(key) != value}
     settings = merge(run, _following_the_user(run["data"], changed))
+    if changed.keys() & {"data.stride", "data.snippet_stride"}:
+        settings = merge(settings, {"data.adaptive_stride": False})  # a stride that is stated is taken literally
     for layer in layers:
         settings = _lay_over(settings, layer, str(run.get("scale") or "paper"), chosen)
     return settings
@@ -162,12 +177,11 @@ def _with_dataset(settings: dict[str, Any], stated: Stated, dataset: Description
     return merge(settings, {f"model.{key}": value for key, value in labels.items()})
 
 
-def _tell_of_weights_left_out(settings: dict[str, Any], chosen: dict[str, Any]) -> None:
-    method = Method.read(chosen, "tiny") if str(chosen.get("method")).endswith((".yaml", ".yml")) else None
-    final = dict(flatten(settings)) | chosen
-    for key in method.downloads_left_out_at_tiny() if method else []:
+def _tell_of_weights_left_out(settings: dict[str, Any], stated: Stated) -> None:
+    final = dict(flatten(settings)) | stated.chosen
+    for key in Method.read(stated.chosen, "tiny").downloads_left_out_at_tiny():
         if final.get(key) is None:
-            say(f"--scale tiny downloads nothing, so it does without {chosen['method']}'s {key}.")
+            say(f"--scale tiny downloads nothing, so it does without {stated.method_file}'s {key}.")
 
 
 def _following_the_user(data: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:

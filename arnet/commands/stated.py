@@ -28,6 +28,7 @@ _DATA_FLAGS = (
     "augmentation",
 )
 _NESTED_FLAGS = ("model", "optimizer", "schedule", "downstream")
+_CHOICES = ("variant", "scale", "recipe", "init_from", "teacher")
 _MERGED_FLAGS = (*_TEXT_FLAGS, *(f"data.{key}" for key in _DATA_FLAGS), *_NESTED_FLAGS)
 
 
@@ -53,7 +54,7 @@ class Stated:
             flag, has_value, value = word.partition("=")
             key = flag.removeprefix("--")
             is_merged = flag.startswith("--") and f"{key}.".startswith(tuple(f"{name}." for name in _MERGED_FLAGS))
-            if flag not in ("--config", "-c") and (not is_merged or key.endswith(".help")):
+            if flag not in ("--config", "-c", "--data") and (not is_merged or key.endswith(".help")):
                 others.append(word)
                 continue
             value = value if has_value else next(words, "--")
@@ -63,11 +64,30 @@ class Stated:
                 flags.append({key: None})
             elif is_merged:
                 flags.append({key: value if key in _TEXT_FLAGS else parse_yaml(value, flag)})
+            elif flag == "--data":  # a whole section, as a mapping or a file
+                section = parse_yaml(value, flag) if value.startswith("{") else read_settings_file(Path(value))
+                flags.append({key: section})
             else:
                 files.append(read_settings_file(Path(value)))
         # A piece's class comes before its arguments, wherever the flags stand.
         flags.sort(key=lambda layer: next(iter(layer)).removesuffix(".class_path").count("."))
-        return cls(files + flags, others)
+        return cls([*cls(files + flags, others)._choices_in_method_file(), *files, *flags], others)
+
+    def _choices_in_method_file(self) -> list[dict[str, Any]]:
+        """A layer of what the user's method file says of the settings that decide which other layers apply."""
+        if self.method_file is None:
+            return []
+        content = read_settings_file(self.method_file)
+        if "model.classes" in dict(flatten(content)):
+            raise ArnetError(f"{self.method_file} holds a run's settings, not a method: pass it as --config.")
+        choices = {key: content[key] for key in _CHOICES if key in content}
+        return [choices] if choices else []
+
+    @property
+    def method_file(self) -> Path | None:
+        """The user's own, unless a run's ``config.yaml`` takes its place."""
+        method = str(self.chosen.get("method"))
+        return Path(method) if self.run_config is None and method.endswith((".yaml", ".yml")) else None
 
     @cached_property
     def chosen(self) -> dict[str, Any]:
