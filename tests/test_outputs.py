@@ -188,3 +188,20 @@ def test_the_demo_deletes_nothing_that_was_added_to_its_folder(name):
     mine = write(f"arnet-demo/{name}", "mine")
     refused(run("demo"), f"{mine} exists, and is not the demo's")
     assert mine.exists()
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "name"), [("detection", "ava-data", "detections.csv"), ("pretext", "data", "answers.csv")]
+)
+def test_the_tables_of_other_kinds_of_test_are_rewritten_unless_they_are_the_users(kind, data, name, monkeypatch):
+    with tarfile.open(REPOSITORY / "tests" / "released" / "format-4.tar.xz") as archive:
+        archive.extractall(filter="data")
+    monkeypatch.chdir("format-4")
+    command = ("test", "--ckpt_path", last(Path("runs", kind)), "--data.root", data, "--report_clips", 0, *QUIET)
+    ok(run(*command, "--out", "out"))
+    table = Path("out", name).read_bytes()
+    assert "replaces" not in ok(run(*command, "--out", "out")).err
+    assert Path("out", name).read_bytes() == table
+    # Another detector writes the same layout.
+    theirs = write(f"theirs/{name}", table.decode() if kind == "detection" else "video,answer\r\n")
+    refused(run(*command, "--out", "theirs"), f"{theirs} exists")

@@ -8,10 +8,13 @@ from pathlib import Path
 import pytest
 import torch
 from helpers import class_folders, last, ok, read_json, refused, run
+from simulated import scores_of, write_result
 
 from arnet.commands import evolve, sweep_local
 from arnet.commands.sweep_file import SweepFile
 from arnet.commands.sweep_runs import runs_of
+from arnet.data.dataset import Split
+from arnet.modules.leaks import digest_of_start
 
 OUT = Path("runs/grid")
 
@@ -111,3 +114,41 @@ def test_a_search_outlives_a_setting_that_a_later_release_adds(toy, monkeypatch)
     assert "earlier release" in ok(run(*command)).err
     refused(run(*command, "--data.whole_frame", "true"), "other settings")
     refused(run(*command, "--optimizer.lr", 0.1), "other settings")
+
+
+@pytest.mark.parametrize("key", ["init_from", "teacher"])
+def test_a_starting_file_that_was_replaced_stops_the_sweep(finish, key):
+    Path("start.ckpt").write_text("first")
+    checkpoint = last(finish(0))
+    content = torch.load(checkpoint, weights_only=True)
+    content["arnet"]["config"][key] = "start.ckpt"
+    content["arnet"]["started_from"] = [digest_of_start("start.ckpt")]
+    torch.save(content, checkpoint)
+    ok(run("sweep", "grid.yaml", "--dry_run"))
+    Path("start.ckpt").write_text("second")
+    refused(run("sweep", "grid.yaml", "--dry_run"), "started from other weights than start.ckpt now holds")
+
+
+def test_a_bank_of_other_features_stops_the_sweep(finish):
+    description = read_json(Path("data/dataset.json"))
+    bank = Path("bank/dataset.json")
+    bank.parent.mkdir()
+    features = {"width": 8, "grid": 1, "audio": 0, "extractor": {"digest": "first"}}
+    bank.write_text(json.dumps(description | {"features": features}))
+    checkpoint = last(finish(0))
+    content = torch.load(checkpoint, weights_only=True)
+    content["arnet"]["data"]["bank"] = "bank"
+    content["arnet"]["bank"] = features
+    torch.save(content, checkpoint)
+    ok(run("sweep", "grid.yaml", "--dry_run"))
+    bank.write_text(bank.read_text().replace("first", "second"))
+    refused(run("sweep", "grid.yaml", "--dry_run"), "read other features than bank now holds")
+
+
+def test_the_table_scores_all_runs_without_the_videos_that_leak_for_one(finish):
+    same_data = {"dataset": "data", "dataset_fingerprint": Split(Path("data"), "test").summary.fingerprint}
+    write_result(finish(0) / "test", *scores_of([1, 1, 0]), leaks=["0.mp4"], without_leaks=None, **same_data)
+    write_result(finish(1) / "test", *scores_of([0, 1, 1]), **same_data)
+    result = ok(run("sweep", "grid.yaml", "--json"))
+    assert [row["metrics"]["top1"] for row in json.loads(result.out)["runs"]] == [0.5, 1]
+    assert "1 test videos leak" in result.err

@@ -13,6 +13,7 @@ from arnet.commands.sweep_file import SweepFile
 from arnet.commands.sweep_local import LocalSweep
 from arnet.commands.sweep_runs import MARKER, Run, runs_of
 from arnet.core.errors import ArnetError, listed
+from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable, starts_like
 from arnet.core.parser import Parser
 from arnet.core.urls import redacted
@@ -41,7 +42,7 @@ def run(arguments: Sequence[str]) -> None:
     logs = Path(request.logs or out / "logs")
     script = array_script(request, left, sweep.name, logs) if chosen.slurm and left else None
     _check(left)
-    _check_videos(runs)
+    _check_inputs(runs)
 
     local, job = LocalSweep(keep_stdout_clear=chosen.json), None
     statuses: dict[str, str] = {}
@@ -55,9 +56,10 @@ def run(arguments: Sequence[str]) -> None:
     elif not chosen.dry_run:
         statuses = local.run(left)
         if statuses and not local.stopped_by:
-            _check_videos(runs)  # a dataset may have changed meanwhile
+            _check_inputs(runs)  # a dataset may have changed meanwhile
 
-    rows = [_row(each, statuses.get(each.name)) for each in runs]
+    metrics = _metrics(runs)
+    rows = [_row(each, statuses.get(each.name), metrics.get(each.name, {})) for each in runs]
     print(json.dumps({"name": sweep.name, "job": job, "runs": rows}, indent=2) if chosen.json else _table(rows))
     if local.stopped_by:
         print("arnet: the sweep was stopped; the same command continues it.", file=sys.stderr)
@@ -86,18 +88,37 @@ def _check(runs: Sequence[Run]) -> None:
                 raise ArnetError(f"In the {command} of {each.name}: {error}") from error
 
 
-def _check_videos(runs: Sequence[Run]) -> None:
-    from arnet.commands.sweep_data import check_same_videos  # likewise
+def _check_inputs(runs: Sequence[Run]) -> None:
+    from arnet.commands.sweep_data import check_same_inputs  # likewise
 
-    check_same_videos(runs)
+    check_same_inputs(runs)
 
 
-def _row(each: Run, status: str | None) -> dict[str, Any]:
-    started = (each.fit.folder / "checkpoints").exists()
+def _metrics(runs: Sequence[Run]) -> dict[str, dict[str, float]]:
+    """Of each finished test. As in ``compare``, runs on one dataset leave out the videos that leak for any of them."""
+    from arnet.metrics.results import Result  # likewise
+    from arnet.metrics.shared_leaks import without_shared_leaks
+
     metrics = {}
-    if each.test and each.is_finished:
-        with suppress(OSError, ValueError, KeyError):  # the user has moved or edited the report
-            metrics = json.loads((each.test.folder / "report.json").read_bytes())["metrics"]
+    results = {}
+    for each in runs:
+        if each.test and each.is_finished:
+            # It may have no score, or the user may have moved or edited it.
+            with suppress(ArnetError, OSError, ValueError, KeyError):
+                metrics[each.name] = json.loads((each.test.folder / "report.json").read_bytes())["metrics"]
+                results[each.name] = Result.read(each.test.folder)
+    try:
+        cleaned = without_shared_leaks(list(results.values()))
+    except ArnetError as error:
+        say(f"Each run's figures leave out only its own leaks. {error}")
+        cleaned = list(results.values())
+    if left_out := max((len(result.left_out) for result in cleaned), default=0):
+        say(f"{left_out} test videos leak for at least one run, and are left out of all on that dataset.")
+    return metrics | {name: result.report.metrics for name, result in zip(results, cleaned, strict=True)}
+
+
+def _row(each: Run, status: str | None, metrics: dict[str, float]) -> dict[str, Any]:
+    started = (each.fit.folder / "checkpoints").exists()
     return {
         "name": each.name,
         "status": status or ("finished" if each.is_finished else "unfinished" if started else "pending"),
