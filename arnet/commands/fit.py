@@ -178,17 +178,12 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     trainer, interruptions = _make_trainer(cli, folder, stored, settings, run_id)
     began = stored.origin.config.get("stated") if stored else record(stated)
     origin = Origin(cli.resolved(with_links=True) | {"stated": began}).trained_on(data)
-    module.origin = replace(
-        origin,
-        devices=process_count(trainer),
-        precision=str(trainer.precision),
-    )
+    module.origin = replace(origin, devices=process_count(trainer), precision=str(trainer.precision))
 
     if stored:
         folder.refuse_another_run(stored.origin, module.origin)
     if stored and steps_done:
         _check_start(folder, stored, stated)
-        module.origin = module.origin.continuing(stored.origin)
         say(f"Resuming {folder.path} from step {steps_done}.")
         if began is None:
             say(f"An earlier release began it, and it keeps the settings in {folder.path / 'config.yaml'}.")

@@ -320,6 +320,8 @@ class VideoModule(ScoringModule):
         self._new_layers = content.get("new_layers")
         if "stages" in content:
             self.staging.load_state_dict(content["stages"])
+        if self.origin is not None and "arnet" in content:
+            self.origin = self.origin.continuing(checkpoint.Origin.stored_in(content))
 
     def on_save_checkpoint(self, content: dict[str, Any]) -> None:
         content["new_layers"] = self._new_layers
