@@ -62,6 +62,7 @@ def test_what_an_extractor_has_seen_is_no_part_of_a_benchmarks_official_figure(f
     assert (report["videos"]["leaked"], report["leaks"], report["with_leaks"]["videos"]) == (1, SEEN, 5)
     ours, theirs = (Split(root, "test").footprints() for root in (Path("features"), first / "later"))
     assert ours.tobytes() == theirs.tobytes()
+    assert Split(Path("features"), "test").summary.leaked == 1
 
 
 def test_a_banks_extractor_counts_too(first):

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -84,8 +85,10 @@ def run(arguments: Sequence[str]) -> None:
     records = {split.name: split.records() for split in splits}
     leaked = _leaked(splits, records)
     checks = {split.name: _check_extractor(cli, split) for split in splits}
-    if seen := sum(int(check.seen.sum()) for check in checks.values()):
-        say(f"{config.ckpt_path} was trained on {seen} of the held-out videos, so they are marked as leaks.")
+    seen = {(split.name, name) for split in splits for name in compress(split.video_names, checks[split.name].seen)}
+    if seen:
+        leaked |= seen
+        say(f"{config.ckpt_path} was trained on {len(seen)} of the held-out videos, so they are marked as leaks.")
     sources = {}
     for split in splits:
         keys = [(each.name, each.location.checksum, (each.split, each.name) in leaked) for each in records[split.name]]

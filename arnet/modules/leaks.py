@@ -53,13 +53,15 @@ class Leaks:
 def find_leaks(origin: Origin | None, root: Root, split: Split, bank: Path | None = None) -> Leaks:
     """Check a split of `root` against all that is known of a checkpoint's training, and of its features' extractors."""
     leaks = _leaks_of_weights(origin, root, split)
-    for features in [split, *(_splits_at_hand(bank, [split.name]) if bank else ())]:
-        check = features.extractor_check()
-        if check is None:
-            continue
-        seen = check.seen if features is split else is_among(split.footprints(), features.footprints()[check.seen])
-        learned = leaks.learned | (seen & ~leaks.packed)
-        leaks = replace(leaks, learned=learned, unchecked=leaks.unchecked or check.unchecked)
+    if check := split.extractor_check():
+        # The dataset marks those videos too, but they are not among a benchmark's official leaks.
+        learned = leaks.learned | check.seen
+        leaks = Leaks(leaks.packed & ~learned, learned, leaks.unchecked or check.unchecked, leaks.is_benchmark)
+    for banked in _splits_at_hand(bank, [split.name]) if bank else ():
+        marked = is_among(split.footprints(), banked.footprints()[banked.leaked()])
+        check = banked.extractor_check()
+        unchecked = leaks.unchecked or (check.unchecked if check else None)
+        leaks = replace(leaks, learned=leaks.learned | (marked & ~leaks.packed), unchecked=unchecked)
     return leaks
 
 
