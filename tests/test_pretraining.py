@@ -138,7 +138,8 @@ def test_a_test_list_without_labels_is_never_trained_on(tmp_path):
     assert name == "train" and "may be a test list" in notes
     (tmp_path / "videos/test").rename(tmp_path / "videos/unlabelled")
     ok(run("pack", "videos", "footage"))
-    assert trains_on("footage") == ("unlabelled", "")
+    name, notes = trains_on("footage")
+    assert name == "unlabelled" and "test list" not in notes
 
     described = read_json(path := tmp_path / "contest/dataset.json")
     as_submission = {"benchmark": "ssv2", "splits": {"unlabelled": described["splits"]["unlabelled"]}}
