@@ -1,10 +1,12 @@
 """What the user states is what trains."""
 
+import inspect
 from pathlib import Path
 
 import pytest
 import yaml
 from helpers import build, ok, refused, run
+from lightning import Trainer
 
 from arnet.commands.pieces import flatten
 from arnet.commands.settings import resolve
@@ -149,3 +151,10 @@ def test_a_stride_is_taken_literally_in_a_whole_section_and_over_a_runs_config(t
         ("--method", "c3d", "--data", f"{{root: {toy}, stride: 5}}"),
     ]:
         assert settings(*flags)["data.stride"] == 5 and not settings(*flags).get("data.adaptive_stride")
+
+
+def test_one_batch_is_not_all_of_them_whichever_order_typing_gave_lightnings_union(monkeypatch):
+    monkeypatch.setitem(inspect.unwrap(Trainer.__init__).__annotations__, "limit_train_batches", float | int | None)
+    limits = ("--trainer.limit_train_batches", 1, "--trainer.limit_val_batches", 1.0)
+    printed = ok(run("fit", "--method", "tsm", "--print_config", *limits)).out
+    assert "limit_train_batches: 1\n" in printed and "limit_val_batches: 1.0\n" in printed

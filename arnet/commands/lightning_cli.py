@@ -37,9 +37,24 @@ from arnet.modules import VideoModule
 from arnet.modules.speed import keep_freed_memory
 from arnet.modules.synced_norm import SyncBatchNorm
 
+_BATCH_LIMITS = [f"limit_{stage}_batches" for stage in ("train", "val", "test", "predict")]
+
 
 class _Parser(Parser, LightningArgumentParser):
-    pass
+    def add_class_arguments(self, kind: Any, nested_key: str | None = None, *args: Any, **options: Any) -> list[str]:
+        """To a Trainer, 1 is one batch and 1.0 is all of them.
+
+        `typing` caches ``Union[int, float]`` in whichever order any library first wrote it, and a leading float would
+        take the 1. So these arguments are declared here.
+        """
+        if kind is not Trainer:
+            return super().add_class_arguments(kind, nested_key, *args, **options)
+        counts = dict.fromkeys(_BATCH_LIMITS) | {"overfit_batches": 0.0}
+        added = super().add_class_arguments(kind, nested_key, *args, **options, skip=set(counts))
+        for name, default in counts.items():
+            help_text = "A whole number of batches, or a share such as 0.5 or 1.0."
+            self.add_argument(f"--{nested_key}.{name}", type=int | float | None, default=default, help=help_text)
+        return [*added, *(f"{nested_key}.{name}" for name in counts)]
 
 
 class ArnetCLI(LightningCLI):

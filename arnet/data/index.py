@@ -92,10 +92,11 @@ def write_index(
 ) -> None:
     """Write a split's index from one record for each sample, in shard order, with any `more` columns."""
     columns = index_columns(records)
+    columns.update(more)
     columns["shard_sizes"] = np.array(shard_sizes, np.int64)
     columns["leaked"] = np.array(leaked, bool)
     with atomic_write(folder / INDEX) as file:
-        np.savez(file, **columns, **more)
+        np.savez(file, **columns)
     write_json(folder / NAMES, [record.name for record in records])
 
 
