@@ -57,8 +57,8 @@ def test_a_missing_or_cut_file(trained, data, name, harm):
 
 
 def test_a_newer_dataset(data):
-    (data / "dataset.json").write_text(json.dumps(read_json(data / "dataset.json") | {"format_version": 5, "new": 1}))
-    refused(run(*fit_arguments(data, "run")), "dataset.json", "format version 5", "upgrade")
+    (data / "dataset.json").write_text(json.dumps(read_json(data / "dataset.json") | {"format_version": 6, "new": 1}))
+    refused(run(*fit_arguments(data, "run")), "dataset.json", "format version 6", "upgrade")
 
 
 class Payload:

@@ -57,6 +57,7 @@ def test_timelines_features_and_maps_have_its_times(slow):
 def test_an_earlier_releases_checkpoint_takes_the_rate_from_its_dataset_if_that_is_there(slow):
     described = read_json(slow / "data/dataset.json")
     del described["packing"]["frame_rate"]
+    described["format_version"] = 4
     Path("dataset.json").write_text(json.dumps(described))
     fingerprint = torch.load(last(slow / "run"), weights_only=True)["arnet"]["dataset_fingerprint"]
     for root, rate in [(".", 5), ("gone", 30)]:

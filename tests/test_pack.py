@@ -34,7 +34,7 @@ from arnet.data.splitting import Shares, with_splits
 
 def test_dataset_json_has_the_public_keys(toy):
     description = read_json(toy / "dataset.json")
-    assert description["format_version"] == 4
+    assert description["format_version"] == 5
     assert description["classes"] == ["moving left", "moving right"]
     assert {name: split["videos"] for name, split in description["splits"].items()} == {
         "train": 37,

@@ -217,3 +217,16 @@ def test_clips_that_look_alike_are_no_leaks_but_their_copies_are(name, shared, t
         reencode(video, tmp_path / f"copies/{number}.avi", rate=25)
     ok(run("pack", "copies", "copied"))
     assert is_among(Split(tmp_path / "copied", "unlabelled").footprints(), footprints).all()
+
+
+def test_a_group_on_both_sides_of_an_earlier_releases_dataset_leaks(gone, tmp_path):
+    rows = ["0.mp4,jump,test,a", "1.mp4,run,test,b", "2.mp4,run,train,a", "3.mp4,jump,train,c"]
+    for number in range(4):
+        noise_video(tmp_path / f"{number}.mp4", 400 + number)
+    (tmp_path / "list.csv").write_text("\n".join(["path,label,split,recording", *rows]))
+    ok(run("pack", "list.csv", "data"))
+    index = dict(np.load("data/test/index.npz"))
+    np.savez("data/test/index.npz", **index | {"leaked": np.zeros(2, bool)})
+    description = read_json(tmp_path / "data/dataset.json") | {"format_version": 4}
+    (tmp_path / "data/dataset.json").write_text(json.dumps(description))
+    assert score(last(gone / "run"), tmp_path / "out", "--data.root", "data")["leaks"] == ["0.mp4"]

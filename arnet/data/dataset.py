@@ -27,7 +27,7 @@ from arnet.data.remote import Root, Url
 from arnet.data.shards import Location, Sample, checksum_of, damaged_shard, parse_sample, read_members, shard_name
 from arnet.data.signature import signature_of
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 DESCRIPTION = "dataset.json"
 SPLITS = ("train", "val", "test", "unlabelled")
 
@@ -146,7 +146,7 @@ class Description:
                 content["official_split"] = int(flags_of(content["source"]).get("--split", 1))
             if content["format_version"] <= 3:
                 content["packing"]["codec"] = "h264"
-            if "frame_rate" not in content["packing"]:  # earlier releases kept it only among the flags
+            if content["format_version"] <= 4:  # which kept the frame rate only among the flags
                 typed = flags_of(content["source"]).get("--frame_rate")
                 content["packing"]["frame_rate"] = float(typed) if typed else None
             splits = {name: SplitSummary(**summary) for name, summary in content["splits"].items()}

@@ -75,14 +75,16 @@ def _leaks_of_weights(origin: Origin | None, root: Root, split: Split) -> Leaks:
 
     @cache
     def was_seen(each: Split) -> np.ndarray:
-        return is_among(each.footprints(), seen) if len(seen) else np.zeros(len(each), bool)
+        return is_among(each.footprints(), seen)
 
     others = [name for name in SPLITS if name != split.name and name in description.splits]
-    mates = RecordingMates(split, _splits_at_hand(root, others))
-    learned = was_seen(split) | mates.of(was_seen)
-    # Releases before 0.7 did not mark the recordings that a given split has on both sides.
-    in_training = mates.of(lambda each: np.full(len(each), each.name == "train"))
-    packed = in_training if packed is None else packed | in_training
+    mates = cache(lambda: RecordingMates(split, _splits_at_hand(root, others)))
+    learned = was_seen(split) | mates().of(was_seen) if len(seen) else np.zeros(len(split), bool)
+    packed = np.zeros(len(split), bool) if packed is None else packed
+    # Before format 5, packing did not mark the recordings that a given split has on both sides. Features of such a
+    # dataset have its marks.
+    if description.format_version <= 4 or description.features:
+        packed = packed | mates().of(lambda each: np.full(len(each), each.name == "train"))
     unchecked = _why_unchecked(origin, description.benchmark, is_whole) if origin else None
     return Leaks(packed, learned & ~packed, unchecked, description.benchmark is not None)
 
