@@ -38,6 +38,8 @@ def test_a_worker_that_the_system_ends(trained, monkeypatch, name, cause):
         os.kill(os.getpid(), signal.Signals[name])
 
     monkeypatch.setattr(DECODING, end)
+    # torch watches its workers' signals from a process's first loader on, and an earlier test's Trainer undid that.
+    monkeypatch.setattr("torch.utils.data._utils.signal_handling._SIGCHLD_handler_set", False)
     refused(run("test", "--ckpt_path", last(trained), "--data.num_workers", 1, *NO_WANDB), cause)
 
 

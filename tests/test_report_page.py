@@ -164,6 +164,7 @@ def test_the_page_agrees_with_the_other_files(page, many):
     report, rows = read_json(many / "report.json"), read_csv(many / "predictions.csv")
     assert page.locator(".metrics dd").all_inner_texts() == [f"{value:.2%}" for value in report["metrics"].values()]
     assert [row[:2] for row in rows_of(page, "#subsets")] == [["All", "20"], ["Without leaks", "19"]]
+    rows = [row for row in rows if row["leaked"] == "0"]
     gap = abs(np.mean([float(row["score"]) for row in rows]) - report["metrics"]["top1"])  # all share one bin
     assert "ece" not in report["metrics"] and report["calibration"]["ece"] == pytest.approx(gap, abs=5.1e-5)
     assert page.inner_text(".reliability strong") == f"{gap:.2%}"

@@ -51,9 +51,10 @@ def test_sigterm_and_sigkill_resume_to_the_unbroken_runs_bits(toy, tmp_path, pro
     command = fit_arguments(toy, "run", *SMALL, *processes, "--data.num_workers", 1, epochs=3)
 
     stopped = signalled("SIGTERM 0 1", *command)
-    assert stopped.status == 143 and "Stopped by SIGTERM at step 2" in stopped.err and "Traceback" not in stopped.err
+    step = 2 if processes == ONE else 3  # several processes take a step to agree
+    assert stopped.status == 143 and f"SIGTERM at step {step}" in stopped.err and "Traceback" not in stopped.err
     killed = signalled("SIGKILL 1 3", *command, "--checkpoint_minutes", 0)
-    assert killed.status == -9 and "from step 2" in killed.err
+    assert killed.status == -9 and f"from step {step}" in killed.err
     assert "from step 8" in ok(signalled("never", *command, "--data.num_workers", 2)).err
 
     assert_same_run(tmp_path / "run", tmp_path / "unbroken")
