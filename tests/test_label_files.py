@@ -244,7 +244,9 @@ def test_no_class_vanishes_with_its_disk():
     Path("v/swim").mkdir()
     assert listing().notes == ["These class folders were empty: swim."]
     Path("v/walk").symlink_to("../unmounted")
-    assert "v/walk is a link to ../unmounted, which does not exist" in stop()
+    assert listing().unplaced == [("walk", "a link that leads nowhere")] and "missing: walk." in listing().notes[-1]
+    Path("v/test").symlink_to("../unmounted")
+    assert "v/test is a link to ../unmounted, which does not exist" in stop()
 
 
 def test_unknown_extensions_are_packed_or_counted_and_companions_passed_over():

@@ -7,7 +7,7 @@ from pathlib import Path
 from arnet.core.errors import ArnetError, listed
 from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 from arnet.data.sources.file_kinds import is_companion, is_visible, playable, walk
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label
+from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, split_named_in
 from arnet.data.sources.split_folders import IF_CLASSES, is_unlabelled, top_splits
 from arnet.data.sources.split_names import mentions, with_given_splits
 
@@ -95,11 +95,10 @@ def _is_filler(name: str) -> bool:
 
 def read_unlabelled(tree: Tree, frame_rate: float) -> Listing:
     """List every video, whatever its folder."""
-    _refuse_dead_links(tree)
     if not (clips := tree.clips(with_frames=False)):
         example = f" {tree.unknown[0]} is in no format that can be read: convert it to MP4." if tree.unknown else ""
         raise ArnetError(f"{tree.root} has no videos, and no folders of numbered images.{example}")
-    clips = [*clips, *tree.unknown]
+    clips = [*clips, *tree.unknown, *tree.dead_links]
     return Listing(
         [Entry(Footage(tree.root / clip, frame_rate), clip.as_posix(), (), UNLABELLED) for clip in clips], []
     )
@@ -110,8 +109,8 @@ def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False, prefe
 
     With `prefer_classes`, top folders that may be either splits or classes are classes.
     """
-    _refuse_dead_links(tree)
     root = tree.root
+    dead_links = _dead_links(tree)
     clips = tree.clips(with_frames)
     splits = top_splits(root, clips, prefer_classes)
     class_depth = _class_depth(clips) if splits else 0
@@ -127,7 +126,7 @@ def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False, prefe
     unknown = [file for file in tree.unknown if len(file.parts) > class_depth + 1 or file.parts[0] in unlabelled]
     unknown = [file for file in unknown if not splits or file.parts[0] in {*splits, *unlabelled}]
     entries = []
-    unplaced = []
+    unplaced = [(link, "a link that leads nowhere") for link in dead_links]
     for clip in [*clips, *unknown]:
         footage = Footage(root / clip, frame_rate)
         top = clip.parts[0]
@@ -142,7 +141,10 @@ def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False, prefe
     for images in sorted(set(tree.frame_folders) - {*clips, *tree.stills}):
         unplaced.append((images.as_posix(), "a folder of images among video files; --format frames packs both"))
 
-    listing = replace(listing_of(entries, root, unplaced), notes=_empty_classes(root, sorted(splits) or [""]))
+    notes = _empty_classes(root, sorted(splits) or [""])
+    if dead_links:
+        notes.append(f"These links led nowhere, so what they stood for is missing: {listed(dead_links)}.")
+    listing = replace(listing_of(entries, root, unplaced), notes=notes)
     return with_given_splits(listing, f"the folders {listed(sorted(splits))}") if splits else listing
 
 
@@ -152,12 +154,14 @@ def _class_depth(clips: list[Path]) -> int:
     return 2 if len(inner) == 1 and _is_filler(min(inner)) else 1
 
 
-def _refuse_dead_links(tree: Tree) -> None:
-    if tree.dead_links:
-        link = tree.root / tree.dead_links[0]
-        raise ArnetError(
-            f"{link} is a link to {link.readlink()}, which does not exist: restore that, or remove the link."
-        )
+def _dead_links(tree: Tree) -> list[str]:
+    """They count as missing files do in a manifest. One that stands for a split would change the others' use."""
+    for link in (tree.root / link for link in tree.dead_links):
+        if split_named_in(link.name):
+            raise ArnetError(
+                f"{link} is a link to {link.readlink()}, which does not exist: restore that, or remove the link."
+            )
+    return [link.as_posix() for link in tree.dead_links]
 
 
 def _empty_classes(root: Path, parents: list[str]) -> list[str]:
