@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 import torch
 import torchvision
-from helpers import NO_WANDB, class_folders, fit_arguments, free_port, last, ok, refused, run, weights
+from helpers import NO_WANDB, build, class_folders, fit_arguments, free_port, last, ok, refused, run, weights
 
 import arnet
 from arnet.commands.checkpoints import resolve_with_start
+from arnet.commands.default_start import tell_of_random_weights
 from arnet.commands.pieces import flatten
 from arnet.commands.settings import resolve
 from arnet.core import experiments
@@ -140,3 +141,10 @@ def test_all_shipped_weights_state_their_training_sets():
     assert len(named) > 10
     assert [name for name in named if not any(each.startswith("imagenet") for each in sets_behind(name))] == []
     assert all("kinetics400" in entry["trained_on"] for entry in catalogue.entries().values())
+
+
+def test_one_stream_of_random_weights_beside_a_pretrained_one_is_named(capsys):
+    with torch.device("meta"):
+        module, _ = build("two-stream", "paper")
+    tell_of_random_weights(module)
+    assert capsys.readouterr().err.endswith("than fine-tuning: network.streams.flow.backbone.\n")

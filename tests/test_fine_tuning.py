@@ -42,6 +42,7 @@ def additions(settings):
         ("i3d", ("--model.batch_norm", "frozen"), 2e-5),
         ("i3d", ("--model", "FrameModule"), 2e-5),
         ("i3d", (), 1e-4),
+        ("actionvlad", (), 1e-4),
         ("tsm", ("--model.batch_norm", "train", f"--{BACKBONE}.weights", "null"), 1e-4),
         ("r2plus1d", ("--recipe", "finetune"), 1e-4),
     ],

@@ -1,5 +1,6 @@
 """By default a clip is no longer than the videos."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 import yaml
 from helpers import NO_WANDB, last, noise_video, ok, run, score
+from simulated import scores_of, write_result
 
 from arnet.commands.checkpoints import resolve_with_start
 from arnet.commands.clip_defaults import with_clip_defaults
@@ -105,3 +107,14 @@ def test_fit_says_so_and_the_checkpoint_keeps_it(brief, tmp_path):
     assert (named["stride"], named["adaptive_stride"]) == (3, True)
     typed = score(last(Path("run")), tmp_path / "typed", "--protocol", "1x1", "--data.stride", 9)["protocol"]
     assert (typed["stride"], typed["adaptive_stride"]) == (9, False)
+
+
+def test_official_splits_with_strides_of_their_own_are_averaged():
+    for split, stride in enumerate([29, 28, 26], 1):
+        fitted = {"stride": stride, "adaptive_stride": True}
+        facts = {"benchmark": "ucf101", "official_split": split, "protocol": fitted}
+        settings = {f"data.{key}": value for key, value in fitted.items()}
+        write_result(f"r/{split}", *scores_of([1] * split + [0] * (4 - split)), settings=settings, **facts)
+    assert json.loads(ok(run("mean", "r/1", "r/2", "r/3", "--json")).out)["metrics"]["top1"] == 0.5
+    (table,) = json.loads(ok(run("compare", "r", "--json")).out)["tables"]
+    assert [(row["runs"], row["metrics"]["top1"]["mean"]) for row in table["rows"]] == [(3, pytest.approx(0.5))]

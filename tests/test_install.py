@@ -1,6 +1,7 @@
 """arnet works when it is installed outside the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -70,3 +71,9 @@ def test_the_demo_leaves_a_users_folder_alone(tmp_path):
     (tmp_path / "arnet-demo" / "videos").mkdir(parents=True)
     refused(run("demo"), "not the demo's")
     assert (tmp_path / "arnet-demo" / "videos").exists()
+
+
+def test_the_cuda_image_has_the_c_compiler_that_triton_needs():
+    _, cuda_stage = (REPOSITORY / "docker/Dockerfile").read_text().split("AS cuda")
+    installed = re.search(r"apt-get install ([^&]+)", cuda_stage)[1].split()
+    assert {"gcc", "libc6-dev"} <= set(installed)

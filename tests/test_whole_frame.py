@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 from exporting import predicted, session_of
-from helpers import NO_WANDB, fit_arguments, last, ok, read_json, run, score
+from helpers import NO_WANDB, fit_arguments, last, ok, read_json, refused, run, score
 
 import arnet
 from arnet.augment.colour import Box
@@ -185,3 +185,17 @@ def test_a_benchmark_keeps_its_crops(at_the_edge):
     settings = {"data": {"root": str(at_the_edge), "protocol": "non-local"}}
     benchmark = replace(Description.read(at_the_edge), benchmark="ucf101")
     assert with_clip_defaults(settings, {}, benchmark) == settings
+
+
+@pytest.mark.parametrize(("method", "crop"), [("tsm", "padded"), ("two-stream", "stretched")])
+def test_a_network_of_flow_gets_no_border_that_would_pass_for_a_still_background(method, crop, toy):
+    printed = ok(run("fit", "--method", method, "--scale", "small", "--data.root", toy, "--print_config")).out
+    assert f"crop: {crop}\n" in printed
+
+
+def test_over_a_runs_settings_the_crop_and_the_view_change_together(trained):
+    command = ("fit", "--config", trained / "config.yaml", "--print_config")
+    refused(run(*command, "--data.whole_frame", "false"), "state a crop too")
+    refused(run(*command, "--data.augmentation.crop", "resized"), "state --data.whole_frame too")
+    printed = ok(run(*command, "--data.whole_frame", "false", "--data.augmentation.crop", "resized")).out
+    assert "whole_frame: false" in printed and "crop: resized" in printed

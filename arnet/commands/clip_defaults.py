@@ -7,11 +7,13 @@ from typing import Any
 from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
 from arnet.commands.pieces import flatten, merge, pieces_of
 from arnet.core import experiments
+from arnet.core.errors import ArnetError
 from arnet.core.protocol import resolve_protocol
 from arnet.data.dataset import Description
 from arnet.data.lengths import read_lengths
 from arnet.data.remote import root_at
 from arnet.data.sampling import Sampling
+from arnet.models.front_ends.flow import FlowFields, FlowStack
 
 _UNPUBLISHED_RECIPES = ("finetune", "from-scratch", "linear-probe")
 _DEFAULT_FRAMES = 8
@@ -37,11 +39,30 @@ def with_clip_defaults(
     named = {key for key, value in stated.items() if key in final and final[key] == value}
     classifies = all(getattr(module, "classifies", True) for module in modules)
     if _shows_whole_frame(final, named, dataset):
-        settings = merge(settings, _whole_frame_layer(final, named, classifies))
+        # A grey border would give a puzzle's pieces away, and would pass for the still background of a flow field,
+        # from which the camera's motion is taken. A tiny clip has no pixels to spare for one.
+        reads_flow = any(issubclass(piece, FlowStack | FlowFields) for piece in pieces_of(settings["model"]))
+        pads = classifies and not reads_flow and final.get("scale") != "tiny"
+        settings = merge(settings, _whole_frame_layer(final, named, pads))
     # A pretext task's spacing is part of its question, and it leaves out the videos that are too short to ask.
     if classifies and _fits_stride(final, named, dataset):
         settings = merge(settings, _stride_layer(settings["data"], dataset))
     return settings
+
+
+def refuse_half_a_change(run: Mapping[str, Any], changed: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
+    """A run's settings have a training crop and a test view that suit each other, and no default fills in for either.
+
+    Args:
+        run: By dotted keys, as are the others.
+        changed: What the user states differently.
+        chosen: All that the user states over the run.
+    """
+    crop, whole_frame = "data.augmentation.crop", "data.whole_frame"
+    if whole_frame in changed and crop not in chosen and bool(changed[whole_frame]) != bool(run.get(whole_frame)):
+        raise ArnetError(f"The run's settings have --{crop} {run.get(crop)}: with --{whole_frame}, state a crop too.")
+    if crop in changed and whole_frame not in chosen and run.get(whole_frame):
+        raise ArnetError(f"The run's settings test on the whole frame: with --{crop}, state --{whole_frame} too.")
 
 
 def _shows_whole_frame(final: dict[str, Any], named: set[str], dataset: Description) -> bool:
@@ -58,11 +79,9 @@ def _shows_whole_frame(final: dict[str, Any], named: set[str], dataset: Descript
     return not (is_published and final.get("scale") in (None, "paper"))
 
 
-def _whole_frame_layer(final: dict[str, Any], named: set[str], classifies: bool) -> dict[str, Any]:
+def _whole_frame_layer(final: dict[str, Any], named: set[str], pads: bool) -> dict[str, Any]:
     layer: dict[str, Any] = {"data.whole_frame": True}
     if "data.augmentation.crop" not in named:
-        # A grey border would give a puzzle's pieces away, and a tiny clip has no pixels to spare for one.
-        pads = classifies and final.get("scale") != "tiny"
         layer["data.augmentation.crop"] = "padded" if pads else "stretched"
         layer["data.augmentation.sides"] = list(Augmentation.sides if pads else MOST_OF_THE_FRAME)
     if "data.protocol" in final and "data.protocol" not in named:

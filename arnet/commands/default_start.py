@@ -7,6 +7,7 @@ from arnet.commands.pieces import flatten
 from arnet.commands.settings import dataset_of
 from arnet.commands.stated import Stated
 from arnet.core import experiments
+from arnet.core.errors import listed
 from arnet.core.messages import say
 from arnet.core.scoring import Scoring
 from arnet.modules import VideoModule
@@ -69,8 +70,12 @@ def _suits_the_data(method: str, stated: Stated, needs_data: bool) -> bool:
 
 
 def tell_of_random_weights(module: VideoModule) -> None:
-    """Say so if no trunk of the network has starting weights."""
+    """Say which trunks of the network have no starting weights."""
     trunks = [each for each in backbones(module.network) if any(True for _ in each.parameters())]
-    if not trunks or any(each.weights for each in trunks):
-        return
-    say("The network starts from random weights, which needs far more videos than fine-tuning does.")
+    # One that holds another trunk takes that one's weights.
+    random = {each for each in trunks if not any(inner.weights for inner in backbones(each))}
+    if len(random) == len(trunks) > 0:
+        say("The network starts from random weights, which needs far more videos than fine-tuning does.")
+    elif random:
+        names = [name for name, layer in module.named_modules() if layer in random]
+        say(f"These trunks start from random weights, which needs far more videos than fine-tuning: {listed(names)}.")

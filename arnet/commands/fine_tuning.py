@@ -33,10 +33,14 @@ def with_fine_tuning(settings: dict[str, Any], chosen: dict[str, Any], scale: st
     if "optimizer.lr" in stated and "optimizer.lr" not in chosen:
         del stated["optimizer.lr"]
         added.update(flatten(section["rates"]["any"]))
+        frozen = dict(flatten(section["rates"]["frozen_batch_norm"]))
+        # A method with a larger factor for its classifier has set that for the usual rate.
+        is_larger = stated.get("model.classifier_lr", 1) > frozen["model.classifier_lr"]
+        has_own_rates = is_larger and "model.classifier_lr" not in chosen
         if transformers:
             added.update(flatten(section["rates"]["transformer"]))
-        elif _batch_norm(stated) in ("partial", "frozen"):
-            added.update(flatten(section["rates"]["frozen_batch_norm"]))
+        elif _batch_norm(stated) in ("partial", "frozen") and not has_own_rates:
+            added.update(frozen)
     return merge(settings, {key: value for key, value in added.items() if key not in stated})
 
 

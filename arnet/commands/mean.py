@@ -9,7 +9,7 @@ from typing import Any
 from arnet.core.errors import ArnetError, first_line, listed
 from arnet.core.parser import Parser
 from arnet.core.scoring import Scoring
-from arnet.metrics.grouping import PATH_SETTINGS
+from arnet.metrics.grouping import FITTED_SETTINGS, PATH_SETTINGS
 from arnet.metrics.report import metric_lines
 from arnet.metrics.splits import is_partial, split_weights
 
@@ -67,6 +67,9 @@ def _read(path: Path) -> dict[str, Any]:
         report = json.loads(path.read_bytes())
         keys = (*_MUST_AGREE, "metrics", "videos", "without_leaks", "official_split", "trained_on_this_dataset")
         report = _ONCE_UNSTATED | report | {"protocol": _ONCE_UNSTATED["protocol"] | (report["protocol"] or {})}
+        if report["protocol"]["adaptive_stride"]:  # each split has strides of its own
+            report["protocol"] |= {"stride": None, "snippet_stride": None}
+            report["settings"] = {key: each for key, each in report["settings"].items() if key not in FITTED_SETTINGS}
         report["modality"] = (report.get("settings") or {}).get("pack.modality", "video")
         return {key: report[key] for key in (*keys, "with_leaks", "training")} | {"settings": report.get("settings")}
     except (ValueError, KeyError, TypeError, AttributeError) as error:

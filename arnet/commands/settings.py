@@ -7,7 +7,7 @@ from typing import Any
 
 from arnet.commands.actors import for_actors
 from arnet.commands.adapting import on_features, with_stored_inputs
-from arnet.commands.clip_defaults import with_clip_defaults
+from arnet.commands.clip_defaults import refuse_half_a_change, with_clip_defaults
 from arnet.commands.fine_tuning import with_fine_tuning
 from arnet.commands.launch import launch_settings
 from arnet.commands.method_layers import Method
@@ -153,6 +153,7 @@ def _over_a_run(run: dict[str, Any], layers: Sequence[dict[str, Any]]) -> dict[s
     chosen = dict(flatten(reduce(merge, layers, {})))
     before = dict(flatten(run))
     changed = {key: value for key, value in chosen.items() if before.get(key) != value}
+    refuse_half_a_change(before, changed, chosen)
     settings = merge(run, _following_the_user(run["data"], changed))
     if changed.keys() & {"data.stride", "data.snippet_stride"}:
         settings = merge(settings, {"data.adaptive_stride": False})  # a stride that is stated is taken literally

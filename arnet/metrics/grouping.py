@@ -10,6 +10,8 @@ from arnet.metrics.results import Result, same_footage
 from arnet.metrics.shared_leaks import without_shared_leaks
 
 PATH_SETTINGS = ("checkpoint", "init_from", "teacher", "bank")
+FITTED_SETTINGS = {f"{group}.{name}" for group in ("data", "test") for name in ("stride", "snippet_stride")}
+"""With an adaptive stride, these follow the training videos, and so differ between official splits."""
 
 
 @dataclass(eq=False)
@@ -111,7 +113,10 @@ def _go_together(one: Result, other: Result, data: Mapping[str, str]) -> bool:
     ours, theirs = one.report, other.report
     if (ours.benchmark, ours.split, one.views) != (theirs.benchmark, theirs.split, other.views):
         return False
-    if not all(_same_setting(key, one, other) for key in one.settings | other.settings):
+    keys = one.settings.keys() | other.settings.keys()
+    if ours.official_split != theirs.official_split and ours.protocol.adaptive_stride:
+        keys -= FITTED_SETTINGS
+    if not all(_same_setting(key, one, other) for key in keys):
         return False
     if ours.official_split != theirs.official_split:  # as `arnet mean` asks
         return all(each.report.trained_on_this_dataset and not each.is_partial for each in (one, other))
