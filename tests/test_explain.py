@@ -308,7 +308,7 @@ def test_the_frames_with_a_map_are_those_that_the_score_depends_on(method, varia
 def test_a_stream_is_explained_alone_and_key_frames_get_their_own_map(toy_for, toy_videos):
     video, checkpoint = min(toy_videos.rglob("*.mp4")), one_step(toy_for("coviar"), "run", "coviar")
     keys, vectors, both = (
-        {frame["frame"] for frame in explain(video, checkpoint, *flags)["frames"]}
+        {frame["frame"] for frame in explain(video, checkpoint, "--out", "map.mp4", *flags)["frames"]}
         for flags in (("--stream", "key_frames"), ("--stream", "vectors"), ())
     )
     assert keys == {number // 12 * 12 for number in vectors} and not keys & vectors and both == keys | vectors
@@ -358,4 +358,4 @@ def test_what_the_docs_list_is_refused_and_a_stored_bank_is_not(trained, toy, to
     assert len(rows) == len(refusals)
     for row, (reason, arguments) in zip(rows, refusals.items(), strict=True):
         assert reason in row
-        refused(run("explain", video, "--ckpt_path", *arguments), reason)
+        refused(run("explain", video, "--out", "refused.mp4", "--ckpt_path", *arguments), reason)

@@ -314,20 +314,20 @@ def test_thousands_of_classes_and_mistakes(browser, many, tmp_path):
 @pytest.mark.proof
 def test_several_labels_and_their_features(browser, tmp_path):
     classes = CLASSES[4:20]
-    data = pack_table(tmp_path, [classes[number : number + 3] for number in range(6)], classes)
+    data = pack_table(tmp_path, [classes[number : number + 3] for number in range(6)], classes)  # one leaks
     checkpoint = fit_one_step(data, tmp_path / "run")
     score(checkpoint, tmp_path / "out")
     with opened(browser, tmp_path / "out") as page:
-        assert "no confusion matrix" in page.inner_text("#confusion") and page.locator("video").count() == 6
+        assert "no confusion matrix" in page.inner_text("#confusion") and page.locator("video").count() == 5
         assert page.locator("#classes th").all_text_contents() == ["class", "videos", "average precision"]
-        assert page.locator(".cards .true").count() == 18
+        assert page.locator(".cards .true").count() == 15
 
     ok(run("extract", "--ckpt_path", checkpoint, "--data.root", data, "--out", "features"))
     ok(run(*fit_arguments("features", "second", *NO_WANDB, method="trn")))
     score(last(tmp_path / "second"), tmp_path / "out")
     with opened(browser, tmp_path / "out") as page:
         assert "holds features" in page.inner_text("#mistakes") and page.locator("video").count() == 0
-        assert page.locator(".cards li").count() == 6
+        assert page.locator(".cards li").count() == 5
 
 
 @pytest.mark.proof
@@ -336,14 +336,15 @@ def test_verbs_and_nouns(browser, tmp_path):
     data = pack_table(tmp_path, [[classes[number % 2], classes[2 + number % 3]] for number in range(12)], classes)
     (data / "dataset.json").write_text(json.dumps(read_json(data / "dataset.json") | {"parts": ["verb", "noun"]}))
     report = score(fit_one_step(data, tmp_path / "run"), tmp_path / "out")
+    assert report["without_leaks"]["videos"] == 11
     with opened(browser, tmp_path / "out") as page:
         assert page.locator(".reliability").count() == 3
         for part, figures in report["calibration"]["parts"].items():
             accuracy = report["metrics"][f"{part}_top1"]
-            assert sum(each["count"] * each["accuracy"] for each in figures["bins"]) == pytest.approx(12 * accuracy)
+            assert sum(each["count"] * each["accuracy"] for each in figures["bins"]) == pytest.approx(11 * accuracy)
             page.select_option("[name=part]", part)
-            assert sum(int(row[1]) for row in rows_of(page, ".pairs")) == round(12 * (1 - accuracy)) > 0
-        assert page.locator("video").count() == round(12 * (1 - report["metrics"]["top1"]))
+            assert sum(int(row[1]) for row in rows_of(page, ".pairs")) == round(11 * (1 - accuracy)) > 0
+        assert page.locator("video").count() == round(11 * (1 - report["metrics"]["top1"]))
 
 
 @pytest.mark.proof

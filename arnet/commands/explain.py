@@ -136,9 +136,9 @@ def _check_earlier(out: Path, comment: str, is_named: bool) -> None:
             return
     if not is_named:
         raise ArnetError(
-            f"{out} is the map of another video or checkpoint: name a file with --out, or this one to replace it."
+            f"{out} is the map of another video or network: name a file with --out, or this one to replace it."
         )
-    say(f"This replaces {out}, the map of another video or checkpoint.")
+    say(f"This replaces {out}, the map of another video or network.")
 
 
 def _is_overlay(path: Path) -> bool:
