@@ -231,7 +231,7 @@ class SaveStatistics(Callback):
 @pytest.mark.proof
 def test_a_rank_without_a_validation_video_neither_hangs_nor_counts(tmp_path):
     class_folders(tmp_path / "videos" / "train", count=2)
-    class_folders(tmp_path / "videos" / "val", ["run"], count=1)
+    class_folders(tmp_path / "videos" / "val", ["run"], count=1, seed=50)
     ok(run("pack", "videos", "data"))
     two = ("--trainer.accelerator", "cpu", "--trainer.devices", 2, *NO_WANDB)
     command = fit_arguments("data", "run", *two, "--trainer.callbacks", "test_fit.SaveStatistics", epochs=2)
