@@ -2,6 +2,7 @@ import copy
 
 import kubernetes_validate
 import pytest
+import torch
 import yaml
 from helpers import REPOSITORY
 from torch.distributed.run import parse_args
@@ -26,6 +27,7 @@ def test_the_schema_finds_a_wrong_field(mistake):
         kubernetes_validate.validate(job, VERSION, strict=True)
 
 
+@pytest.mark.skipif(torch.__version__ < "2.14", reason="the job runs the image's torchrun, which is of PyTorch 2.14")
 def test_the_command_parses_and_agrees_with_the_job():
     (container,) = POD["containers"]
     launch = parse_args([word.replace("$(NODE_RANK)", "1") for word in container["command"][1:] + container["args"]])

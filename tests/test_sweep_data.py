@@ -112,7 +112,7 @@ def test_a_search_outlives_a_setting_that_a_later_release_adds(toy, monkeypatch)
     config = Path("search/0000/config.yaml")
     config.write_text(re.sub(" +whole_frame: .*\n", "", config.read_text()))
     assert "earlier release" in ok(run(*command)).err
-    refused(run(*command, "--data.whole_frame", "true"), "other settings")
+    refused(run(*command, "--data.whole_frame", "true", "--data.augmentation.crop", "stretched"), "other settings")
     refused(run(*command, "--optimizer.lr", 0.1), "other settings")
 
 

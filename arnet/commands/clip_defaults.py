@@ -50,18 +50,17 @@ def with_clip_defaults(
     return settings
 
 
-def refuse_half_a_change(run: Mapping[str, Any], changed: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
+def refuse_half_a_change(run: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
     """A run's settings have a training crop and a test view that suit each other, and no default fills in for either.
 
     Args:
-        run: By dotted keys, as are the others.
-        changed: What the user states differently.
-        chosen: All that the user states over the run.
+        run: By dotted keys.
+        chosen: What the user states over them.
     """
     crop, whole_frame = "data.augmentation.crop", "data.whole_frame"
-    if whole_frame in changed and crop not in chosen and bool(changed[whole_frame]) != bool(run.get(whole_frame)):
+    if whole_frame in chosen and crop not in chosen and bool(chosen[whole_frame]) != bool(run.get(whole_frame)):
         raise ArnetError(f"The run's settings have --{crop} {run.get(crop)}: with --{whole_frame}, state a crop too.")
-    if crop in changed and whole_frame not in chosen and run.get(whole_frame):
+    if chosen.get(crop, run.get(crop)) != run.get(crop) and whole_frame not in chosen and run.get(whole_frame):
         raise ArnetError(f"The run's settings test on the whole frame: with --{crop}, state --{whole_frame} too.")
 
 

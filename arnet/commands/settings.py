@@ -59,7 +59,9 @@ def resolve(
         settings["resolved_for"] = _names_in(settings)
     else:
         files = reduce(merge, stated.layers[: stated.run_config + 1], merge(_DEFAULTS, launch_settings()))
-        settings = _over_a_run(files, stated.layers[stated.run_config + 1 :])
+        later = stated.layers[stated.run_config + 1 :]
+        refuse_half_a_change(dict(flatten(files)), dict(flatten(reduce(merge, later, {}))))
+        settings = _over_a_run(files, later)
     return _with_dataset(settings, stated, dataset), stated.other_flags
 
 
@@ -153,7 +155,6 @@ def _over_a_run(run: dict[str, Any], layers: Sequence[dict[str, Any]]) -> dict[s
     chosen = dict(flatten(reduce(merge, layers, {})))
     before = dict(flatten(run))
     changed = {key: value for key, value in chosen.items() if before.get(key) != value}
-    refuse_half_a_change(before, changed, chosen)
     settings = merge(run, _following_the_user(run["data"], changed))
     if changed.keys() & {"data.stride", "data.snippet_stride"}:
         settings = merge(settings, {"data.adaptive_stride": False})  # a stride that is stated is taken literally
