@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import shutil
 
 import numpy as np
@@ -99,7 +100,7 @@ def test_a_diverged_run_fails_and_saves_nothing(toy, tmp_path):
 
 def test_a_failed_save_leaves_the_previous_checkpoint(tmp_path):
     AtomicCheckpointIO().save_checkpoint({"step": 1}, tmp_path / "last.ckpt")
-    with pytest.raises(AttributeError, match="pickle"):
+    with pytest.raises((AttributeError, pickle.PicklingError), match="pickle"):
         AtomicCheckpointIO().save_checkpoint({"step": lambda: 2}, tmp_path / "last.ckpt")
     assert torch.load(tmp_path / "last.ckpt") == {"step": 1}
     assert [path.name for path in tmp_path.iterdir()] == ["last.ckpt"]
