@@ -276,6 +276,12 @@ def plain_decode(video, pixel_format="yuv420p"):
         return np.stack([reformatter.reformat(frame, format=pixel_format, threads=1).to_ndarray() for frame in frames])
 
 
+def reencode(source, target, rate=30):
+    """Twice the size, in another codec."""
+    pixels = plain_decode(source.read_bytes(), "rgb24").repeat(2, 1).repeat(2, 2)
+    return write(target, pixels, "mpeg4", {"b": "1500000"}, rate=rate)
+
+
 def wandb_records(folder):
     return [
         record

@@ -16,6 +16,7 @@ from helpers import (
     plain_decode,
     read_csv,
     read_json,
+    reencode,
     refused,
     run,
     write,
@@ -32,11 +33,6 @@ def inspect(data):
 
 def named(findings):
     return {(each["kind"], *(video["video"] for video in each["videos"])) for each in findings}
-
-
-def reencode(source, target):
-    pixels = plain_decode(source.read_bytes(), "rgb24").repeat(2, 1).repeat(2, 2)
-    return write(target, pixels, "mpeg4", {"b": "1500000"}, rate=30)
 
 
 def test_inspect_counts_and_finds_copies_leaks_and_conflicts(tmp_path):

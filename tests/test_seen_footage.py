@@ -15,13 +15,12 @@ from helpers import (
     last,
     noise_video,
     ok,
-    plain_decode,
     read_csv,
     read_json,
+    reencode,
     refused,
     run,
     score,
-    write,
 )
 from simulated import scores_of, write_result
 
@@ -36,12 +35,6 @@ CLASSES = ("jump", "run")
 
 def fit(data, folder, *flags, method="tsn"):
     return ok(run(*fit_arguments(data, folder, *ONE_STEP, *flags, method=method)))
-
-
-def reencode(source, target, rate=30):
-    """Twice the size, in another codec."""
-    pixels = plain_decode(source.read_bytes(), "rgb24").repeat(2, 1).repeat(2, 2)
-    return write(target, pixels, "mpeg4", {"b": "1500000"}, rate=rate)
 
 
 @pytest.fixture(scope="module")

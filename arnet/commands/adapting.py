@@ -58,6 +58,11 @@ def _with_skeleton(settings: dict[str, Any], dataset: Description | None) -> dic
     return merge(settings, changes)
 
 
+def reads_flow(settings: dict[str, Any]) -> bool:
+    """Whether the model has a front end of optical flow."""
+    return any(issubclass(piece, FlowStack | FlowFields) for piece in pieces_of(settings["model"]))
+
+
 def can_read_stored_flow(settings: dict[str, Any]) -> bool:
     """Whether the network computes the flow that ``pack --flow`` stores: between neighbouring, unwarped frames."""
     data = settings["data"]
@@ -65,6 +70,5 @@ def can_read_stored_flow(settings: dict[str, Any]) -> bool:
         consecutive = data.get("snippet_stride", 1) == 1
     else:
         consecutive = data.get("stride") == 1 and data.get("native_stride")
-    reads_flow = any(issubclass(piece, FlowStack | FlowFields) for piece in pieces_of(settings["model"]))
     warps = dict(flatten(data)).get("augmentation.rand_augment")
-    return bool(consecutive and reads_flow and not warps)
+    return bool(consecutive and reads_flow(settings) and not warps)

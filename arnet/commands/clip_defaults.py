@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from typing import Any
 
 from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
+from arnet.commands.adapting import reads_flow
 from arnet.commands.pieces import flatten, merge, pieces_of
 from arnet.core import experiments
 from arnet.core.errors import ArnetError
@@ -13,7 +14,6 @@ from arnet.data.dataset import Description
 from arnet.data.lengths import read_lengths
 from arnet.data.remote import root_at
 from arnet.data.sampling import Sampling
-from arnet.models.front_ends.flow import FlowFields, FlowStack
 
 _UNPUBLISHED_RECIPES = ("finetune", "from-scratch", "linear-probe")
 _DEFAULT_FRAMES = 8
@@ -41,8 +41,7 @@ def with_clip_defaults(
     if _shows_whole_frame(final, named, dataset):
         # A grey border would give a puzzle's pieces away, and would pass for the still background of a flow field,
         # from which the camera's motion is taken. A tiny clip has no pixels to spare for one.
-        reads_flow = any(issubclass(piece, FlowStack | FlowFields) for piece in pieces_of(settings["model"]))
-        pads = classifies and not reads_flow and final.get("scale") != "tiny"
+        pads = classifies and not reads_flow(settings) and final.get("scale") != "tiny"
         settings = merge(settings, _whole_frame_layer(final, named, pads))
     # A pretext task's spacing is part of its question, and it leaves out the videos that are too short to ask.
     if classifies and _fits_stride(final, named, dataset):
