@@ -8,9 +8,11 @@ NEWER_PYTHON ?= 3.14
 NEWER := .venv/python$(NEWER_PYTHON)
 # Two test processes of one thread each finish sooner than one of two threads.
 IN_PARALLEL := -n 2 --dist worksteal
-QUICK_TESTS := augmentation datamodule decode evaluation geometry manifests memory pack plan private_parts released \
-	scoring server_replies settings sources
-VIDEO_TESTS := awkward_videos clock_jumps compressed decode live raw_streams sound stream_sources timeline workers
+QUICK_TESTS := augment cli/test_memory.py config/test_settings.py contract/test_private_parts.py contract/test_released.py \
+	data/loading/test_datamodule.py data/loading/test_plan.py data/pack/test_pack.py data/sources/test_manifests.py \
+	data/sources/test_sources.py data/store/test_server_replies.py data/video/test_decode.py metrics training/test_evaluation.py
+VIDEO_TESTS := data/video data/inputs/test_compressed.py data/inputs/test_sound.py data/loading/test_workers.py \
+	inference/test_live.py inference/test_stream_sources.py inference/test_timeline.py
 
 .PHONY: demo quick test tests-alone test-newer newer-python lint format docs proofs cluster-tests bench bench-limits
 
@@ -20,7 +22,7 @@ demo: .venv/.installed
 quick: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	OMP_NUM_THREADS=1 $(BIN)/pytest $(IN_PARALLEL) $(QUICK_TESTS:%=tests/test_%.py)
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(IN_PARALLEL) $(QUICK_TESTS:%=tests/%)
 
 # mypy uses one core, so the tests start beside it.
 test: .venv/.installed-dev
@@ -31,7 +33,7 @@ tests-alone: .venv/.installed-dev
 
 # A newer Python gets newer libraries, PyAV above all.
 test-newer: newer-python
-	OMP_NUM_THREADS=1 $(NEWER)/bin/pytest $(IN_PARALLEL) $(VIDEO_TESTS:%=tests/test_%.py)
+	OMP_NUM_THREADS=1 $(NEWER)/bin/pytest $(IN_PARALLEL) $(VIDEO_TESTS:%=tests/%)
 	$(NEWER)/bin/arnet demo --out $(NEWER)/demo
 
 newer-python: $(NEWER)/.installed

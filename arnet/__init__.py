@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from arnet.commands.checkpoints import load
-    from arnet.data.datamodule import VideoDataModule
+    from arnet.config.checkpoints import load
+    from arnet.data.loading.datamodule import VideoDataModule
 
 __all__ = ["VideoDataModule", "load"]
 
-_HOMES = {"VideoDataModule": "arnet.data.datamodule", "load": "arnet.commands.checkpoints"}
+_HOMES = {"VideoDataModule": "arnet.data.loading.datamodule", "load": "arnet.config.checkpoints"}
 
 
 def __getattr__(name: str) -> Any:

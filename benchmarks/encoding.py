@@ -8,8 +8,8 @@ import av
 import numpy as np
 from measure import Row, cpu_ms_each
 
-from arnet.data.encode import encode_video
-from arnet.data.packing import Packing
+from arnet.data.store.packing import Packing
+from arnet.data.video.encode import encode_video
 
 LEAST_DB, MOST_MB = 38, 0.7
 

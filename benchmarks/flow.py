@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 import torch
 
-from arnet.data.stored_flow import Solver, flow_solver, tvl1_solver
+from arnet.data.inputs.flow import Solver, flow_solver, tvl1_solver
 from arnet.models.front_ends import TvL1
 
 # Middlebury marks unknown vectors with values above this.

@@ -13,8 +13,8 @@ import numpy as np
 import psutil
 from measure import ARNET, Row, alternate, link_videos, pack, seconds
 
-from arnet.data.balance import balanced_weights
-from arnet.data.plan import plan_epoch, training_steps
+from arnet.data.loading.balance import balanced_weights
+from arnet.data.loading.plan import plan_epoch, training_steps
 
 VIDEOS = 10_000
 PLANNED, RANKS, BATCH = 10_000_000, 1024, 8

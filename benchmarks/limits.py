@@ -16,11 +16,11 @@ import av
 import numpy as np
 
 from arnet.commands.pack import pack_source
-from arnet.data.copies import copy_groups
-from arnet.data.index import Profile
-from arnet.data.signature import LENGTH
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.manifest import read_manifests
+from arnet.data.store.copies import copy_groups
+from arnet.data.store.index import Profile
+from arnet.data.store.signature import LENGTH
 from arnet.data.synthetic import write_video
 
 MILLION = 1_000_000

@@ -16,9 +16,9 @@ import torch
 from measure import Row, alternate, compare, cpu_ms_each, link_videos, pack
 
 from arnet import VideoDataModule
-from arnet.data.dataset import Split
-from arnet.data.sampling import Sampling
-from arnet.data.shards import Sample
+from arnet.data.store.dataset import Split
+from arnet.data.store.shards import Sample
+from arnet.data.video.sampling import Sampling
 
 SAMPLINGS = {
     "8 segments": (Sampling(8), 10),

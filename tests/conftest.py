@@ -4,10 +4,10 @@ from functools import cache
 
 import huggingface_hub.constants
 import pytest
-from helpers import REPOSITORY, fit_arguments, ok, pack_flags, run
 from hypothesis import settings
 
 from arnet.data.synthetic import write_task
+from tests.support.helpers import REPOSITORY, fit_arguments, ok, pack_flags, run
 
 # The tests compare results bit for bit, which holds on a CPU.
 os.environ.setdefault("GPUS_FOR_TESTS", os.environ.get("CUDA_VISIBLE_DEVICES", "all"))  # pytest's workers inherit it

@@ -11,7 +11,7 @@ from arnet.augment.mixing import mix
 from arnet.augment.training import Augmentation
 from arnet.augment.views import evaluation_crops, evaluation_geometry
 from arnet.core.batch import AIDS, Batch, BatchWithExtras, DecodedBatch, Layout
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import Protocol
 
@@ -43,7 +43,7 @@ def training_batch(
         clips, extras = batch.pixels.float(), batch.extras
     if any(batch.mirror) and len(space):
         marks = space.one_hot(labels)
-        marks = space.mirrored(marks).where(beside(marks, batch.mirror, torch.bool)[:, None], marks)
+        marks = space.mirrored(marks).where(tensor_like(marks, batch.mirror, torch.bool)[:, None], marks)
         labels = marks if space.multi_label else marks.argmax(1)
     if augmentation.mixup or augmentation.cutmix:
         rng = np.random.default_rng([*batch.seeds, 1])

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from arnet.augment.colour import Box, cut_and_scale
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.inputs import VECTOR_STEPS
 
 
@@ -45,7 +45,7 @@ class Geometry(NamedTuple):
         across, down = self.scaled[1] / self.box.width / VECTOR_STEPS, self.scaled[0] / self.box.height / VECTOR_STEPS
         pictures = [1 / 255] * (fields.shape[1] - 2)
         units = [[-across if mirror else across, down, *pictures] for mirror in self.mirrors for _ in self.corners]
-        return views * beside(views, units)[:, None, :, None, None]
+        return views * tensor_like(views, units)[:, None, :, None, None]
 
     def of_boxes(self, boxes: Tensor, height: int, width: int) -> Tensor:
         """From shares of a frame of this size to shares of each view. A box that a view does not show is all zeros.
@@ -54,10 +54,12 @@ class Geometry(NamedTuple):
             ``(..., 4)`` x1, y1, x2, y2 to ``(views, ..., 4)``.
         """
         top, left, rows, columns = self.box
-        pixels = boxes * beside(boxes, [width, height] * 2) - beside(boxes, [left, top] * 2)
-        scaled = pixels * beside(boxes, [self.scaled[1] / columns, self.scaled[0] / rows] * 2)
-        scaled = scaled.clamp(min=0).minimum(beside(boxes, [self.scaled[1], self.scaled[0]] * 2))
-        plain = torch.stack([(scaled - beside(boxes, [x, y] * 2)) / self.size for y, x in self.corners]).clamp(0, 1)
+        pixels = boxes * tensor_like(boxes, [width, height] * 2) - tensor_like(boxes, [left, top] * 2)
+        scaled = pixels * tensor_like(boxes, [self.scaled[1] / columns, self.scaled[0] / rows] * 2)
+        scaled = scaled.clamp(min=0).minimum(tensor_like(boxes, [self.scaled[1], self.scaled[0]] * 2))
+        plain = torch.stack([(scaled - tensor_like(boxes, [x, y] * 2)) / self.size for y, x in self.corners]).clamp(
+            0, 1
+        )
         x1, y1, x2, y2 = plain.unbind(-1)
         views = torch.cat([torch.stack([1 - x2, y1, 1 - x1, y2], -1) if mirror else plain for mirror in self.mirrors])
         return views * (views[..., 2:] > views[..., :2]).all(-1, keepdim=True)

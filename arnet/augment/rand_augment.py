@@ -10,7 +10,7 @@ from kornia.color import rgb_to_grayscale
 from kornia.geometry.transform import warp_affine
 from torch import Tensor
 
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 
 MAX_MAGNITUDE = 10
 
@@ -33,13 +33,13 @@ def _warp(clip: Tensor, linear: list[list[float]], shift: tuple[float, float] = 
     height, width = clip.shape[-2:]
     centre = np.array([width - 1, height - 1]) / 2
     offset = centre - np.array(linear) @ centre + np.multiply(shift, [width, height])
-    matrix = beside(clip, np.column_stack([linear, offset])).expand(len(clip), 2, 3)
+    matrix = tensor_like(clip, np.column_stack([linear, offset])).expand(len(clip), 2, 3)
     return warp_affine(clip - 0.5, matrix, (height, width)) + 0.5
 
 
 def _factor(clip: Tensor, level: float) -> Tensor:
     """Given a float, kornia would wait for the device."""
-    return beside(clip, 1 + 0.9 * level)
+    return tensor_like(clip, 1 + 0.9 * level)
 
 
 def _rotate(clip: Tensor, level: float) -> Tensor:
@@ -65,7 +65,7 @@ OPERATIONS: dict[str, Callable[[Tensor, float], Tensor]] = {
     "rotate": _rotate,
     "solarise": lambda clip, level: clip.where(clip <= 1 - abs(level), 1 - clip),
     "colour": lambda clip, level: enhance.adjust_saturation_with_gray_subtraction(clip, _factor(clip, level)),
-    "posterise": lambda clip, level: enhance.posterize(clip, beside(clip, 8 - round(4 * abs(level)), torch.long)),
+    "posterise": lambda clip, level: enhance.posterize(clip, tensor_like(clip, 8 - round(4 * abs(level)), torch.long)),
     "contrast": lambda clip, level: scale_contrast(clip, 1 + 0.9 * level),
     "brightness": lambda clip, level: enhance.adjust_brightness_accumulative(clip, _factor(clip, level)),
     "sharpness": lambda clip, level: enhance.sharpness(clip, 1 + 0.9 * level),

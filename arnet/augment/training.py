@@ -12,7 +12,7 @@ from arnet.augment.colour import Box, to_rgb
 from arnet.augment.geometry import Geometry
 from arnet.augment.rand_augment import MAX_MAGNITUDE, rand_augment, scale_contrast
 from arnet.augment.views import CORNERS_AND_CENTRE
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.errors import ArnetError
 
 MOST_OF_THE_FRAME = (0.9, 1.0)
@@ -68,9 +68,9 @@ class Augmentation:
             clip = to_rgb(frames, colourspace, geometry.box, geometry.scaled, mirror, out)
         if self.colour:
             brightness, contrast, saturation = rng.uniform(1 - self.colour, 1 + self.colour, 3).tolist()
-            clip = enhance.adjust_brightness_accumulative(clip, beside(clip, brightness))
+            clip = enhance.adjust_brightness_accumulative(clip, tensor_like(clip, brightness))
             clip = scale_contrast(clip, contrast)
-            clip = enhance.adjust_saturation_with_gray_subtraction(clip, beside(clip, saturation))
+            clip = enhance.adjust_saturation_with_gray_subtraction(clip, tensor_like(clip, saturation))
         if self.rand_augment:
             clip = rand_augment(clip, self.rand_augment, self.magnitude, rng)
         return clip if out is None else out.copy_(clip)  # which does nothing if the clip is still there

@@ -22,10 +22,10 @@ class RunStopped(BaseException):
 
 
 class _Poll:
-    """The largest of all ranks' wishes. Read a step after it is taken, it keeps no device waiting."""
+    """The largest of all ranks' stop flags. Read a step after it is taken, it keeps no device waiting."""
 
-    def __init__(self, wishes: list[int], device: torch.device) -> None:
-        largest = torch.tensor(wishes).to(device, non_blocking=True)
+    def __init__(self, stop_flags: list[int], device: torch.device) -> None:
+        largest = torch.tensor(stop_flags).to(device, non_blocking=True)
         torch.distributed.all_reduce(largest, torch.distributed.ReduceOp.MAX)
         self._largest, self._arrival = largest.to("cpu", non_blocking=True), torch.get_device_module(device).Event()
         self._arrival.record()
@@ -68,14 +68,14 @@ class Interruptions(Callback):
     def on_train_batch_start(self, trainer: Trainer, pl_module: LightningModule, batch: Any, batch_idx: int) -> None:
         if batch_idx % trainer.accumulate_grad_batches:  # a checkpoint holds no gradients
             return
-        wishes = self._agreed(trainer)
+        stop_flags = self._agreed(trainer)
         # Before an epoch's first batch, the last epoch's checkpoint is up to date.
-        if any(wishes) and batch_idx and self._save:
+        if any(stop_flags) and batch_idx and self._save:
             self._save(trainer)
-        if any(wishes) or not batch_idx:
+        if any(stop_flags) or not batch_idx:
             self._saved_at = monotonic()
-        if wishes[0]:
-            raise RunStopped(wishes[0], trainer.global_step, trainer.local_rank == 0)
+        if stop_flags[0]:
+            raise RunStopped(stop_flags[0], trainer.global_step, trainer.local_rank == 0)
         if trainer.world_size > 1:
             self._poll = _Poll(self._wishes(), pl_module.device)
 

@@ -9,7 +9,7 @@ from torch import Tensor
 from arnet.augment.probes import TimeProbe, frame_order, moving_region
 from arnet.core.batch import Batch
 from arnet.core.inputs import RGB, VECTORS
-from arnet.data.stored_flow import flow_of_clips
+from arnet.data.inputs.flow import flow_of_clips
 
 Probe = Literal["original", TimeProbe, "moving_masked", "background_masked"]
 PROBES: tuple[Probe, ...] = get_args(Probe)

@@ -25,7 +25,7 @@ START_SECONDS, FINISH_SECONDS = 10, 30
 """How long the service may take to accept a run, and each of the two waits for what is left at its end."""
 
 
-class HarmlessWandbLogger(WandbLogger):
+class FaultTolerantWandbLogger(WandbLogger):
     """Logs offline if the service does not answer at the start, and gives up on W&B if it fails later."""
 
     _outbox: Queue[Any] | None = None

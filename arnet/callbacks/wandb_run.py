@@ -13,12 +13,12 @@ from lightning.pytorch.trainer.states import TrainerFn
 from lightning.pytorch.utilities import rank_zero_only
 from wandb.sdk.lib.wbauth import read_netrc_auth
 
-from arnet.callbacks.wandb_logger import HarmlessWandbLogger, say_where
+from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger, say_where
 from arnet.core.errors import first_line
 from arnet.core.messages import say
-from arnet.data.encode import encode_video
-from arnet.data.excerpts import excerpt
-from arnet.data.packing import Packing
+from arnet.data.store.packing import Packing
+from arnet.data.video.encode import encode_video
+from arnet.reports.excerpts import excerpt
 
 Mode = Literal["online", "offline", "disabled"]
 
@@ -45,12 +45,12 @@ class WandbOptions:
 
     def logger(
         self, folder: Path, job: str, group: str, config: dict[str, Any], run_id: str | None = None
-    ) -> HarmlessWandbLogger:
+    ) -> FaultTolerantWandbLogger:
         """A logger that keeps its files in ``folder/wandb``, and never prompts."""
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
         is_first = rank_zero_only.rank == 0  # type: ignore[attr-defined]
-        return HarmlessWandbLogger(
+        return FaultTolerantWandbLogger(
             save_dir=folder,
             project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
             entity=self.entity,

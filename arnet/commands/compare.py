@@ -7,17 +7,16 @@ from typing import Any, Literal
 
 from arnet.callbacks.wandb_logger import finish_wandb, say_where
 from arnet.callbacks.wandb_run import WandbOptions, whole_table
-from arnet.commands import compare_tables
+from arnet.comparison.caveats import caveats
+from arnet.comparison.figures import tabulate
+from arnet.comparison.grouping import Row, arrange
+from arnet.comparison.naming import name_rows
 from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import write_csv, write_json, write_text
 from arnet.core.messages import say
 from arnet.core.outputs import IsOwn, check_folder, check_replaceable, starts_like
 from arnet.core.parser import Parser
-from arnet.metrics.caveats import caveats
-from arnet.metrics.comparison import tabulate
-from arnet.metrics.grouping import Row, arrange
-from arnet.metrics.naming import name_rows
-from arnet.metrics.results import REPORT, PretextReportError, Result
+from arnet.reports.results import REPORT, PretextReportError, Result
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -40,9 +39,9 @@ def run(arguments: Sequence[str]) -> None:
     if out:
         _write(out, tables)
     printers = {
-        "text": compare_tables.as_text,
-        "markdown": compare_tables.as_markdown,
-        "latex": compare_tables.as_latex,
+        "text": tables.as_text,
+        "markdown": tables.as_markdown,
+        "latex": tables.as_latex,
     }
     print(json.dumps({"tables": tables}, indent=2) if chosen.json else printers[chosen.format](tables).rstrip("\n"))
     options = WandbOptions(**chosen.wandb.as_dict())
@@ -116,7 +115,7 @@ def _baselines(baseline: str, tables: Sequence[Sequence[Row]]) -> list[Row | Non
 
 
 def _check_out(out: Path) -> None:
-    from arnet.commands.compare_picture import is_picture  # matplotlib takes a second to import
+    from arnet.comparison.plot import is_picture  # matplotlib takes a second to import
 
     files: dict[str, IsOwn] = {
         "comparison.json": starts_like(rb'\{\n  "tables": \[\n    \{'),
@@ -132,12 +131,12 @@ def _check_out(out: Path) -> None:
 
 
 def _write(out: Path, tables: list[dict[str, Any]]) -> None:
-    from arnet.commands.compare_picture import draw
+    from arnet.comparison.plot import draw
 
     write_json(out / "comparison.json", {"tables": tables})
-    write_text(out / "comparison.md", compare_tables.as_markdown(tables))
-    write_text(out / "comparison.tex", compare_tables.as_latex(tables))
-    write_csv(out / "comparison.csv", *compare_tables.as_records(tables))
+    write_text(out / "comparison.md", tables.as_markdown(tables))
+    write_text(out / "comparison.tex", tables.as_latex(tables))
+    write_csv(out / "comparison.csv", *tables.as_records(tables))
     if not draw(tables, out / "comparison.png"):
         (out / "comparison.png").unlink(missing_ok=True)
         say("No result has a cost, so there is no picture.")
@@ -147,7 +146,7 @@ def _write(out: Path, tables: list[dict[str, Any]]) -> None:
 def _log(options: WandbOptions, out: Path | None, tables: list[dict[str, Any]]) -> None:
     import wandb
 
-    header, records = compare_tables.as_records(tables)
+    header, records = tables.as_records(tables)
     media: dict[str, Any] = {
         f"comparison/table_{number}": whole_table(header, [each for each in records if each[0] == number])
         for number in range(1, len(tables) + 1)

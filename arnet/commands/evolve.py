@@ -15,10 +15,9 @@ from jsonargparse.typing import ClosedUnitInterval, NonNegativeInt, PositiveInt
 
 from arnet.callbacks.checkpoints import LAST
 from arnet.commands import fit
-from arnet.commands.pieces import flatten, pieces_of
-from arnet.commands.run_folder import Progress, RunFolder, result_settings
-from arnet.commands.settings import resolve
-from arnet.commands.stated import Stated
+from arnet.config.config_tree import flatten, pieces_of
+from arnet.config.settings import resolve
+from arnet.config.stated import Stated
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.files import check_format_version, digest_of, write_json, write_text
 from arnet.core.messages import say
@@ -26,12 +25,13 @@ from arnet.core.outputs import check_folder, check_replaceable, starts_like
 from arnet.core.parser import Parser
 from arnet.core.text import read_text
 from arnet.core.yaml_text import parse_yaml
-from arnet.data.dataset import Description
-from arnet.data.remote import Root, root_at
+from arnet.data.store.dataset import Description
+from arnet.data.store.remote import Root, root_at
 from arnet.models.backbones import AssembleNet
 from arnet.models.backbones.assembly_graph import Node
 from arnet.models.evolution import mutate, random_graph, tournament
 from arnet.modules import loading
+from arnet.training.run_folder import Progress, RunFolder, result_settings
 
 FORMAT_VERSION = 1
 _RECORD, _BEST, _GRAPH = "search.json", "best.yaml", "model.network.backbone.graph"

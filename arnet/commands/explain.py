@@ -13,23 +13,23 @@ import torch
 from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.augment.views import evaluation_geometry
-from arnet.commands.checkpoint_cli import CheckpointCLI
-from arnet.commands.extractor import digest_of_weights
-from arnet.commands.feeding import Feeder
-from arnet.commands.lightning_cli import running
-from arnet.commands.overlay import CAPTION_HEIGHT, FPS, Overlay
-from arnet.commands.source_reader import FRAME_RATE_HELP
-from arnet.commands.video_arguments import shown_name, source_id
+from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.config.lightning_cli import running
 from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import digest_of
 from arnet.core.messages import printable, say
 from arnet.core.outputs import check_replaceable
-from arnet.data.codecs import GROUP_FRAMES
-from arnet.data.datamodule import VideoDataModule
-from arnet.data.plan import Step
-from arnet.data.shards import Sample
-from arnet.data.streams import is_stream
-from arnet.data.video import UnusableVideoError
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.loading.plan import Step
+from arnet.data.store.shards import Sample
+from arnet.data.video.codecs import GROUP_FRAMES
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.streams import is_stream
+from arnet.inference.extractor import digest_of_weights
+from arnet.inference.feeding import Feeder
+from arnet.inference.overlay import CAPTION_HEIGHT, FPS, Overlay
+from arnet.inference.source_reader import FRAME_RATE_HELP
+from arnet.inference.video_paths import shown_name, source_id
 from arnet.metrics.evaluation import check_finite
 from arnet.models.feature_maps import Survey
 from arnet.models.grad_cam import GradCam

@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 
 from lightning.pytorch.cli import LightningArgumentParser
 
-from arnet.commands.checkpoint_cli import CheckpointCLI
+from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable
-from arnet.data.packing import Packing
+from arnet.data.store.packing import Packing
 from arnet.export.checking import TOLERANCE, check
 from arnet.export.refusals import refusal
 from arnet.export.scorer import Scorer

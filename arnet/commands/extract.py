@@ -13,17 +13,17 @@ import numpy as np
 from jsonargparse.typing import PositiveInt
 from lightning.pytorch.cli import LightningArgumentParser
 
-from arnet.commands.checkpoint_cli import CheckpointCLI
-from arnet.commands.extract_files import extract_files
-from arnet.commands.extractor import Extractor
-from arnet.commands.source_reader import FRAME_RATE_HELP
+from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
-from arnet.data.dataset import Description, Split
-from arnet.data.feature_writer import Item, SplitSource, write_features
-from arnet.data.index import ExtractorCheck, Record
-from arnet.data.leaks import find_shared_footage, leaked_videos
-from arnet.data.skipped import read_skipped
+from arnet.data.pack.feature_writer import Item, SplitSource, write_features
+from arnet.data.pack.skipped import read_skipped
+from arnet.data.store.dataset import Description, Split
+from arnet.data.store.index import ExtractorCheck, Record
+from arnet.data.store.leaks import find_shared_footage, leaked_videos
+from arnet.inference.extract_files import extract_files
+from arnet.inference.extractor import Extractor
+from arnet.inference.source_reader import FRAME_RATE_HELP
 from arnet.modules.leaks import HELD_OUT, find_leaks
 
 

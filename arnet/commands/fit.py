@@ -20,31 +20,31 @@ from arnet.callbacks.interruptions import Interruptions
 from arnet.callbacks.metrics_file import MetricsFile
 from arnet.callbacks.resuming import Resumption, StepSeeds
 from arnet.callbacks.throughput import Throughput
-from arnet.callbacks.wandb_logger import HarmlessWandbLogger
+from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger
 from arnet.callbacks.wandb_run import WandbOptions
-from arnet.commands.checkpoints import resolve_with_start, run_dir_of, start_by_default, start_from
-from arnet.commands.continuing import continued, record
-from arnet.commands.default_start import tell_of_random_weights
-from arnet.commands.downstream import check_downstream
-from arnet.commands.hand_crafted import refuse_flags_without_effect
-from arnet.commands.launch import process_count
-from arnet.commands.lightning_cli import ArnetCLI, as_list, reporting_bad_settings, running, wants_help
-from arnet.commands.pieces import flatten
-from arnet.commands.run_folder import Progress, RunFolder
-from arnet.commands.seen import inherit_footage
-from arnet.commands.settings import NO_DATA
-from arnet.commands.stated import Stated
-from arnet.commands.teachers import load_teacher, with_teacher
+from arnet.config.checkpoints import resolve_with_start, run_dir_of, start_by_default, start_from
+from arnet.config.config_tree import flatten
+from arnet.config.default_start import tell_of_random_weights
+from arnet.config.downstream import check_downstream
+from arnet.config.hand_crafted import refuse_flags_without_effect
+from arnet.config.launch import process_count
+from arnet.config.lightning_cli import ArnetCLI, as_list, reporting_bad_settings, running, wants_help
+from arnet.config.resumed_settings import continued, record
+from arnet.config.settings import NO_DATA
+from arnet.config.stated import Stated
 from arnet.core.errors import ArnetError, listed
 from arnet.core.messages import say
-from arnet.data.datamodule import VideoDataModule
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules import VideoModule
-from arnet.modules.checkpoint import AtomicCheckpointIO, Origin
+from arnet.modules.checkpoint import AtomicCheckpointIO, CheckpointMetadata
 from arnet.modules.class_names import restore_class_names
 from arnet.modules.leaks import digest_of_start, starting_files
 from arnet.modules.optimisation import Schedule
 from arnet.modules.speed import compile_backbones, default_precision, recompute_blocks
 from arnet.modules.starting_sets import starting_sets
+from arnet.training.leaks import inherit_footage
+from arnet.training.run_folder import Progress, RunFolder
+from arnet.training.teachers import load_teacher, with_teacher
 
 _Seed = restricted_number_type("Seed", int, [(">=", 0), ("<", 2**32)])
 
@@ -177,7 +177,7 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     run_id = earlier_id or os.environ.get("WANDB_RUN_ID") or secrets.token_hex(4)
     trainer, interruptions = _make_trainer(cli, folder, stored, settings, run_id)
     began = stored.origin.config.get("stated") if stored else record(stated)
-    origin = Origin(cli.resolved(with_links=True) | {"stated": began}).trained_on(data)
+    origin = CheckpointMetadata(cli.resolved(with_links=True) | {"stated": began}).trained_on(data)
     module.origin = replace(origin, devices=process_count(trainer), precision=str(trainer.precision))
 
     if stored:
@@ -191,7 +191,7 @@ def _fit(cli: FitCLI, folder: RunFolder, stated: Stated) -> None:
     else:
         _start(config, module, data, stated)
     for logger in trainer.loggers if earlier_id else []:
-        if isinstance(logger, HarmlessWandbLogger):
+        if isinstance(logger, FaultTolerantWandbLogger):
             rows = MetricsFile(folder.path / "metrics.csv", steps_done).kept_rows()
             logger.continue_from(rows, repeats_exactly=not stored or stored.origin.devices == module.origin.devices)
     folder.start(settings, run_id)
@@ -254,7 +254,7 @@ def _make_trainer(
     return trainer, interruptions
 
 
-def _tell_of_other_hardware(stored: Progress, now: Origin, goes_on: bool) -> None:
+def _tell_of_other_hardware(stored: Progress, now: CheckpointMetadata, goes_on: bool) -> None:
     before = stored.origin
     if before.devices != now.devices and goes_on:
         again = f", so epoch {stored.epoch} starts again, from the saved weights" if stored.within_epoch else ""

@@ -10,19 +10,19 @@ from typing import Any
 import numpy as np
 import torch
 
-from arnet.commands.compare_tables import printable
-from arnet.commands.result_files import fusion_folder
-from arnet.commands.seen import counted_videos, leak_sections
+from arnet.comparison.fusion import aligned, fit_weights, fused, merit
+from arnet.comparison.recordings import Recordings
+from arnet.comparison.shared_leaks import is_official
+from arnet.comparison.tables import printable
 from arnet.core.errors import ArnetError, listed, unknown
 from arnet.core.files import digest_of
 from arnet.core.parser import Parser
 from arnet.metrics.evaluation import Evaluation, evaluate
-from arnet.metrics.fusion import aligned, fit_weights, fused, merit
-from arnet.metrics.recordings import Recordings
-from arnet.metrics.report import metric_lines, write_report
-from arnet.metrics.results import Result, SavedScores, same_footage
 from arnet.metrics.scores import Scores
-from arnet.metrics.shared_leaks import is_official
+from arnet.reports.result_files import fusion_folder
+from arnet.reports.results import Result, SavedScores, same_footage
+from arnet.reports.writing import metric_lines, write_report
+from arnet.training.leaks import counted_videos, leak_sections
 
 
 def run(arguments: Sequence[str]) -> None:

@@ -16,13 +16,13 @@ from arnet.core.files import as_text, write_csv
 from arnet.core.messages import printable, say
 from arnet.core.outputs import check_replaceable, starts_like
 from arnet.core.parser import Parser
-from arnet.data.dataset import Description
-from arnet.data.hashtags import Seeds, tags_in, words_of
 from arnet.data.sources.class_names import read_names
 from arnet.data.sources.columns import ManifestOptions, find_columns, heading
 from arnet.data.sources.finder import Finder, tidy_path
+from arnet.data.sources.hashtags import Seeds, tags_in, words_of
 from arnet.data.sources.manifest import is_decoration
 from arnet.data.sources.tables import Table, read_tables
+from arnet.data.store.dataset import Description
 
 _SAMPLE_ROWS = 1000
 _EARLIER = "the manifest that this command makes"

@@ -10,10 +10,10 @@ import numpy as np
 
 from arnet.core.errors import ArnetError
 from arnet.core.parser import Parser
-from arnet.data.dataset import Description, Split
-from arnet.data.index import Record
-from arnet.data.leaks import Finding, find_shared_footage, leaked_videos
-from arnet.data.remote import root_at
+from arnet.data.store.dataset import Description, Split
+from arnet.data.store.index import Record
+from arnet.data.store.leaks import Finding, find_shared_footage, leaked_videos
+from arnet.data.store.remote import root_at
 
 _MOST_SIZES = 5
 

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from arnet.comparison.grouping import FITTED_SETTINGS, PATH_SETTINGS
 from arnet.core.errors import ArnetError, first_line, listed
 from arnet.core.parser import Parser
 from arnet.core.scoring import Scoring
-from arnet.metrics.grouping import FITTED_SETTINGS, PATH_SETTINGS
-from arnet.metrics.report import metric_lines
-from arnet.metrics.splits import is_partial, split_weights
+from arnet.reports.splits import is_partial, split_weights
+from arnet.reports.writing import metric_lines
 
 _MUST_AGREE = ("benchmark", "method", "variant", "scale", "stream", "split", "protocol", "modality")
 # What the reports of earlier releases meant without saying.

@@ -12,23 +12,23 @@ from typing import Any, Literal
 from arnet.commands.parsing import call_with_arguments
 from arnet.core.errors import ArnetError, listed
 from arnet.core.recording import Modality
-from arnet.data.attachments import check_tools
-from arnet.data.dataset import DESCRIPTION, Description, flags_of
-from arnet.data.footage import USUAL_FRAME_RATE
-from arnet.data.formats import read_source
-from arnet.data.frame_rates import check_frame_rate, rate_of_frames, with_raw_rate
-from arnet.data.leaks import leaked_videos
-from arnet.data.pack import BusyError, Job, Packed, pack, pack_part
-from arnet.data.packing import Packing
-from arnet.data.recording_marks import dataset_names
-from arnet.data.skipped import TABLE, read_skipped
+from arnet.data.pack.attachments import check_tools
+from arnet.data.pack.packer import BusyError, Job, Packed, pack, pack_part
+from arnet.data.pack.skipped import TABLE, read_skipped
+from arnet.data.pack.splitting import Shares
+from arnet.data.pack.youtube8m import is_youtube8m, pack_youtube8m
 from arnet.data.sources.box_tables import with_boxes
 from arnet.data.sources.class_names import with_class_names
 from arnet.data.sources.columns import ManifestOptions
+from arnet.data.sources.formats import read_source
+from arnet.data.sources.frame_rates import check_frame_rate, rate_of_frames, with_raw_rate
 from arnet.data.sources.listing import UNLABELLED, Listing
 from arnet.data.sources.modalities import IN_FRAMES
-from arnet.data.splitting import Shares
-from arnet.data.youtube8m import is_youtube8m, pack_youtube8m
+from arnet.data.store.dataset import DESCRIPTION, Description, flags_of
+from arnet.data.store.leaks import leaked_videos
+from arnet.data.store.packing import Packing
+from arnet.data.store.recording_marks import dataset_names
+from arnet.data.video.footage import USUAL_FRAME_RATE
 
 _NOT_ABOUT_THE_SOURCE = (
     "source",

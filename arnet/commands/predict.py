@@ -12,18 +12,18 @@ from lightning import Callback, LightningModule, Trainer
 from lightning.pytorch.cli import LightningArgumentParser
 from torch import Tensor
 
-from arnet.commands.checkpoint_cli import CheckpointCLI
-from arnet.commands.feeding import Feeder
-from arnet.commands.lightning_cli import running
-from arnet.commands.people import people_results, result_lines, top_classes
-from arnet.commands.source_reader import FRAME_RATE_HELP
-from arnet.commands.timeline import Timelines
-from arnet.commands.video_arguments import Failures, find_videos, is_dataset
+from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.config.lightning_cli import running
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
-from arnet.data.shards import Sample
-from arnet.data.streams import is_stream
-from arnet.data.video import UnusableVideoError
+from arnet.data.store.shards import Sample
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.streams import is_stream
+from arnet.inference.feeding import Feeder
+from arnet.inference.people import people_results, result_lines, top_classes
+from arnet.inference.source_reader import FRAME_RATE_HELP
+from arnet.inference.timeline import Timelines
+from arnet.inference.video_paths import Failures, find_videos, is_dataset
 from arnet.modules.detection import DetectionModule
 
 _ONLY_FOR_TIMELINES = ("out", "window", "step", "threshold", "min_duration", "live", "timeout")
@@ -96,7 +96,7 @@ def run(arguments: Sequence[str]) -> None:
         return
     submission = None
     if config.submission:
-        from arnet.commands.submission import Submission  # imports the benchmarks' readers
+        from arnet.inference.submission import Submission  # imports the benchmarks' readers
 
         submission = Submission(Path(config.submission), config.videos, module.labels, config.declare)
     trainer, found = cli.lone_trainer(), _Results(module.labels, config.top_k, not (config.json or submission))

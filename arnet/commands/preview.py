@@ -10,19 +10,19 @@ import torch
 from PIL import Image, ImageDraw
 from torch import Tensor
 
-from arnet.commands.checkpoint_cli import CheckpointCLI
-from arnet.commands.checkpoints import resolve_with_start
 from arnet.commands.fit import FitCLI
+from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.config.checkpoints import resolve_with_start
 from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write
 from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
 from arnet.core.outputs import check_replaceable
-from arnet.data.datamodule import VideoDataModule
-from arnet.data.dataset import Description
-from arnet.data.remote import root_at
-from arnet.data.stick_figures import draw_skeletons
+from arnet.data.inputs.stick_figures import draw_skeletons
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.store.dataset import Description
+from arnet.data.store.remote import root_at
 
 _STAGES = {"train": "fit", "val": "validate", "test": "test"}
 _MOST_PIXELS = 2**28

@@ -10,17 +10,17 @@ from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.augment.probes import LARGEST_REGION
 from arnet.callbacks.probing import PROBES, Probing
-from arnet.commands.checkpoint_cli import CheckpointCLI
-from arnet.commands.lightning_cli import running
-from arnet.commands.results_folder import results_folder
-from arnet.commands.scored_split import open_split
-from arnet.commands.seen import leak_notes
+from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.config.lightning_cli import running
 from arnet.core.errors import ArnetError
 from arnet.core.files import write_csv, write_json
 from arnet.core.messages import printable
-from arnet.data.datamodule import VideoDataModule
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.metrics.evaluation import Evaluation
-from arnet.modules.checkpoint import Origin
+from arnet.modules.checkpoint import CheckpointMetadata
+from arnet.reports.results_folder import results_folder
+from arnet.training.leaks import leak_notes
+from arnet.training.scored_split import open_split
 
 _RELIANCES = {"time": "shuffled", "scenery": "background_masked"}
 """What a class relies on is what it loses under this probe."""
@@ -93,7 +93,7 @@ def run(arguments: Sequence[str]) -> None:
     print(json.dumps(result, indent=2) if config.json else "\n".join([*_lines(result), f"Results are in {out}."]))
 
 
-def _obstacle(origin: Origin, data: VideoDataModule) -> str | None:
+def _obstacle(origin: CheckpointMetadata, data: VideoDataModule) -> str | None:
     if origin.features:
         return "it reads stored features, not frames. Probe the checkpoint that extracted them"
     if data.inputs.skeleton:

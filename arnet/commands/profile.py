@@ -10,13 +10,13 @@ from jsonargparse.typing import restricted_number_type
 from lightning.pytorch.cli import LightningArgumentParser
 from torch import Tensor
 
-from arnet.commands.adapting import can_read_stored_flow
-from arnet.commands.bottleneck import diagnose
-from arnet.commands.checkpoints import resolve_with_start
+from arnet.analysis.bottleneck import diagnose
 from arnet.commands.fit import FitCLI
-from arnet.commands.hand_crafted import refuse_flags_without_effect, time_descriptor
-from arnet.commands.lightning_cli import running, wants_help
-from arnet.commands.settings import NO_DATA
+from arnet.config.checkpoints import resolve_with_start
+from arnet.config.dataset_fitting import can_read_stored_flow
+from arnet.config.hand_crafted import refuse_flags_without_effect, time_descriptor
+from arnet.config.lightning_cli import running, wants_help
+from arnet.config.settings import NO_DATA
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.models import Network, cost

@@ -8,19 +8,19 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from arnet.commands.checkpoint_cli import CheckpointCLI
-from arnet.commands.downstream import downstream_data
-from arnet.commands.lightning_cli import running
-from arnet.commands.seen import leak_count, leak_names, leak_notes
+from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.config.downstream import downstream_data
+from arnet.config.lightning_cli import running
 from arnet.core.errors import ArnetError, listed
 from arnet.core.labels import LabelSpace
-from arnet.data.datamodule import VideoDataModule
-from arnet.data.dataset import Split
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import check_finite
 from arnet.metrics.retrieval import retrieve
 from arnet.models.embedding import Embedder
 from arnet.modules import VideoModule
 from arnet.modules.leaks import find_leaks
+from arnet.training.leaks import leak_count, leak_names, leak_notes
 
 
 class RetrieveCLI(CheckpointCLI):

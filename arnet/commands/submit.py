@@ -5,8 +5,8 @@ from dataclasses import fields
 from difflib import get_close_matches
 from pathlib import Path
 
-from arnet.commands.job_script import job_script, quoted
-from arnet.commands.slurm import Request, send, show
+from arnet.cluster.job_script import job_script, quoted
+from arnet.cluster.slurm import Request, send, show
 from arnet.core.errors import ArnetError, unknown
 from arnet.core.parser import Parser
 
@@ -49,7 +49,7 @@ def run(arguments: Sequence[str]) -> None:
     log = Path(request.logs or "runs/logs") / f"{command}-{'%A_%a' if parts else '%j'}.out"
     script = job_script(request, body, f"arnet-{command}", log, resumes, f"1-{parts}" if parts else None)
 
-    from arnet.commands.flag_check import check_flags  # imports torch, which --help and the errors above do without
+    from arnet.config.flag_check import check_flags  # imports torch, which --help and the errors above do without
 
     check_flags(command, flags)
     if chosen.dry_run:

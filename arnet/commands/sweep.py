@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from arnet.commands.slurm import Request, send, show
-from arnet.commands.sweep_array import array_script
-from arnet.commands.sweep_file import SweepFile
-from arnet.commands.sweep_local import LocalSweep
-from arnet.commands.sweep_runs import MARKER, Run, runs_of
+from arnet.cluster.slurm import Request, send, show
+from arnet.cluster.sweep_array import array_script
+from arnet.cluster.sweep_file import SweepFile
+from arnet.cluster.sweep_local import LocalSweep
+from arnet.cluster.sweep_runs import MARKER, Run, runs_of
 from arnet.core.errors import ArnetError, listed
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable, starts_like
@@ -72,7 +72,7 @@ def _check(runs: Sequence[Run]) -> None:
     """Parse every run's flags, but only once for runs that differ just in their seed or dataset."""
     if not runs:
         return
-    from arnet.commands.flag_check import check_flags  # imports torch, which --help and a mistake do without
+    from arnet.config.flag_check import check_flags  # imports torch, which --help and a mistake do without
 
     checked = set()
     for each in runs:
@@ -89,15 +89,15 @@ def _check(runs: Sequence[Run]) -> None:
 
 
 def _check_inputs(runs: Sequence[Run]) -> None:
-    from arnet.commands.sweep_data import check_same_inputs  # likewise
+    from arnet.cluster.sweep_data import check_same_inputs  # likewise
 
     check_same_inputs(runs)
 
 
 def _metrics(runs: Sequence[Run]) -> dict[str, dict[str, float]]:
     """Of each finished test. As in ``compare``, runs on one dataset leave out the videos that leak for any of them."""
-    from arnet.metrics.results import Result  # likewise
-    from arnet.metrics.shared_leaks import without_shared_leaks
+    from arnet.comparison.shared_leaks import without_shared_leaks
+    from arnet.reports.results import Result  # likewise
 
     metrics = {}
     results = {}

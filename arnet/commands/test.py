@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arnet.commands.evaluation import evaluate_checkpoint
+from arnet.training.evaluation import evaluate_checkpoint
 
 
 def run(arguments: Sequence[str]) -> None:

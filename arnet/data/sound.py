@@ -6,7 +6,7 @@ import wave
 import numpy as np
 
 from arnet.core.errors import ArnetError
-from arnet.data.shards import SOUND, Sample
+from arnet.data.store.shards import SOUND, Sample
 
 RATE = 16_000
 """Values a second."""

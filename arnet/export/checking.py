@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import interpolate
 
 from arnet.core.batch import DecodedBatch, Layout
-from arnet.data.video import Upright
+from arnet.data.video.container import Upright
 from arnet.export.cropping import packing_matrix
 from arnet.export.scorer import Scorer
 from arnet.modules import VideoModule

@@ -2,16 +2,16 @@
 
 from torch import nn
 
-from arnet.data.inputs import Inputs
+from arnet.data.inputs.reading import Inputs
 from arnet.models.front_ends.tvl1 import TvL1
 from arnet.models.fusions import LateFusion
 from arnet.models.network import Network
-from arnet.modules.checkpoint import Origin
+from arnet.modules.checkpoint import CheckpointMetadata
 
 _ONLY_FRAMES = "and an exported model takes only frames"
 
 
-def refusal(network: Network, origin: Origin, inputs: Inputs) -> str | None:
+def refusal(network: Network, origin: CheckpointMetadata, inputs: Inputs) -> str | None:
     """Why `network` cannot be exported, if that is known before trying."""
     if origin.features:
         return f"it reads stored features, {_ONLY_FRAMES}"

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.protocol import Protocol
-from arnet.data.sampling import Sampling
+from arnet.data.video.sampling import Sampling
 from arnet.export.cropping import crops_of
 from arnet.modules import VideoModule
 

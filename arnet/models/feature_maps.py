@@ -17,9 +17,9 @@ from arnet.models.backbones.fusion_cnn import Tower
 from arnet.models.backbones.local_branch import LocalBranchResNet
 from arnet.models.backbones.timm_stages import TimmStages
 from arnet.models.backbones.video_vit import VideoVit
-from arnet.models.grids import Halve
 from arnet.models.heads import Head
 from arnet.models.layers import PoolToGrid
+from arnet.models.ops.grids import Halve
 from arnet.models.streams import FlowGuided
 
 _POOLS = nn.MaxPool2d, Halve, PoolToGrid

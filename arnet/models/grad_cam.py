@@ -16,8 +16,8 @@ from arnet.core.labels import LabelSpace
 from arnet.models.feature_maps import Layer, Survey
 from arnet.models.front_ends import FrontEnd
 from arnet.models.front_ends.compressed import KeyFrames
-from arnet.models.grids import pool_to_bins
 from arnet.models.network import Network
+from arnet.models.ops.grids import pool_to_bins
 
 
 class Heat(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, cast
 import torch
 from torch import Tensor, nn
 
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 Size3 = tuple[int, int, int]
 """Time, height and width."""

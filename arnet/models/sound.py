@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 _FFT, _WINDOW_SECONDS, _HOP_SECONDS = 1024, 0.02, 0.01
 

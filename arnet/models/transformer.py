@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, interpolate, scaled_dot_product_attention
 
 from arnet.models.layers import Size3
-from arnet.models.recomputing import Recomputable
+from arnet.models.ops.recomputing import Recomputable
 
 Gelu = Literal["exact", "tanh"]
 _MOST_PLAIN_TOKENS = 512

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from arnet.models.backbones import Backbone, Inception, ResNet
 from arnet.models.layers import BatchNorm, Conv3d
-from arnet.models.resizing import resize
+from arnet.models.ops.resizing import resize
 
 
 class UNetDecoder(nn.Module):

@@ -19,8 +19,8 @@ from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
-from arnet.data.datamodule import VideoDataModule
-from arnet.data.dataset import Split
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import check_weights
 from arnet.models import Network
 from arnet.models.backbones import Backbone
@@ -126,7 +126,7 @@ class VideoModule(ScoringModule):
         self.linear_probe = linear_probe
         if linear_probe and self.classifies:
             check_linear(self.network, self.objective)
-        self.origin: checkpoint.Origin | None = None
+        self.origin: checkpoint.CheckpointMetadata | None = None
         for layer in untrained(self.modules()):
             watch_loading(layer)
 
@@ -321,7 +321,7 @@ class VideoModule(ScoringModule):
         if "stages" in content:
             self.staging.load_state_dict(content["stages"])
         if self.origin is not None and "arnet" in content:
-            self.origin = self.origin.continuing(checkpoint.Origin.stored_in(content))
+            self.origin = self.origin.continuing(checkpoint.CheckpointMetadata.stored_in(content))
 
     def on_save_checkpoint(self, content: dict[str, Any]) -> None:
         content["new_layers"] = self._new_layers

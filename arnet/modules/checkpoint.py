@@ -12,16 +12,16 @@ from lightning.pytorch.plugins import TorchCheckpointIO
 
 from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write, check_format_version
-from arnet.data.datamodule import VideoDataModule
-from arnet.data.dataset import Description, Split
-from arnet.data.footprints import FOOTPRINT, source_number
-from arnet.data.packing import Features
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.store.dataset import Description, Split
+from arnet.data.store.footprints import FOOTPRINT, source_number
+from arnet.data.store.packing import Features
 
 FORMAT_VERSION = 5
 
 
 @dataclass(frozen=True)
-class Origin:
+class CheckpointMetadata:
     """All that is needed to rebuild a network and to feed it, as plain values.
 
     Args:
@@ -150,7 +150,7 @@ class Origin:
         content["arnet"] = asdict(replace(self, footage={})) | {"footage": footage}
 
 
-def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
+def read_checkpoint(path: Path) -> tuple[CheckpointMetadata, dict[str, Any]]:
     """A checkpoint's origin and whole content. Only tensors and plain values are unpickled."""
     if not path.is_file():
         raise ArnetError(f"The checkpoint {path} {'is not a file' if path.exists() else 'does not exist'}.")
@@ -166,7 +166,7 @@ def read_checkpoint(path: Path) -> tuple[Origin, dict[str, Any]]:
         raise ArnetError(f"The checkpoint {path} is damaged, or holds more than weights and settings.") from error
     check_format_version(path, content.get("format_version"), FORMAT_VERSION)
     try:
-        return Origin.stored_in(content), content
+        return CheckpointMetadata.stored_in(content), content
     except (KeyError, TypeError, AttributeError, ValueError) as error:
         raise ArnetError(f"The checkpoint {path} is damaged: its settings are incomplete.") from error
 
@@ -181,7 +181,7 @@ def _split_with(fingerprint: str, folder: str | None) -> Split | None:
     return None
 
 
-def _add_settings_of_format_2(origin: Origin) -> None:
+def _add_settings_of_format_2(origin: CheckpointMetadata) -> None:
     """State what a run of format 1 did without saying, so that it still resumes as the same run."""
     for data in (origin.data, origin.config["data"]):
         data["balance"] = False
@@ -190,27 +190,27 @@ def _add_settings_of_format_2(origin: Origin) -> None:
         origin.config["model"]["init_args"].setdefault(key, value)
 
 
-def _add_settings_of_format_3(origin: Origin) -> None:
+def _add_settings_of_format_3(origin: CheckpointMetadata) -> None:
     for data in (origin.data, origin.config["data"]):
         data.update(
             fields=None, boxes=0, key_frame=False, bank=None, bank_window=20, snippet_stride=1, whole_segments=False
         )
 
 
-def _add_settings_of_format_4(origin: Origin) -> None:
+def _add_settings_of_format_4(origin: CheckpointMetadata) -> None:
     added = {"skeleton": None, "unlabelled": False, "people": 0, "sound": False}
     for data in filter(None, (origin.data, origin.config.get("data"))):
         data.update(added | {"second_root": None, "second_share": 0.0} | data)
 
 
-def _add_settings_of_format_5(origin: Origin) -> None:
+def _add_settings_of_format_5(origin: CheckpointMetadata) -> None:
     for data in filter(None, (origin.data, origin.config.get("data"))):
         data.update(whole_frame=False, adaptive_stride=False, test_split=None)
     for schedule in filter(None, (origin.config.get("schedule"), origin.config["model"]["init_args"].get("schedule"))):
         schedule.get("init_args", schedule)["batch_scaling"] = "linear"
 
 
-def _with_inherited_leaks(origin: Origin, leaks: list[tuple[str, float, float]]) -> Origin:
+def _with_inherited_leaks(origin: CheckpointMetadata, leaks: list[tuple[str, float, float]]) -> CheckpointMetadata:
     """Of a starting checkpoint's footage, format 4 kept only the spans that its own dataset held out."""
     footprints = np.zeros(len(leaks), FOOTPRINT)
     footprints[["source", "start", "end"]] = [(source_number(digest), start, end) for digest, start, end in leaks]

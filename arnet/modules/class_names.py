@@ -8,7 +8,7 @@ from typing import Any
 
 from arnet.core.errors import ArnetError
 from arnet.core.yaml_text import EXPONENT_FORM
-from arnet.data.dataset import Description
+from arnet.data.store.dataset import Description
 
 _PYTHON_FLOAT = re.compile(r"-?(\d+\.\d+|[\d.]+e[-+]\d+|inf)")
 

@@ -14,11 +14,11 @@ from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.core.recording import Described
-from arnet.data.loader import ClipLoader
-from arnet.data.plan import Step, plan_training
-from arnet.data.splitting import recording_names
+from arnet.data.loading.loader import ClipLoader
+from arnet.data.loading.plan import Step, plan_training
+from arnet.data.pack.splitting import recording_names
 from arnet.modules.base import VideoModule
-from arnet.modules.checkpoint import Origin, read_checkpoint
+from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 from arnet.modules.describing import DescribedSplit, Describer, default_cache_dir
 
 # The least size passes any check of a crop against the packed frames.
@@ -51,7 +51,7 @@ class ClassicalModule(VideoModule):
     def modalities(self) -> tuple[str, ...]:
         return self.network.descriptor.reads
 
-    def start_from(self, source: str | None) -> Origin | None:
+    def start_from(self, source: str | None) -> CheckpointMetadata | None:
         """Give the descriptor the weights of ``--init_from``. Only one that has weights takes that, and it must."""
         descriptor = self.network.descriptor
         if not descriptor.trained_by:

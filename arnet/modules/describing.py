@@ -20,10 +20,10 @@ from arnet.classical.base import Descriptor
 from arnet.core.errors import ArnetError
 from arnet.core.messages import say
 from arnet.core.recording import Described
-from arnet.data.cache import SampleCache
-from arnet.data.dataset import Split
-from arnet.data.shards import Sample
-from arnet.data.whole import read_whole
+from arnet.data.inputs.read_sample import read_whole
+from arnet.data.store.cache import SampleCache
+from arnet.data.store.dataset import Split
+from arnet.data.store.shards import Sample
 from arnet.modules.descriptor_identity import identity_of
 
 _CHECKSUM_BYTES = 4

@@ -14,7 +14,11 @@ import joblib
 import torch
 from torch import nn
 
-_READERS = ("arnet.core.recording", *(f"arnet.data.{name}" for name in ("whole", "decode", "arrays", "boxes")))
+from arnet.core import recording
+from arnet.data.inputs import arrays, boxes, read_sample
+from arnet.data.video import decode
+
+_READERS = tuple(module.__name__ for module in (recording, read_sample, decode, arrays, boxes))
 # Their own text counts, but what they import from arnet is most of it, and decides no value.
 _NOT_FOLLOWED = ("arnet.data.", "arnet.classical.base")
 _OF_ANY_MODULE = frozenset(vars(nn.Module()))

@@ -9,8 +9,8 @@ from torch import Tensor
 
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError
-from arnet.data.boxes import stored_boxes
-from arnet.data.dataset import Split
+from arnet.data.inputs.boxes import stored_boxes
+from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import Evaluation, check_finite
 from arnet.metrics.frame_map import (
     MOST_DETECTIONS,
@@ -20,7 +20,7 @@ from arnet.metrics.frame_map import (
     mark_hits,
 )
 from arnet.metrics.scores import Scores, VideoScores
-from arnet.models.roi import box_iou, is_present
+from arnet.models.ops.roi import box_iou, is_present
 from arnet.modules.base import VideoModule
 from arnet.objectives.actors import EachActor
 

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from arnet.core.errors import ArnetError
-from arnet.data.dataset import SPLITS, Description, Split
-from arnet.data.footprints import FOOTPRINT, is_among
-from arnet.data.recording_mates import RecordingMates
-from arnet.data.remote import Root
-from arnet.modules.checkpoint import Origin
+from arnet.data.store.dataset import SPLITS, Description, Split
+from arnet.data.store.footprints import FOOTPRINT, is_among
+from arnet.data.store.recording_mates import RecordingMates
+from arnet.data.store.remote import Root
+from arnet.modules.checkpoint import CheckpointMetadata
 
 HELD_OUT = ("val", "test")
 
@@ -50,7 +50,7 @@ class Leaks:
         return np.ones_like(self.packed) if is_official else ~self.found
 
 
-def find_leaks(origin: Origin | None, root: Root, split: Split, bank: Path | None = None) -> Leaks:
+def find_leaks(origin: CheckpointMetadata | None, root: Root, split: Split, bank: Path | None = None) -> Leaks:
     """Check a split of `root` against all that is known of a checkpoint's training, and of its features' extractors."""
     leaks = _leaks_of_weights(origin, root, split)
     if check := split.extractor_check():
@@ -65,7 +65,7 @@ def find_leaks(origin: Origin | None, root: Root, split: Split, bank: Path | Non
     return leaks
 
 
-def _leaks_of_weights(origin: Origin | None, root: Root, split: Split) -> Leaks:
+def _leaks_of_weights(origin: CheckpointMetadata | None, root: Root, split: Split) -> Leaks:
     description = split.description
     packed = split.leaked()
     # Packing has compared this split with its own training split, by whole signatures.
@@ -89,7 +89,7 @@ def _leaks_of_weights(origin: Origin | None, root: Root, split: Split) -> Leaks:
     return Leaks(packed, learned & ~packed, unchecked, description.benchmark is not None)
 
 
-def held_out_and_seen(origin: Origin, root: Root) -> list[str]:
+def held_out_and_seen(origin: CheckpointMetadata, root: Root) -> list[str]:
     """The names of the held-out videos that the weights have met, apart from packing's own leaks."""
     return [
         split.video_names[place]
@@ -98,7 +98,7 @@ def held_out_and_seen(origin: Origin, root: Root) -> list[str]:
     ]
 
 
-def inheriting(origin: Origin, start: Origin, source: str) -> Origin:
+def inheriting(origin: CheckpointMetadata, start: CheckpointMetadata, source: str) -> CheckpointMetadata:
     """`origin`, for weights that start from, or are taught by, those of `start`, which came from `source`."""
     footage, is_whole = start.known_footage(apart_from=origin.dataset_fingerprint)  # which training adds
     return replace(
@@ -124,7 +124,7 @@ def digest_of_start(source: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _why_unchecked(origin: Origin, benchmark: str | None, is_whole: bool) -> str | None:
+def _why_unchecked(origin: CheckpointMetadata, benchmark: str | None, is_whole: bool) -> str | None:
     if benchmark in origin.pretrained_on:
         return f"The weights were pre-trained on this benchmark, {benchmark}, and do not list those videos"
     # The versions of a benchmark, such as Kinetics-400 and -700, share videos across their splits.

@@ -13,14 +13,14 @@ from torch import Tensor, nn
 from arnet.core.errors import ArnetError, first_line, listed
 from arnet.core.messages import say
 from arnet.core.parser import Parser
-from arnet.data.datamodule import VideoDataModule
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.models.backbones import Backbone
 from arnet.models.backbones.slots import Inserts
 from arnet.models.front_ends import Rgb
 from arnet.models.front_ends.flow import FlowFields, FlowStack
 from arnet.models.heads import Head
 from arnet.modules.base import VideoModule
-from arnet.modules.checkpoint import Origin, read_checkpoint
+from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 from arnet.modules.class_names import restore_class_names
 
 _TRUSTED = [f"arnet.{name}" for name in ("models", "modules", "objectives", "augment", "classical")]
@@ -95,13 +95,13 @@ def _only_importing(trust: Sequence[str]) -> Iterator[None]:
         parsing_settings.update(before)
 
 
-def is_pretext(origin: Origin) -> bool:
+def is_pretext(origin: CheckpointMetadata) -> bool:
     """Whether a checkpoint's network has no classifier, which is told without building it."""
     head = (origin.config["model"]["init_args"]["network"].get("init_args") or {}).get("head")
     return isinstance(head, dict) and head.get("class_path") in _FEATURES
 
 
-def start_from_checkpoint(module: VideoModule, path: Path) -> Origin:
+def start_from_checkpoint(module: VideoModule, path: Path) -> CheckpointMetadata:
     """Start `module` from the weights of a file that ``arnet fit`` wrote, and give that file's origin."""
     origin, content = read_checkpoint(path)
     restore_class_names(origin.config, module.labels.classes)
@@ -124,7 +124,7 @@ def _check_front_end(module: VideoModule, stored: dict[str, Any] | None, path: P
         raise ArnetError(f"The checkpoint {path} reads a {learned} front end, not a {type(front_end).__name__}.")
 
 
-def _copy_trained(module: VideoModule, origin: Origin, stored: dict[str, Tensor], path: Path) -> None:
+def _copy_trained(module: VideoModule, origin: CheckpointMetadata, stored: dict[str, Tensor], path: Path) -> None:
     arguments = origin.config["model"]["init_args"]
     start_from_weights(module, stored, arguments["classes"], str(path))
 

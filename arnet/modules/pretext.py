@@ -11,8 +11,8 @@ from torch.utils._pytree import tree_map
 
 from arnet.core.batch import Batch, BatchWithExtras
 from arnet.core.errors import ArnetError
-from arnet.data.dataset import Split
-from arnet.data.plan import Step
+from arnet.data.loading.plan import Step
+from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import check_finite
 from arnet.models import Stream
 from arnet.models.heads import Features
@@ -100,7 +100,7 @@ class PretextModule(VideoModule):
     def validation_step(self, batch: Batch, batch_idx: int) -> None:
         views, sums = len(batch.clips) // len(batch.positions), []
         for place, position in enumerate(batch.positions.tolist()):
-            with self.exactly(), torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
+            with self.full_precision(), torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
                 torch.manual_seed(position)
                 outcomes = self._ask(_video(batch, place, views), position)
             counted = outcomes.pop(ANSWERABLE, torch.ones(views, device=self.device)).bool()

@@ -15,13 +15,13 @@ from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import Average
 from arnet.core.scoring import Scoring
-from arnet.data.datamodule import VideoDataModule
-from arnet.data.dataset import Split
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import Evaluation, evaluate, metric_names
 from arnet.metrics.scores import Scores, VideoScores
 from arnet.models import Network, cost
 from arnet.models.selectors.base import Selector
-from arnet.modules.checkpoint import Origin
+from arnet.modules.checkpoint import CheckpointMetadata
 from arnet.modules.leaks import Leaks, find_leaks
 from arnet.objectives import Supervised
 
@@ -36,7 +36,7 @@ class ScoringModule(LightningModule):
 
     network: Network
     labels: LabelSpace
-    origin: Origin | None
+    origin: CheckpointMetadata | None
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class ScoringModule(LightningModule):
         return self.combine_views(self.view_logits(batch), self.data.protocol.average)
 
     @contextmanager
-    def exactly(self) -> Iterator[None]:
+    def full_precision(self) -> Iterator[None]:
         """Mixed precision in ``fit`` is asked for training; its validation stays exact."""
         in_fit = self.trainer.state.fn == TrainerFn.FITTING
         with _without_tf32(), torch.autocast(self.device.type, enabled=False) if in_fit else nullcontext():
@@ -69,7 +69,7 @@ class ScoringModule(LightningModule):
 
     def view_logits(self, batch: Batch) -> Tensor:
         """``(videos, views, classes)``, as evidence about the video itself even where a view is mirrored."""
-        with self.exactly():
+        with self.full_precision():
             size = self.data.batch_size
             parts = (_part(batch, slice(start, start + size)) for start in range(0, len(batch.clips), size))
             logits = torch.cat([self(clips, **extras) for clips, extras in parts])

@@ -9,7 +9,7 @@ from torch.optim import Adam, Optimizer
 
 from arnet.core.errors import ArnetError
 from arnet.models.inserts.trajectory import TrajectoryConv
-from arnet.models.recomputing import Recomputable
+from arnet.models.ops.recomputing import Recomputable
 from arnet.modules.freezing import backbones
 
 HALVES = {"bf16-mixed": torch.bfloat16, "16-mixed": torch.float16}

@@ -9,7 +9,7 @@ from timm.layers import BatchNormAct2d
 from torch import Tensor, nn
 from torch.nn.modules.batchnorm import _BatchNorm
 
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.errors import ArnetError
 from arnet.models.layers import BatchNorm
 
@@ -57,7 +57,7 @@ def _normalise(layer: _BatchNorm, features: Tensor) -> Tensor:
         return type(layer).forward(layer, features)
     values = features.float().movedim(1, -1)  # (..., channels)
     rows = values.flatten(0, -2)
-    sums = _SumOverRanks.apply(torch.cat([rows.sum(0), beside(rows, [len(rows)])]))
+    sums = _SumOverRanks.apply(torch.cat([rows.sum(0), tensor_like(rows, [len(rows)])]))
     count = sums[-1].detach()
     mean = sums[:-1] / count
     variance = _SumOverRanks.apply((rows - mean).square().sum(0)) / count

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.batch import Batch
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.errors import ArnetError
 from arnet.models import Network, Stream
 from arnet.models.skeletons.as_gcn import AsGcn, PosePredictor
@@ -95,7 +95,7 @@ class LinksThenActions(Supervised):
         drawn = functional.gumbel_softmax(logits, self.temperature)[..., 1:]
         # Moves are predicted in deviations, which keeps the gradient in a range that SGD can follow.
         errors = decoder(poses[:, :-1], drawn).float() - poses.diff(dim=1) / self.deviation
-        prior = beside(logits, [math.log(self.no_link)] + [math.log((1 - self.no_link) / types)] * types)
+        prior = tensor_like(logits, [math.log(self.no_link)] + [math.log((1 - self.no_link) / types)] * types)
         divergence = to_others(logits.softmax(3) * (logits.log_softmax(3) - prior)).sum((1, 2, 3))
         return {
             "loss_next_pose": _mean_of_present(errors.square() / 2, poses),

@@ -4,7 +4,7 @@ from torch import Tensor
 
 from arnet.core.batch import Batch
 from arnet.models import Network
-from arnet.models.roi import is_present
+from arnet.models.ops.roi import is_present
 from arnet.objectives.supervised import Supervised
 
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.batch import Batch
-from arnet.core.devices import sent
+from arnet.core.devices import to_device_async
 from arnet.core.errors import ArnetError
 from arnet.models import Network
 from arnet.models.streams.banked import BankedStream
@@ -54,7 +54,7 @@ class BankStages(Supervised):
         # The teacher will describe every snippet, so it learns from all places and not from the middle alone.
         snippets = network.snippets(batch.clips)
         videos, count = snippets.shape[:2]
-        places = sent(torch.randint(count, (videos,)), snippets)
+        places = to_device_async(torch.randint(count, (videos,)), snippets)
         logits = network.teacher(snippets[torch.arange(videos, device=places.device), places])
         return {"loss": self.loss(logits, batch.labels, network.labels)}
 

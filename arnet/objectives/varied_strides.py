@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from arnet.core.batch import Batch
-from arnet.core.devices import sent
+from arnet.core.devices import to_device_async
 from arnet.core.errors import ArnetError
 from arnet.models import Network
 from arnet.models.front_ends.base import snippets
@@ -35,7 +35,7 @@ class VariedStrides(SeparateStreams):
             raise ArnetError(f"Training draws {self.steps} snippets from a clip: set --data.frames to at least that.")
         stride = 1 + torch.randint((length - 1) // (self.steps - 1), (videos, 1))
         start = (torch.rand(videos, 1) * (length - stride * (self.steps - 1))).long()
-        places = sent(start + stride * torch.arange(self.steps), runs)
+        places = to_device_async(start + stride * torch.arange(self.steps), runs)
         chosen = runs[torch.arange(videos, device=runs.device)[:, None], places]
         return chosen.transpose(1, 2).flatten(2, 3)
 

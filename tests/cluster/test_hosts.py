@@ -6,9 +6,9 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from helpers import NO_WANDB, REPOSITORY, assert_same_run, fit_arguments, last, read_csv, read_json, score
 
 import arnet
+from tests.support.helpers import NO_WANDB, REPOSITORY, assert_same_run, fit_arguments, last, read_csv, read_json, score
 
 pytestmark = pytest.mark.cluster
 
@@ -53,7 +53,7 @@ def on_both(hosts, *arguments):
 
 def test_two_hosts_reach_the_same_weights_from_a_server_that_drops_connections(hosts, toy, tmp_path):
     flags = ("--data.batch_size", 4, "--data.num_workers", 1, "--model.network.head.dropout", 0.5, *NO_WANDB)
-    command = [*hosts[1], sys.executable, REPOSITORY / "tests/faults.py", toy, ADDRESSES[1], "2500"]
+    command = [*hosts[1], sys.executable, REPOSITORY / "tests/support/faults.py", toy, ADDRESSES[1], "2500"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as server:
         url = server.stdout.readline().strip()
         on_both(hosts, *fit_arguments(url, "remote", *flags, epochs=3))

@@ -11,7 +11,8 @@ import time
 from contextlib import contextmanager, suppress
 
 import pytest
-from helpers import NO_WANDB, assert_same_run, fit_arguments, free_port, last, ok, refused, spawn
+
+from tests.support.helpers import NO_WANDB, assert_same_run, fit_arguments, free_port, last, ok, refused, spawn
 
 pytestmark = pytest.mark.cluster
 

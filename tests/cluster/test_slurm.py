@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from helpers import ARNET, NO_WANDB, digests, fit_arguments, last, ok, read_csv, read_json, run, weights
+
+from tests.support.helpers import ARNET, NO_WANDB, digests, fit_arguments, last, ok, read_csv, read_json, run, weights
 
 pytestmark = pytest.mark.cluster
 
@@ -189,7 +190,7 @@ def test_one_task_where_two_devices_are_asked_stops_at_once(slurm, toy):
 OWN_SHARE = """
 import os, torch
 from lightning import Trainer
-from arnet.commands.launch import Launch
+from arnet.config.launch import Launch
 from arnet.core.machine import cores_for_each
 torch.cuda.device_count = lambda: len(os.environ["CUDA_VISIBLE_DEVICES"].split(","))
 launch = Launch.detect()

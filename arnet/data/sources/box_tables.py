@@ -11,11 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arnet.core.errors import ArnetError, listed
-from arnet.data.benchmarks.cutting import duration_of
-from arnet.data.benchmarks.videos import stem_of
-from arnet.data.boxes import REACH, dump_boxes
-from arnet.data.footage import Span, without_span
-from arnet.data.playback import play
+from arnet.data.inputs.boxes import REACH, dump_boxes
+from arnet.data.sources.benchmarks.cutting import duration_of
+from arnet.data.sources.benchmarks.videos import stem_of
 from arnet.data.sources.cells import read_time, shows_decimal_commas
 from arnet.data.sources.columns import ManifestOptions, heading
 from arnet.data.sources.finder import Finder, folded, tidy_path
@@ -23,7 +21,9 @@ from arnet.data.sources.listing import Entry, Listing
 from arnet.data.sources.manifest import is_decoration
 from arnet.data.sources.tables import Table, read_tables
 from arnet.data.sources.time_units import time_unit
-from arnet.data.video import UnusableVideoError, Upright
+from arnet.data.video.container import UnusableVideoError, Upright
+from arnet.data.video.footage import Span, without_span
+from arnet.data.video.playback import play
 
 _HEADINGS = {
     "video": "path|(video|file|clip)(id|name|path|file)?",

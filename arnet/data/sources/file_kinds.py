@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from arnet.data.footage import IMAGE_SUFFIXES, Footage
-from arnet.data.playback import refuse_plain_faults
-from arnet.data.video import UnusableVideoError, open_video
+from arnet.data.video.container import UnusableVideoError, open_video
+from arnet.data.video.footage import IMAGE_SUFFIXES, Footage
+from arnet.data.video.playback import refuse_plain_faults
 
 # What Windows, macOS, Linux, Synology, QNAP and NetApp keep among a user's files. Their bins hold deleted videos.
 _SYSTEM_NAMES = re.compile(

@@ -7,9 +7,9 @@ from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 from arnet.data.sources.file_kinds import walk
-from arnet.data.video import UnusableVideoError
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 
 
 class NameIndex(NamedTuple):

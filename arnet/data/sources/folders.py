@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed
-from arnet.data.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 from arnet.data.sources.file_kinds import is_companion, is_visible, playable, walk
 from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, split_named_in
 from arnet.data.sources.split_folders import IF_CLASSES, is_unlabelled, top_splits
 from arnet.data.sources.split_names import mentions, with_given_splits
+from arnet.data.video.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from arnet.core.errors import ArnetError, listed
-from arnet.data.footage import Footage
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.file_kinds import is_visible
 from arnet.data.sources.finder import Finder
@@ -18,6 +17,7 @@ from arnet.data.sources.manifest import read_manifests
 from arnet.data.sources.other_forms import MANIFEST_TO_WRITE, OtherFormError, head_of, refuse_other_form
 from arnet.data.sources.split_columns import is_split_heading
 from arnet.data.sources.split_names import VAGUE_SPLITS, split_called, split_in
+from arnet.data.video.footage import Footage
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet")
 _MAYBE_TABLE_SUFFIXES = (".txt", ".list", ".lst", ".json", ".yaml", ".yml")

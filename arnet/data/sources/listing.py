@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arnet.core.errors import ArnetError, did_you_mean
 from arnet.core.recording import Modality
-from arnet.data.footage import Footage, Span
+from arnet.data.video.footage import Footage, Span
 
 UNLABELLED = "unlabelled"
 SPLIT_NAMES = {
@@ -33,7 +33,7 @@ class Entry:
         span: The part of the footage to take, if not all.
         group: Samples of one group stay on one side of a split that arnet makes.
         subsets: The parts of its split that a benchmark also scores alone, such as ``unseen``.
-        boxes: Its annotated boxes, in the form that :mod:`arnet.data.boxes` reads.
+        boxes: Its annotated boxes, in the form that :mod:`arnet.data.inputs.boxes` reads.
     """
 
     footage: Footage

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from arnet.core.errors import ArnetError
 from arnet.core.recording import Modality
-from arnet.data.footage import VIDEO_SUFFIXES
-from arnet.data.lossless.base import ArrayFootage
-from arnet.data.lossless.finding import ENDINGS, FORMS, array_footage, mentions_keypoints, samples_in
-from arnet.data.lossless.keypoints import OPENPOSE_FILE
-from arnet.data.lossless.pictures import look_of
 from arnet.data.sources.folders import Tree
 from arnet.data.sources.listing import Listing
-from arnet.data.video import UnusableVideoError
+from arnet.data.sources.lossless.base import ArrayFootage
+from arnet.data.sources.lossless.finding import ENDINGS, FORMS, array_footage, mentions_keypoints, samples_in
+from arnet.data.sources.lossless.keypoints import OPENPOSE_FILE
+from arnet.data.sources.lossless.pictures import look_of
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.footage import VIDEO_SUFFIXES
 
 IN_FRAMES: tuple[Modality, ...] = ("depth", "silhouette")
 """What folders of frames can be taken for, besides video."""

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arnet.core.errors import ArnetError
-from arnet.data.index import Profile
 from arnet.data.sources.listing import Entry
+from arnet.data.store.index import Profile
 
 _NEARLY_ALL = 0.9
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from arnet.core.errors import ArnetError
-from arnet.data.footage import VIDEO_SUFFIXES
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.finder import Finder, tidy_path
 from arnet.data.sources.listing import tidy
 from arnet.data.sources.split_names import split_called
+from arnet.data.video.footage import VIDEO_SUFFIXES
 
 _VIDEO_LINE = re.compile(rf'(?i)"?(.*(?:{"|".join(map(re.escape, VIDEO_SUFFIXES))}))"?(?:\s+(.*))?')
 _NUMBERS = re.compile(r"-?\d+([\s,]+\d+)*")

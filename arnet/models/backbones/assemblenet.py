@@ -14,7 +14,7 @@ from arnet.models.backbones.assembly_graph import LEVELS, Node, check_graph
 from arnet.models.backbones.base import Backbone
 from arnet.models.layers import NO_STRIDE, BatchNorm, per_frame
 from arnet.models.operators import Conv
-from arnet.models.recomputing import Recomputable
+from arnet.models.ops.recomputing import Recomputable
 
 _MODULES = {26: (2, 2, 2, 2), 50: (3, 4, 6, 3), 101: (3, 4, 23, 3)}
 _HALF = (1, 2, 2)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from arnet.models.backbones.residual import ResidualBlock
 from arnet.models.backbones.resnet import ResNet
 from arnet.models.backbones.slots import Inserts
-from arnet.models.two_paths import join_paths
+from arnet.models.ops.two_paths import join_paths
 
 _LOWEST_RANK = 4
 

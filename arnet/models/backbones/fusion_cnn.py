@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from arnet.core.errors import ArnetError
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.plain_layers import FullyConnected, rectified
-from arnet.models.grids import Halve
 from arnet.models.layers import Conv3d, per_frame
+from arnet.models.ops.grids import Halve
 
 _FUSED_FRAMES = 10
 # The temporal extent and stride of the first three convolutions.

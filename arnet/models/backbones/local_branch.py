@@ -10,8 +10,8 @@ from arnet.models.backbones.resnet import ResNet
 from arnet.models.backbones.slots import Inserts
 from arnet.models.layers import NO_STRIDE, BatchNorm
 from arnet.models.operators import Conv
-from arnet.models.resizing import resize
-from arnet.models.two_paths import join_paths
+from arnet.models.ops.resizing import resize
+from arnet.models.ops.two_paths import join_paths
 
 
 class LocalBranchResNet(ResNet):

@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.plain_layers import FullyConnected, rectified
-from arnet.models.grids import Halve
 from arnet.models.layers import Conv3d, Size3
+from arnet.models.ops.grids import Halve
 
 
 class Plain3d(Backbone):

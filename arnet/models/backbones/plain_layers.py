@@ -6,8 +6,8 @@ from math import prod
 
 from torch import Tensor, nn
 
-from arnet.models.grids import pool_to_bins
 from arnet.models.layers import Size3
+from arnet.models.ops.grids import pool_to_bins
 
 
 def rectified(layer: nn.Conv3d | nn.Linear) -> nn.Sequential:

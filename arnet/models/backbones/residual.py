@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from arnet.models.backbones.slots import Site, Target
 from arnet.models.layers import NO_STRIDE, BatchNorm, Size3
 from arnet.models.operators import Conv
-from arnet.models.recomputing import Recomputable
+from arnet.models.ops.recomputing import Recomputable
 
 
 def norm_after(conv: nn.Module, channels: int) -> nn.Module:

@@ -8,8 +8,8 @@ import torch
 from torch import Tensor
 
 from arnet.models.backbones.base import Backbone
-from arnet.models.grids import pool_to_bins
 from arnet.models.layers import Size3
+from arnet.models.ops.grids import pool_to_bins
 
 
 class ShotPyramids(Backbone):

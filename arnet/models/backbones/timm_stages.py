@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.timm_frames import TimmFrames, create_timm_model
-from arnet.models.grids import pool_to_bins
+from arnet.models.ops.grids import pool_to_bins
 
 
 class TimmStages(Backbone):

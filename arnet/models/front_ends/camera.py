@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 _SAMPLES_A_SIDE, _ROUNDS = 24, 10
 # In pixels: flow is never known better than this, so a perfect fit must not reject everything else.

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.errors import ArnetError
-from arnet.models.warping import warp
+from arnet.models.ops.warping import warp
 
 _LEVELS = 4
 

@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arnet.models.precision import without_autocast
-from arnet.models.primal_dual import COUPLING, DATA_WEIGHT, TIME_STEP, Differences, iterate, slopes
-from arnet.models.warping import warp_with_edges
+from arnet.models.ops.precision import without_autocast
+from arnet.models.ops.primal_dual import COUPLING, DATA_WEIGHT, TIME_STEP, Differences, iterate, slopes
+from arnet.models.ops.warping import warp_with_edges
 
 SMALLEST_SIDE = 8
 

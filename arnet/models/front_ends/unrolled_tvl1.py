@@ -6,12 +6,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arnet.models.chunks import in_chunks
 from arnet.models.front_ends.base import FrontEnd, snippets
 from arnet.models.front_ends.tvl1 import grey_levels, resize_flow
-from arnet.models.precision import without_autocast
-from arnet.models.primal_dual import DATA_WEIGHT, Differences, LearnedDifferences, iterate, slopes, stretch_levels
-from arnet.models.warping import warp
+from arnet.models.ops.chunks import in_chunks
+from arnet.models.ops.precision import without_autocast
+from arnet.models.ops.primal_dual import DATA_WEIGHT, Differences, LearnedDifferences, iterate, slopes, stretch_levels
+from arnet.models.ops.warping import warp
 
 # Back-propagation keeps about 100 bytes for each pixel and iteration, so larger batches are recomputed in parts.
 _PIXELS_AT_ONCE = 2**19

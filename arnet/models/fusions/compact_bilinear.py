@@ -9,7 +9,7 @@ from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.models.heads import Head
 from arnet.models.network import Network, Stream
-from arnet.models.sketches import CompactBilinear, normalise
+from arnet.models.ops.sketches import CompactBilinear, normalise
 
 
 class BilinearPyramid(Network):

@@ -7,9 +7,9 @@ from torch import Tensor, nn
 
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones import TimmFrames
-from arnet.models.grids import Halve
 from arnet.models.layers import Conv3d
 from arnet.models.network import Network, Stream
+from arnet.models.ops.grids import Halve
 
 
 class ConvFusion(Network):

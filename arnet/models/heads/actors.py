@@ -6,7 +6,7 @@ from torch import Tensor
 
 from arnet.core.errors import ArnetError
 from arnet.models.heads.base import Head
-from arnet.models.roi import roi_align
+from arnet.models.ops.roi import roi_align
 
 
 class RoiHead(Head):

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from arnet.models.heads.vlad import intra_normalised
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 Encoding = Literal["vlad", "rvlad", "fisher", "words"]
 

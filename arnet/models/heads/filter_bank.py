@@ -5,7 +5,7 @@ from typing import Any
 from torch import Tensor
 
 from arnet.models.heads.base import Head
-from arnet.models.two_paths import split_paths
+from arnet.models.ops.two_paths import split_paths
 
 
 class FilterBank(Head):

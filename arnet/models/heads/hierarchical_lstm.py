@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from arnet.models.heads.base import Head
 from arnet.models.heads.lstm import LstmStack
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 
 class HierarchicalLstm(Head):

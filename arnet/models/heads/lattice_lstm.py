@@ -5,9 +5,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.models.grids import pool_to_bins
 from arnet.models.heads.base import Head
 from arnet.models.layers import BatchNorm
+from arnet.models.ops.grids import pool_to_bins
 
 
 class LocallyConnected(nn.Module):

@@ -9,7 +9,7 @@ from torch.nn.functional import normalize
 from arnet.models.heads.base import Head
 from arnet.models.heads.clusters import ClusterPooling, Encoding
 from arnet.models.layers import VideoNorm
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 
 class ContextGate(nn.Module):

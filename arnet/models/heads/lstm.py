@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.models.heads.base import Head
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 
 class LstmStack(nn.LSTM):

@@ -7,8 +7,8 @@ from torch import Tensor
 
 from arnet.models.heads.base import Head
 from arnet.models.heads.pooling import GlobalPool
-from arnet.models.sketches import CompactBilinear, normalise
-from arnet.models.two_paths import split_paths
+from arnet.models.ops.sketches import CompactBilinear, normalise
+from arnet.models.ops.two_paths import split_paths
 
 
 class PathKernel(Head):

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.models.heads.base import Head
-from arnet.models.roi import box_iou, is_present, roi_align
+from arnet.models.ops.roi import box_iou, is_present, roi_align
 
 
 def overlap_graphs(boxes: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.errors import ArnetError
 from arnet.models.heads.base import Head
 
@@ -71,6 +71,6 @@ class TemporalRelations(Head):
         vectors = self.embed(self.dropout(features.mean((3, 4)).mT)).relu()
         hidden = []
         for size, relation in enumerate(self.relations, 2):
-            subsets = vectors[:, beside(vectors, self.choose(size), torch.long)]  # (batch, subsets, size, width)
+            subsets = vectors[:, tensor_like(vectors, self.choose(size), torch.long)]  # (batch, subsets, size, width)
             hidden.append(relation(subsets.flatten(2)).relu().sum(1))
         return self.classifier(torch.cat(hidden, 1))

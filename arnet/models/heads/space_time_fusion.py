@@ -5,10 +5,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.models.grids import pool_to_bins
 from arnet.models.heads.base import Head
 from arnet.models.layers import BatchNorm
 from arnet.models.operators import Conv
+from arnet.models.ops.grids import pool_to_bins
 
 
 class SpaceTimeFusion(Head):

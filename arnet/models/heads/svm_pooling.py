@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, pad
 
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.models.heads.base import Head
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 _COST_MULTIPLES = (1.0, 10.0, 100.0, 1000.0)
 _NEWTON_STEPS = 10
@@ -65,7 +65,7 @@ class SvmPooling(Head):
 
     def _choose(self, gram: Tensor, frames: int) -> tuple[Tensor, Tensor]:
         """Each clip's lowest cost that meets eta, or else the highest, and the support vectors at that cost."""
-        costs = self.cost * beside(gram, _COST_MULTIPLES)
+        costs = self.cost * tensor_like(gram, _COST_MULTIPLES)
         grams = gram[:, None]  # (batch, costs, points, points)
         margins = gram.new_zeros(gram.shape[0], len(costs), gram.shape[1])
         for _ in range(_NEWTON_STEPS):

@@ -8,7 +8,7 @@ from torch.nn.functional import linear, normalize, one_hot
 
 from arnet.models.heads.base import Head
 from arnet.models.heads.data_started import DataStartedHead
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 
 def intra_normalised(sums: Tensor) -> Tensor:

@@ -2,8 +2,8 @@
 
 from torch import Tensor, nn
 
-from arnet.models.grids import pool_to_bins
 from arnet.models.inserts.positions import narrowed
+from arnet.models.ops.grids import pool_to_bins
 
 _NARROWEST = 8
 

@@ -10,8 +10,8 @@ from arnet.core.errors import ArnetError
 from arnet.models.inserts.positions import ToClip, narrowed, positions
 from arnet.models.layers import BatchNorm
 from arnet.models.operators import Conv
-from arnet.models.precision import without_autocast
-from arnet.models.resizing import resize
+from arnet.models.ops.precision import without_autocast
+from arnet.models.ops.resizing import resize
 
 
 @torch.no_grad()

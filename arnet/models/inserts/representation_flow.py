@@ -6,12 +6,12 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.devices import beside
+from arnet.core.devices import tensor_like
 from arnet.core.errors import ArnetError
 from arnet.models.layers import BatchNorm
 from arnet.models.operators import Conv
-from arnet.models.precision import without_autocast
-from arnet.models.primal_dual import (
+from arnet.models.ops.precision import without_autocast
+from arnet.models.ops.primal_dual import (
     COUPLING,
     DATA_WEIGHT,
     TIME_STEP,
@@ -46,7 +46,7 @@ class FeatureFlow(nn.Module):
 
     def settings(self) -> tuple[Tensor, ...]:
         """Lambda, theta and tau. The iteration divides by the first two, so all are kept positive."""
-        start = beside(self.change, [DATA_WEIGHT, COUPLING, TIME_STEP])
+        start = tensor_like(self.change, [DATA_WEIGHT, COUPLING, TIME_STEP])
         return (start + _PACE * self.change).clamp(min=1e-3).unbind()
 
     def forward(self, features: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from torch.nn import functional
 from arnet.core.errors import ArnetError
 from arnet.models.inserts.temporal_conv import TemporalConv
 from arnet.models.layers import per_frame
-from arnet.models.warping import warp
+from arnet.models.ops.warping import warp
 
 
 class TrajectoryConv(TemporalConv):

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 
 from arnet.models.layers import Size3, per_frame
 from arnet.models.operators.base import Composite
-from arnet.models.warping import warp
+from arnet.models.ops.warping import warp
 
 
 class LocallyDeformable(Composite):

@@ -7,17 +7,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arnet.core.devices import sent
+from arnet.core.devices import to_device_async
 from arnet.core.errors import ArnetError
 from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones import Backbone
-from arnet.models.chunks import in_chunks
 from arnet.models.front_ends.base import snippets
 from arnet.models.front_ends.rgb import Rgb
 from arnet.models.network import Network, Stream
+from arnet.models.ops.chunks import in_chunks
+from arnet.models.ops.symbolic import is_symbolic
 from arnet.models.selectors.base import Selector
-from arnet.models.symbolic import is_symbolic
 
 
 def spaced(videos: int, length: int, count: int, at_random: bool = False) -> Tensor:
@@ -29,7 +29,9 @@ def spaced(videos: int, length: int, count: int, at_random: bool = False) -> Ten
 
 def take(candidates: Tensor, places: Tensor) -> Tensor:
     """Each video's own ``(videos, count)`` places among its ``(videos, length, ...)`` candidates."""
-    return candidates[torch.arange(places.shape[0], device=candidates.device)[:, None], sent(places, candidates)]
+    return candidates[
+        torch.arange(places.shape[0], device=candidates.device)[:, None], to_device_async(places, candidates)
+    ]
 
 
 class CostlySelector(Selector):

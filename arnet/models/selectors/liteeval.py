@@ -10,9 +10,9 @@ from torch.nn import functional
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones import Backbone
 from arnet.models.heads import Head
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
+from arnet.models.ops.symbolic import is_symbolic
 from arnet.models.selectors.costly import CostlySelector, Glance
-from arnet.models.symbolic import is_symbolic
 
 
 class LiteEval(CostlySelector):

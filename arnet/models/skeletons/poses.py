@@ -11,7 +11,7 @@ from arnet.core.devices import at_places
 from arnet.core.errors import ArnetError
 from arnet.core.skeletons import Skeleton
 from arnet.models.front_ends import FrontEnd
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 Signal = Literal["joint", "bone", "joint_motion", "bone_motion"]
 """Positions, or vectors from each joint's parent; or how either changes by the next frame."""

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.skeletons import Skeleton
-from arnet.models.recomputing import Recomputable
+from arnet.models.ops.recomputing import Recomputable
 from arnet.models.skeletons.base import Norm, SkeletonBackbone, layout, shortcut
 
 

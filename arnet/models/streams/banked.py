@@ -10,8 +10,8 @@ from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.models.heads import Head
 from arnet.models.network import Network, Stream
-from arnet.models.roi import is_present, roi_align
-from arnet.models.symbolic import is_symbolic
+from arnet.models.ops.roi import is_present, roi_align
+from arnet.models.ops.symbolic import is_symbolic
 
 
 class BankedStream(Stream):

@@ -6,10 +6,10 @@ from torch import Tensor
 
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones.stored import StoredFeatures
-from arnet.models.chunks import in_chunks
 from arnet.models.front_ends.base import snippets
 from arnet.models.layers import PoolToGrid
 from arnet.models.network import Stream
+from arnet.models.ops.chunks import in_chunks
 
 
 class LongStream(Stream):

@@ -9,7 +9,7 @@ from arnet.core.devices import at_places
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.models.network import Stream
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 _GRID = 12
 _ANCHOR_SIDES = (3, 5)

@@ -9,10 +9,10 @@ from torch import Tensor
 from arnet.core.errors import ArnetError
 from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
-from arnet.models.chunks import in_chunks
 from arnet.models.heads.clip_selection import SoftSelection
 from arnet.models.heads.pooling import SegmentConsensus
 from arnet.models.network import Stream
+from arnet.models.ops.chunks import in_chunks
 from arnet.models.shots import clips_within_shots, shot_starts
 
 

@@ -10,7 +10,7 @@ from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError
 from arnet.core.inputs import RGB
 from arnet.models import Stream
-from arnet.models.grids import pool_to_bins
+from arnet.models.ops.grids import pool_to_bins
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext, repeated_frames
 from arnet.objectives.pretext.borders import without_borders
 

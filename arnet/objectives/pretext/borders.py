@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 # Compression leaves bars a little above black, and colour augmentation lifts them further.
 _BLACK = 0.12

@@ -11,7 +11,7 @@ from arnet.models import Stream
 from arnet.models.backbones.plain_layers import rectified
 from arnet.models.front_ends.base import snippets
 from arnet.models.layers import BatchNorm, Conv3d
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext
 
 # That of rounding to a whole index. A certain answer has no variance, which the loss divides by.

@@ -10,8 +10,8 @@ from arnet.core.batch import Batch
 from arnet.core.inputs import RGB
 from arnet.models import Stream
 from arnet.models.front_ends import FlowFields
-from arnet.models.grids import pool_to_bins
 from arnet.models.layers import Size3
+from arnet.models.ops.grids import pool_to_bins
 from arnet.objectives.pretext.base import Pretext
 from arnet.objectives.pretext.batch_mates import of_another_video
 from arnet.objectives.pretext.statistics import (

@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor
 
-from arnet.models.precision import without_autocast
+from arnet.models.ops.precision import without_autocast
 
 MOTION_CHOICES = (16, 8, 16, 8, 4, 8, 4, 8, 8, 8, 8, 8)
 """How many values each motion label can take, apart from the two frame numbers."""

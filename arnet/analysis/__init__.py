@@ -1,0 +1,1 @@
+"""What a network costs, what limits its training, and what it looks at."""

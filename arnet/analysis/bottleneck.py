@@ -1,0 +1,172 @@
+"""What limits training: storage, decoding, augmentation or the model."""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import cycle, islice
+from time import perf_counter
+from typing import Any
+
+import torch
+
+from arnet.core.machine import cores_for_each
+from arnet.core.protocol import short_side_for
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.loading.plan import Step
+from arnet.data.store.remote import Url
+from arnet.modules import VideoModule
+from arnet.modules.optimisation import parameter_groups
+from arnet.modules.speed import HALVES, default_precision, fuse
+
+_WARM_UP, _FEWEST, _MOST, _SECONDS = 2, 2, 20, 10.0
+"""Batches that are not counted, batches that are, and the time after which no more are started."""
+_CPU_PIXELS = 1_700_000
+"""In a batch on a CPU, where a GPU's batch might fill the memory and would take no less time for each clip."""
+
+
+@dataclass
+class Timings:
+    """Milliseconds for each clip. Storage and decoding are those of one worker."""
+
+    storage: float
+    decoding: float
+    augmentation: float
+    model: float
+
+    def loader(self, workers: int, cores: int) -> float:
+        """Workers wait for storage side by side, but decode no faster than the cores allow."""
+        return max((self.storage + self.decoding) / max(1, workers), self.decoding / cores)
+
+    @property
+    def device(self) -> float:
+        """What the training process itself does."""
+        return self.augmentation + self.model
+
+    def step(self, workers: int, cores: int) -> float:
+        """With no workers nothing overlaps."""
+        loader = self.loader(workers, cores)
+        return max(loader, self.device) if workers else loader + self.device
+
+    def limit(self, workers: int, cores: int) -> str:
+        """The part whose speed decides the most."""
+        if not workers:
+            return max(vars(self), key=vars(self).__getitem__)
+        if self.loader(workers, cores) <= self.device:
+            return "model" if self.model >= self.augmentation else "augmentation"
+        return "storage" if self.storage / workers > self.decoding / min(workers, cores) else "decoding"
+
+
+def diagnose(
+    module: VideoModule, data: VideoDataModule, device: torch.device, precision: str, could_read_flow: bool
+) -> dict[str, Any]:
+    """Time the parts of a few training steps one after another, and say which is the limit and what to change."""
+    devices = torch.cuda.device_count() if device.type == "cuda" else 1
+    workers, cores = data.workers(device.type, devices), max(1, cores_for_each(devices))
+    timings = _time_steps(module, data, device, precision)
+    limit = timings.limit(workers, cores)
+    if limit in ("storage", "decoding"):
+        advice = _loader_advice(limit, timings, data, workers, cores)
+    elif limit == "augmentation":
+        advice = _augmentation_advice(data)
+    else:
+        advice = _model_advice(data, device, precision, could_read_flow and not data.inputs.fields)
+    return {
+        **{f"{name}_ms": value for name, value in vars(timings).items()},
+        "workers": workers,
+        "precision": precision,
+        "clips_per_second": 1000 / timings.step(workers, cores),
+        "limit": limit,
+        "advice": list(advice),
+    }
+
+
+def _time_steps(module: VideoModule, data: VideoDataModule, device: torch.device, precision: str) -> Timings:
+    module.to(device).freeze_for_training()
+    optimizer = module.make_optimizer(parameter_groups(module, 1, 1))
+    fuse(optimizer)
+    lengths = [stage.length for stage in module.staging.stages]
+    while lengths and module.staging.begun <= lengths.index(max(lengths)):
+        module.begin_next_stage()
+    module.train()
+    loader, times = data.train_dataloader(), defaultdict(list)
+    clip_pixels = data.sampling.frames * data.sampling.snippet * data.size**2
+    most = max(2, _CPU_PIXELS // clip_pixels) if device.type == "cpu" and not data.description.features else None
+
+    @contextmanager
+    def timing(name: str, clips: int) -> Iterator[None]:
+        start = perf_counter()
+        yield
+        torch.get_device_module(device).synchronize()
+        times[name].append(1000 * (perf_counter() - start) / clips)
+
+    deadline = perf_counter() + _SECONDS
+    for done, whole in enumerate(islice(cycle(loader.plan()), _WARM_UP + _MOST)):
+        if done >= _WARM_UP + _FEWEST and perf_counter() > deadline:
+            break
+        step = Step(whole.positions[:most])
+        with timing("storage", clips := len(step.positions)):
+            samples = data.training.read(step.positions.tolist())
+        with timing("decoding", clips):
+            decoded = loader.decoder(samples, step)
+        with timing("augmentation", clips):
+            batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, device, 0))
+        with timing("model", clips):
+            optimizer.zero_grad()
+            with torch.autocast(device.type, HALVES.get(precision), enabled=precision in HALVES):
+                loss = module.objective(module.network, batch)["loss"]
+            loss.backward()
+            optimizer.step()
+    # Reads that miss a cache are the few slow ones, which a median would hide.
+    storage = statistics.mean(times.pop("storage")[1:])
+    return Timings(storage, **{name: statistics.median(each[_WARM_UP:]) for name, each in times.items()})
+
+
+def _loader_advice(limit: str, timings: Timings, data: VideoDataModule, workers: int, cores: int) -> Iterator[str]:
+    enough = math.ceil((timings.storage + timings.decoding) / timings.device)
+    busy_cores = math.ceil(timings.decoding / timings.device)
+    useful = min(enough, 8 * cores if limit == "storage" else cores)
+    if useful > workers:
+        yield f"Pass --data.num_workers {useful}."
+    if limit == "storage":
+        if isinstance(data.root, Url):
+            yield (
+                "With --data.cache_dir on a local disk, and a --data.cache_gb that holds the dataset, "
+                "only the first epoch waits for the server."
+            )
+        else:
+            yield "Copy the dataset to a faster disk, such as the node's own."
+        return
+    packing, changes = data.description.packing, dict[str, Any]()
+    needed = max(data.test_protocol.short_side, short_side_for(data.size))
+    if packing.keep_original or packing.short_side > 1.25 * needed:
+        changes["short_side"] = needed + needed % 2
+    if not packing.compressed and (packing.keep_original or packing.codec == "h264"):
+        changes["codec"] = "mpeg4"
+    if changes and not data.description.features and packing.modality == "video":
+        yield f"Pack the videos so that they decode faster: {data.description.pack_again(**changes)}."
+    if busy_cores > cores:
+        yield f"Give each device {busy_cores} cores for decoding; it has {cores}."
+
+
+def _augmentation_advice(data: VideoDataModule) -> Iterator[str]:
+    for name in ("rand_augment", "colour"):
+        if getattr(data.augmentation, name):
+            yield f"Pass --data.augmentation.{name} 0, if the accuracy allows it."
+    yield "Lower --data.size or --data.frames: the work grows with the pixels."
+
+
+def _model_advice(data: VideoDataModule, device: torch.device, precision: str, computes_flow: bool) -> Iterator[str]:
+    on_gpu = device.type == "cuda"
+    if computes_flow and data.description.packing.flow:
+        yield "Leave out --data.fields null, to read the stored flow."
+    elif computes_flow and data.description.packing.modality == "video":
+        yield f"Store the flow that the network now computes at every step: {data.description.pack_again(flow='tvl1')}."
+    if precision not in HALVES and (fast := default_precision("auto" if on_gpu else "cpu")) in HALVES:
+        yield f"Pass --trainer.precision {fast}."
+    if on_gpu:
+        yield "Try --compile true or a larger --data.batch_size, or add GPUs."
+    else:
+        yield "Train on a GPU, or lower --scale, --data.size or --data.frames."

@@ -1,0 +1,1 @@
+"""Comparing, averaging and fusing results, with confidence intervals."""

@@ -1,0 +1,177 @@
+"""Which results are one experiment, and which experiments may be ranked together."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import NamedTuple
+
+from arnet.comparison.shared_leaks import without_shared_leaks
+from arnet.reports.results import Result, same_footage
+
+PATH_SETTINGS = ("checkpoint", "init_from", "teacher", "bank")
+FITTED_SETTINGS = {f"{group}.{name}" for group in ("data", "test") for name in ("stride", "snippet_stride")}
+"""With an adaptive stride, these follow the training videos, and so differ between official splits."""
+
+
+@dataclass(eq=False)
+class Row:
+    """Results that differ only in their seed and their official split, and those that repeat one of them."""
+
+    results: list[Result]
+    repeats: list[Result] = field(default_factory=list)
+    name: str = ""
+
+    @property
+    def first(self) -> Result:
+        """It speaks for all in what they share."""
+        return self.results[0]
+
+    @property
+    def splits(self) -> dict[int | None, list[Result]]:
+        """The seeds' results, by official split."""
+        splits: dict[int | None, list[Result]] = {}
+        for result in self.results:
+            splits.setdefault(result.report.official_split, []).append(result)
+        return splits
+
+
+class Ground(NamedTuple):
+    """What the rows of a table share.
+
+    Args:
+        benchmark: Whose rule scores them.
+        split: ``val`` or ``test``.
+        views: Clips by crops. Frames, stride and crop size are a method's own, and show in its cost.
+        official_splits: Their numbers.
+        data: Each one's fingerprint.
+        part: What tells the videos of a partial evaluation.
+    """
+
+    benchmark: str | None
+    split: str
+    views: str
+    official_splits: tuple[int | None, ...]
+    data: tuple[str, ...]
+    part: str | None
+
+    def distance(self, other: "Ground") -> tuple[bool, ...]:
+        """Sorts the tables from the one that this was most likely meant for."""
+        return self.benchmark != other.benchmark, self.data != other.data, self.views != other.views
+
+    def against(self, other: "Ground") -> str:
+        """Why this cannot be ranked with `other`, and what to do about it."""
+        if self.benchmark != other.benchmark:
+            return "it is from another dataset"
+        reasons = []
+        if self.split != other.split:
+            reasons.append(f"it scores the {self.split} split, not {other.split} (use one of `test` and `validate`)")
+        elif self.official_splits != other.official_splits:
+            reasons.append("it covers other official splits (give every row the same ones)")
+        elif self.data != other.data:
+            reasons.append("its videos, labels or their stored size differ (test all with one --data.root)")
+        elif self.part != other.part:
+            reasons.append("not the same videos were evaluated (test without a limit on batches)")
+        if self.views != other.views:
+            reasons.append(f"its protocol is {self.views}, not {other.views} (test all with one --protocol)")
+        return ", and ".join(reasons)
+
+
+def arrange(results: Sequence[Result]) -> dict[Ground, list[Row]]:
+    """The rows of each table, the largest table first."""
+    data, rows = same_footage(list(results)), list[Row]()
+    for result in sorted(
+        without_shared_leaks(results), key=lambda each: (each.report.official_split or 0, each.seed or 0)
+    ):
+        fitting = [row for row in rows if all(_go_together(result, each, data) for each in row.results)]
+        if repeated := next((row for row in fitting if any(_repeats(result, each) for each in row.results)), None):
+            repeated.repeats.append(result)
+        elif free := [row for row in fitting if all(_slot(result) != _slot(each) for each in row.results)]:
+            max(free, key=lambda row: _likeness(result, row.first)).results.append(result)
+        else:
+            rows.append(Row([result]))
+    tables: dict[Ground, list[Row]] = {}
+    for row in rows:
+        first, splits = row.first, row.splits
+        fingerprints = tuple(data[seeds[0].report.dataset_fingerprint] for seeds in splits.values())
+        ground = first.report.benchmark, first.report.split, first.views, tuple(splits), fingerprints, _part(first)
+        tables.setdefault(Ground(*ground), []).append(row)
+    return dict(sorted(tables.items(), key=lambda table: -len(table[1])))
+
+
+def _slot(result: Result) -> tuple[int | None, int | None]:
+    return result.report.official_split, result.seed
+
+
+def _part(result: Result) -> str | None:
+    if not result.is_partial:
+        return None
+    return str(result.path) if result.why_no_scores else result.videos_digest
+
+
+def _go_together(one: Result, other: Result, data: Mapping[str, str]) -> bool:
+    ours, theirs = one.report, other.report
+    if (ours.benchmark, ours.split, one.views) != (theirs.benchmark, theirs.split, other.views):
+        return False
+    keys = one.settings.keys() | other.settings.keys()
+    if ours.official_split != theirs.official_split and ours.protocol.adaptive_stride:
+        keys -= FITTED_SETTINGS
+    if not all(_same_setting(key, one, other) for key in keys):
+        return False
+    if ours.official_split != theirs.official_split:  # as `arnet mean` asks
+        return all(each.report.trained_on_this_dataset and not each.is_partial for each in (one, other))
+    return (
+        data[ours.dataset_fingerprint] == data[theirs.dataset_fingerprint]
+        and ours.training_fingerprint == theirs.training_fingerprint
+        and _same_validation(one, other)
+        and _same_start(one, other)
+        and _part(one) == _part(other)
+    )
+
+
+def _same_validation(one: Result, other: Result) -> bool:
+    """Those videos pick ``best.ckpt``. Earlier releases did not record them."""
+    fingerprints = {one.report.validation_fingerprint, other.report.validation_fingerprint}
+    return len(fingerprints - {None}) < 2
+
+
+def _same_start(one: Result, other: Result) -> bool:
+    """Whether a path that both runs started from held the same file. Earlier releases did not record that."""
+    ours, theirs = one.report.started_from, other.report.started_from
+    same_paths = all(one.settings.get(key) == other.settings.get(key) for key in ("init_from", "teacher"))
+    return not (same_paths and ours and theirs) or ours == theirs
+
+
+def _same_setting(key: str, one: Result, other: Result) -> bool:
+    ours, theirs = one.settings.get(key), other.settings.get(key)
+    return ours == theirs or (key.endswith(PATH_SETTINGS) and _same_path(str(ours), str(theirs), one, other))
+
+
+def _same_path(ours: str, theirs: str, one: Result, other: Result) -> bool:
+    """Whether two paths differ only where each has its result's official split, or its seed after the word seed."""
+    before = ""
+    for pair in zip_longest(re.split(r"(\d+)", ours), re.split(r"(\d+)", theirs), fillvalue=""):
+        is_seed = before.rstrip("-_=").endswith("seed")
+        own = tuple(str(each.seed if is_seed else each.report.official_split) for each in (one, other))
+        if pair[0] != pair[1] and pair != own:
+            return False
+        before = pair[0]
+    return True
+
+
+def _likeness(one: Result, other: Result) -> tuple[bool, ...]:
+    """Where a result could join several rows, the folders' names choose."""
+    return tuple(
+        _same_path(getattr(one.report, key), getattr(other.report, key), one, other)
+        for key in ("dataset", "checkpoint")
+    )
+
+
+def _repeats(one: Result, other: Result) -> bool:
+    """Whether two results of one experiment are the same training, whatever their folders are called."""
+    ours, theirs = one.report, other.report
+    if _slot(one) != _slot(other):
+        return False
+    if ours.weights_fingerprint and theirs.weights_fingerprint:
+        return ours.weights_fingerprint == theirs.weights_fingerprint
+    return ours.metrics == theirs.metrics and (one.checksums or other.checksums) == (other.checksums or one.checksums)

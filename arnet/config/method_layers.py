@@ -1,0 +1,94 @@
+"""The layers that a method's file holds, whether it is shipped or the user's own."""
+
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import Any, Self
+
+from arnet.config.config_tree import flatten, merge
+from arnet.config.stated import read_settings_file
+from arnet.core import experiments
+from arnet.core.errors import ArnetError, unknown
+
+_NEED_WEIGHTS = ("weights", "frozen", "frozen_stages", "frozen_before")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A method with its chosen variant.
+
+    Args:
+        layers: The method's settings, the variant's, and those for a feature bank.
+        scales: What each of those changes at the chosen scale.
+        recipes: The file in ``experiments/recipes`` for each benchmark, and for ``finetune``.
+        on_features: The layer for a dataset of features.
+        is_users: Whether the file is the user's own.
+    """
+
+    layers: list[dict[str, Any]]
+    scales: list[dict[str, Any]]
+    recipes: dict[str, str]
+    on_features: dict[str, Any] | None
+    is_users: bool
+
+    @classmethod
+    def read(cls, chosen: dict[str, Any], scale: str, default: dict[str, Any] | None = None) -> Self:
+        """The method that the `chosen` settings name, or else `default`, which is a file's content."""
+        slug = str(chosen.get("method") or "")
+        is_users = slug.endswith((".yaml", ".yml"))
+        if is_users:
+            method = read_settings_file(Path(slug))
+        else:
+            method = experiments.read("method", slug) if slug else dict(default or {})
+        variants = {str(name): layer for name, layer in method.pop("variants", {}).items()}
+        variant = chosen.get("variant")
+        if variant is not None and str(variant) not in variants:
+            if not variants:
+                raise ArnetError(f"--variant {variant}: the method {slug} has no variants.")
+            raise unknown(f"{slug} variant", str(variant), variants)
+        layers = [method, variants.get(str(variant), {})]
+        with_bank = method.pop("on_bank", None)
+        if with_bank is not None and chosen.get("data.bank"):
+            layers.append(with_bank)
+        elif slug and chosen.get("data.bank"):
+            raise ArnetError(f"--data.bank: the method {slug} reads no feature bank.")
+        recipes: dict[str, str] = {}
+        scales = []
+        on_features = None
+        for layer in layers:
+            layer.pop("about", None)
+            on_features = layer.pop("on_features", on_features)
+            recipes |= layer.pop("recipes", {})
+            scales.append(layer.pop("scales", {}).get(scale) or {})
+        return cls(layers, scales, recipes, on_features, is_users)
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """What the user's own file states, by dotted keys. Nothing for a shipped method."""
+        return dict(flatten(reduce(merge, self.layers, {}))) if self.is_users else {}
+
+    def downloads_left_out_at_tiny(self) -> list[str]:
+        """The keys of the weights that the user's file would download, for a piece whose size it leaves open."""
+        stated = self.stated
+        keys = []
+        for key, value in stated.items():
+            piece, _, name = key.rpartition(".")
+            is_download = name == "weights" and isinstance(value, str) and not Path(value).is_file()
+            if is_download and not {f"{piece}.depth", f"{piece}.architecture"} & stated.keys():
+                keys.append(key)
+        return keys
+
+    def kept(self, scale: str, recipe: dict[str, Any]) -> dict[str, Any]:
+        """What of `stated` goes back on after the scale.
+
+        Args:
+            scale: ``tiny`` does without the weights of :meth:`downloads_left_out_at_tiny`.
+            recipe: One that the user named, which wins over the method.
+        """
+        yielding = set(dict(flatten(recipe)))
+        for key in self.downloads_left_out_at_tiny() if scale == "tiny" else []:
+            yielding.update(key.removesuffix("weights") + name for name in _NEED_WEIGHTS)
+        replaced = tuple(f"{section}." for section in ("optimizer", "schedule") if section in recipe)
+        return {
+            key: value for key, value in self.stated.items() if key not in yielding and not key.startswith(replaced)
+        }

@@ -1,0 +1,1 @@
+"""The things that a network can read from a sample."""

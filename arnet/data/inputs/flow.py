@@ -1,0 +1,131 @@
+"""Optical flow that is computed once, at pack time, and stored beside its video.
+
+``flow.mp4`` is an H.264 video of key frames only, with one frame for each of the video's. Its luma holds the x
+components above the y components, as codes whose steps are an eighth of a pixel near zero and grow with the length.
+"""
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise
+
+import av
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from arnet.core.errors import ArnetError, unknown
+from arnet.core.inputs import VECTOR_STEPS
+from arnet.data.store.shards import FLOW, Sample
+from arnet.data.video.container import Upright, as_fraction, open_video
+from arnet.data.video.decode import decode_frames
+from arnet.data.video.encode import VideoFacts
+from arnet.models.front_ends.flow import flow_between
+from arnet.models.front_ends.tvl1 import TvL1, grey_levels
+
+FLOW_METHODS = ("tvl1", "dis")
+
+_ZERO = 128
+_OFFSETS = np.arange(256) - _ZERO
+# What each code stands for. Components are cut off at about 80 pixels.
+_VECTORS = np.round(VECTOR_STEPS * (_OFFSETS / 8 + (_OFFSETS / 32) ** 3)).astype(np.int16)
+_REACH = int(_VECTORS[-1])
+_CODES = np.searchsorted((_VECTORS[:-1] + _VECTORS[1:]) / 2, np.arange(-_REACH, _REACH + 1)).astype(np.uint8)
+
+# Flow changes too much between frames for prediction to save bytes. See `encode.py` on `cpu-independent`.
+_X264_OPTIONS = {
+    "preset": "veryfast",
+    "tune": "fastdecode",
+    "qp": "16",
+    "x264-params": "keyint=1:ipratio=1:psy=0:cpu-independent=1",
+}
+# Below this side, OpenCV's DIS fails or changes its own settings.
+_SMALLEST_SIDE = 48
+
+Solver = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Two ``(height, width)`` uint8 grey frames to ``(height, width, 2)``: x and y in pixels."""
+
+
+def check_flow_method(method: str) -> None:
+    """Refuse a method that is unknown, or whose library is missing."""
+    flow_solver(method)
+
+
+def flow_solver(method: str) -> Solver:
+    """A new solver, which one thread at a time may use."""
+    if method == "tvl1":
+        return tvl1_solver(TvL1(interpolation="bicubic"))
+    if method != "dis":
+        raise unknown("flow method", method, list(FLOW_METHODS))
+    try:
+        import cv2
+    except ImportError as error:
+        raise ArnetError("--flow dis needs OpenCV: pip install opencv-contrib-python-headless.") from error
+    # Videos are packed side by side, so threads within one only cost CPU time.
+    cv2.setNumThreads(0)
+    dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
+    return lambda first, second: dis.calc(first, second, None)  # type: ignore[call-overload]
+
+
+def tvl1_solver(tvl1: TvL1) -> Solver:
+    """Run `tvl1` on arrays, on the CPU."""
+    return lambda *frames: tvl1(*(torch.tensor(each)[None, None] for each in frames))[0].permute(1, 2, 0).numpy()
+
+
+def encode_flow(video: bytes, facts: VideoFacts, method: str) -> bytes:
+    """The content of a stored video's ``flow.mp4``. Field t leads from frame t to the next, and the last is zero."""
+    fields = _between(_grey_frames(video, facts), facts.height, facts.width, flow_solver(method))
+    return encode_fields(fields, facts.height, facts.width)
+
+
+def encode_fields(fields: Iterator[np.ndarray], height: int, width: int) -> bytes:
+    """Store ``(height, width, 2)`` fields, one at a time."""
+    stored = io.BytesIO()
+    with av.open(stored, "w", format="mp4") as container:
+        stream = container.add_stream("libx264", 30, _X264_OPTIONS)
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt, encoder.thread_count = width, 2 * height, "yuv420p", 1
+        for field in fields:
+            steps = np.rint(VECTOR_STEPS * np.nan_to_num(field)).clip(-_REACH, _REACH).astype(np.int16)
+            planes = np.full((3, height, width), _ZERO, np.uint8)  # x, y, and both planes of colour
+            planes[:2] = _CODES.take(steps + _REACH).transpose(2, 0, 1)
+            container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(planes.reshape(-1, width), format="yuv420p")))
+        container.mux(stream.encode(None))
+    return stored.getvalue()
+
+
+def read_flow(sample: Sample, numbers: Sequence[int]) -> np.ndarray:
+    """These frames' fields: int16 ``(len(numbers), 2, height, width)``, x and y in 1/``VECTOR_STEPS`` pixel."""
+    height, width = sample.facts.height, sample.facts.width
+    planes = np.empty((len(numbers), 3 * height, width), np.uint8)
+    decode_frames(sample.attachments[FLOW], replace(sample.facts, seekable=True, packets=None), numbers, planes)
+    return _VECTORS.take(planes.reshape(-1, 3, height, width)[:, :2])
+
+
+def flow_of_clips(clips: Tensor, method: str) -> Tensor:
+    """What packing would store of ``(clips, 3, time, height, width)`` RGB: ``(clips, 2, time, height, width)``."""
+    if method == "tvl1":
+        return functional.pad(flow_between(clips, TvL1(interpolation="bicubic")), (0, 0, 0, 0, 0, 1))
+    solve, (height, width) = flow_solver(method), clips.shape[3:]
+    grey = grey_levels(clips)[:, 0].round().byte().cpu().numpy()
+    fields = np.array([list(_between(frames, height, width, solve)) for frames in grey])
+    return torch.from_numpy(fields).movedim(-1, 1).to(clips.device)
+
+
+def _between(frames: Iterable[np.ndarray], height: int, width: int, solve: Solver) -> Iterator[np.ndarray]:
+    padding = [(0, max(0, _SMALLEST_SIDE - side)) for side in (height, width)]
+    for first, second in pairwise(np.pad(frame, padding, "edge") for frame in frames):
+        yield solve(first, second)[:height, :width]
+    yield np.zeros((height, width, 2), np.float32)
+
+
+def _grey_frames(video: bytes, facts: VideoFacts) -> Iterator[np.ndarray]:
+    """Upright, and from 0 to 255."""
+    full_range = np.rint((np.arange(256) - 16) * 255 / 219).clip(0, 255).astype(np.uint8)
+    upright = None
+    with open_video(io.BytesIO(video)) as (container, stream):
+        for frame in islice(container.decode(stream), facts.frames):
+            upright = upright or Upright(frame, None if facts.packets else as_fraction(stream.sample_aspect_ratio))
+            upright.write(frame, planes := np.empty(upright.shape, np.uint8))
+            yield full_range.take(planes[: facts.height])

@@ -1,0 +1,45 @@
+"""The sound that goes with a clip, and a piece of its video's sound that does not."""
+
+import zlib
+
+import numpy as np
+
+from arnet.data.sound import read_sound
+from arnet.data.store.shards import Sample
+
+SECONDS = 1.0
+GAP = 0.5
+"""The fewest seconds between the end of one of the two windows and the start of the other."""
+
+
+def read_sound_windows(sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:
+    """The sound of the clips whose frames have these ``(clips, time)`` numbers.
+
+    Returns:
+        ``sound`` and ``shifted_sound``, both ``(clips, values)``, and ``is_shifted``, which is false where the video
+        has no room for the second window, which then repeats the first.
+    """
+    times = sample.facts.seconds
+    # Silence past the video's ends would tell the two windows apart, so both stay inside it.
+    latest = max(0.0, times[-1] + 1 / sample.facts.fps - SECONDS)
+    starts = ((times[numbers[:, 0]] + times[numbers[:, -1]] + 1 / sample.facts.fps - SECONDS) / 2).clip(0, latest)
+    name = zlib.crc32(sample.name.encode(errors="replace"))
+    shifted = [
+        shifted_start(start, latest, np.random.default_rng([name, first]))
+        for start, first in zip(starts.tolist(), numbers[:, 0].tolist(), strict=True)
+    ]
+    others = [start if other is None else other for start, other in zip(starts, shifted, strict=True)]
+    return {
+        "sound": np.stack([read_sound(sample, start, SECONDS) for start in starts]),
+        "shifted_sound": np.stack([read_sound(sample, start, SECONDS) for start in others]),
+        "is_shifted": np.array([other is not None for other in shifted]),
+    }
+
+
+def shifted_start(start: float, latest: float, rng: np.random.Generator) -> float | None:
+    """Any start from 0 to `latest` whose window keeps the gap from the one at `start`; None if there is none."""
+    before, after = max(0.0, start - SECONDS - GAP), max(0.0, latest - start - SECONDS - GAP)
+    if not before + after:
+        return None
+    drawn = rng.uniform(0, before + after)
+    return drawn if drawn < before else latest - (drawn - before)

@@ -1,0 +1,1 @@
+"""The epoch plan, the loader's workers and the DataModule."""

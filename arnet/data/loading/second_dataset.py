@@ -1,0 +1,93 @@
+"""A second dataset, with classes of its own, that fills a set share of every training batch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from arnet.core.errors import ArnetError
+from arnet.data.inputs.reading import Inputs
+from arnet.data.loading.plan import Step, plan_training
+from arnet.data.store.dataset import Split
+from arnet.data.store.footprints import is_among
+from arnet.data.store.remote import Root, Url, root_at
+
+
+@dataclass(frozen=True)
+class SecondDataset:
+    """Where it lies, and how many of a full batch's clips are the first dataset's and its own."""
+
+    root: Path
+    first_clips: int
+    own_clips: int
+
+    @classmethod
+    def of(cls, root: str | Path | None, share: float, batch_size: int) -> "SecondDataset | None":
+        """From the DataModule's ``second_root``, ``second_share`` and ``batch_size``."""
+        if not 0 <= share < 1:
+            raise ArnetError(f"--data.second_share must be from 0 to below 1, not {share}.")
+        own = round(share * batch_size)
+        return None if root is None else cls(local_folder(root), batch_size - own, own)
+
+    def open(self, first: Root, inputs: Inputs, size: int) -> Split:
+        """Its training split, if that can be read as the `first` dataset is, and gives none of its answers away."""
+        if not self.own_clips or not self.first_clips:
+            raise ArnetError("--data.second_share of --data.batch_size leaves one dataset without a clip in a batch.")
+        split, ours = Split(self.root, "train"), Split(first, "train").description
+        theirs = split.description
+        inputs.check_dataset(self.root, theirs)
+        if (theirs.features and theirs.features.meaning) != (ours.features and ours.features.meaning):
+            raise ArnetError(f"--data.second_root {self.root} and {first} must both hold videos, or the same features.")
+        if not theirs.features:
+            theirs.check_crop(size)
+        if inputs.bank:
+            raise ArnetError("--data.bank holds the features of one dataset, so it cannot go with --data.second_root.")
+        if (held_out := _held_out_among(split, first)) is not None:
+            raise ArnetError(
+                f"--data.second_root {self.root} trains on {held_out}, which {first} holds out: pack it without that."
+            )
+        return split
+
+    def join(self, steps: list[Step], videos: int, seed: int, rank: int, ranks: int) -> list[Step]:
+        """Give each of a rank's steps in one epoch its clips of this dataset, which has so many `videos`.
+
+        The dataset is read in passes of its own, which run on from one epoch into the next. Each pass gives every
+        video once, so a step's clips follow from its place alone. A short batch keeps the ratio to the nearest clip.
+        """
+        counts = [max(1, round(len(step.positions) * self.own_clips / self.first_clips)) for step in steps]
+
+        def one_pass(number: int) -> np.ndarray:
+            return np.concatenate(plan_training(videos, videos, seed, number, rank, ranks))
+
+        epoch, length = steps[0].epoch, len(one_pass(0))
+        passes, places = np.divmod(epoch * sum(counts) + np.arange(sum(counts)), length)
+        orders = np.stack([one_pass(number) for number in range(passes[0], passes[-1] + 1)])
+        edges = np.cumsum(counts)[:-1]
+        # Ranks share a video only if there are fewer videos than ranks, and must then draw different clips of it.
+        draws = zip(*(np.split(each, edges) for each in (orders[passes - passes[0], places], passes)), strict=True)
+        return [
+            step._replace(second=Step(positions, epoch, numbers * ranks + rank))
+            for step, (positions, numbers) in zip(steps, draws, strict=True)
+        ]
+
+
+def local_folder(root: str | Path) -> Path:
+    """The absolute path of ``--data.second_root``."""
+    if isinstance(folder := root_at(root), Url):
+        raise ArnetError(f"--data.second_root must be a local folder: copy {folder} here.")
+    return folder.resolve()
+
+
+def _held_out_among(training: Split, first: Root) -> str | None:
+    """The name of a video whose footage is that of a held-out one of `first`, which is no known leak."""
+    own = Split(first, "train")
+    if training.summary.fingerprint == own.summary.fingerprint:
+        return None
+    footprints = training.footprints()
+    for split in (Split(first, name) for name in ("val", "test") if name in own.description.splits):
+        marks = split.leaked()
+        held_out = split.footprints() if marks is None else split.footprints()[~marks]
+        shared = np.flatnonzero(is_among(footprints, held_out))
+        if len(shared):
+            return training.video_names[shared[0]]
+    return None

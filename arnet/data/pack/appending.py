@@ -1,0 +1,111 @@
+"""What a dataset already holds, and which entries of a listing are new to it."""
+
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from arnet.core.errors import ArnetError
+from arnet.data.pack.skipped import Skipped, read_skipped
+from arnet.data.sources.listing import Entry, Listing, plain_label, twin_key, twin_labels
+from arnet.data.store.dataset import Description, Split, flags_of
+from arnet.data.store.index import Record
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.footage import Footage, without_span
+
+
+@dataclass(frozen=True)
+class Held:
+    """A dataset's content before packing: nothing, unless it is appended to."""
+
+    description: Description | None = None
+    records: list[Record] = field(default_factory=list)
+    shard_sizes: dict[str, list[int]] = field(default_factory=dict)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @classmethod
+    def read(cls, root: Path) -> "Held":
+        """The content of the dataset `root`."""
+        description = Description.read(root)
+        splits = [Split(root, name) for name in description.splits]
+        records = [record for split in splits for record in split.records()]
+        sizes = {split.name: split.shard_sizes for split in splits}
+        return cls(description, records, sizes, read_skipped(root, description))
+
+    @property
+    def classes(self) -> list[str]:
+        """The classes, whose numbers stay."""
+        return self.description.classes if self.description else []
+
+    def new_entries(self, listing: Listing, source: Path) -> list[Entry]:
+        """The entries that are not packed yet. Packed videos never change, so a changed one is an error."""
+        if self.description is None:
+            return listing.entries
+        self._check_fit(listing, source, self.description)
+        earlier_sources = {Path(words[0]) for words in self.description.appended}
+        by_name, digest, new = {record.name: record for record in self.records}, cache(_digest), []
+        # Earlier releases kept a folder's spelling as it was, with its decomposed accents or its spaces.
+        spellings = {plain_label(name): name for name in self.classes} | {name: name for name in self.classes}
+        for entry in listing.entries:
+            # Another folder may use the same names for other videos.
+            names = [entry.name, *([] if str(source) == self.description.source[0] else [f"{source}/{entry.name}"])]
+            taken = [by_name[name] for name in names if name in by_name]
+            same = (
+                record
+                for record in taken
+                if digest(entry.footage) == record.profile.source_sha256
+                or (digest(entry.footage) is None and (record.name == names[-1] or source in earlier_sources))
+            )
+            if packed := next(same, None):
+                is_relabelled = set(map(plain_label, packed.labels)) != set(map(plain_label, entry.labels))
+                if is_relabelled or entry.split not in (None, packed.split):
+                    raise ArnetError(
+                        f"{entry.name} is already packed as {';'.join(packed.labels) or 'a video'} in {packed.split}, "
+                        "which --append cannot change: pack into a new folder."
+                    )
+            elif len(taken) < len(names):
+                labels = tuple(spellings.get(label, label) for label in entry.labels)
+                new.append(replace(entry, name=next(name for name in names if name not in by_name), labels=labels))
+            else:
+                raise ArnetError(
+                    f"{entry.name} has changed since it was packed, and is now {entry.footage.path}: "
+                    "pack into a new folder."
+                )
+        return new
+
+    def refuse_edited_spans(self, listing: Listing, source: list[str]) -> None:
+        """Stop if a manifest that was packed before has lost a span, which would stay beside its edited form."""
+        earlier = [self.description.source, *self.description.appended] if self.description else []
+        if any(_place(words) == _place(source) for words in earlier):
+            listed = {entry.name for entry in listing.entries}
+            recordings = set(map(without_span, listed))
+            for record in self.records:
+                if record.name not in listed and without_span(record.name) in recordings:
+                    raise ArnetError(
+                        f"{record.name} is packed but no longer listed, and --append removes nothing: "
+                        "pack into a new folder."
+                    )
+
+    def _check_fit(self, listing: Listing, source: Path, description: Description) -> None:
+        if (listing.benchmark, listing.official_split) != (description.benchmark, description.official_split):
+            raise ArnetError(
+                f"{source} and the dataset are not the same benchmark and split, so scores on the two together "
+                "would mislead: pack into a new folder."
+            )
+        known = set(map(plain_label, self.classes))
+        by_key = {twin_key(name): name for name in known}
+        for name in sorted(set(map(plain_label, listing.classes)) - known):
+            if twins := twin_labels([by_key.get(twin_key(name), name), name]):
+                _, old, how = twins
+                raise ArnetError(f"{source}: the class '{name}' differs from the dataset's '{old}' only in {how}.")
+
+
+def _place(source: list[str]) -> tuple[str, str | None]:
+    return source[0], flags_of(source).get("--annotations")
+
+
+def _digest(footage: Footage) -> str | None:
+    """None for a file that is gone, which the dataset no longer needs."""
+    try:
+        return footage.sha256()
+    except UnusableVideoError:
+        return None

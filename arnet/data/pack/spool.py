@@ -1,0 +1,196 @@
+"""Packing's first step: each source is decoded once, and its samples wait on disk for their place in a shard."""
+
+import fileinput
+import json
+import os
+import secrets
+import sys
+from base64 import b64decode, b64encode
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import astuple, replace
+from functools import cache
+from pathlib import Path
+from threading import Event, Lock
+from typing import IO
+
+from tqdm import tqdm
+
+from arnet.core.files import atomic_write, digest_of
+from arnet.core.machine import usable_cores
+from arnet.data.inputs import arrays
+from arnet.data.pack.attachments import attachments_of
+from arnet.data.sources.listing import Entry
+from arnet.data.sources.lossless.base import ArrayFootage, encode_array
+from arnet.data.store.index import Profile
+from arnet.data.store.packing import Packing
+from arnet.data.store.shards import ATTACHMENTS, SOUND, ShardWriter
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.encode import Encoded, Outcome, encode_spans
+from arnet.data.video.footage import VIDEO_SUFFIXES, Footage
+from arnet.data.video.sound_track import SoundTrack
+
+
+class Spool:
+    """A folder of encoded samples. A journal lists the whole ones, so an interrupted pack encodes none twice.
+
+    Attributes:
+        stamp: Each footage's size and modification time, as first seen.
+        failures: Why each entry that could not be encoded is unusable, by its name.
+    """
+
+    def __init__(self, folder: Path, packing: Packing) -> None:
+        self._folder, self._packing = folder, packing
+        # Appending to one file from several machines loses lines on NFS.
+        self._writer = secrets.token_hex(4)
+        self.stamp = cache(Footage.stamp)
+        self.failures: dict[str, str] = {}
+        self._done: dict[str, tuple[int, Profile]] = {}
+        self._writing, self._stop = Lock(), Event()
+
+    def recover(self) -> int:
+        """Take up an earlier attempt's samples, and count them."""
+        with fileinput.FileInput(sorted(self._folder.glob("*.jsonl")) or [Path(os.devnull)], mode="rb") as lines:
+            for line in lines:
+                with suppress(ValueError):  # a line that a kill cut short
+                    key, size, *fields = json.loads(line)
+                    profile = Profile(*fields)
+                    self._done[key] = size, replace(profile, signature=b64decode(profile.signature))
+        return len(self._done)
+
+    def key(self, entry: Entry) -> str:
+        """A name that changes with anything that changes the entry's stored video."""
+        footage, span = entry.footage, entry.span and astuple(entry.span)
+        boxes = [] if entry.boxes is None else [entry.boxes.hex()]
+        rates = [footage.frame_rate, footage.raw_rate] if footage.raw_rate else [footage.frame_rate]
+        return digest_of([entry.name, span, self.stamp(footage), *rates, *self._packing.stated.values(), *boxes])
+
+    def profile(self, entry: Entry) -> Profile | None:
+        """None for an entry that is not encoded."""
+        return self._done.get(self.key(entry), (0, None))[1]
+
+    def size(self, entry: Entry) -> int:
+        """The bytes of an encoded entry's video."""
+        return self._done[self.key(entry)][0]
+
+    def holds(self, entry: Entry) -> bool:
+        """Whether the entry's video is here, rather than in a shard already."""
+        return self._path(entry).exists()
+
+    def encode(self, entries: Sequence[Entry], total: int) -> None:
+        """Encode these of `total` entries, on all cores."""
+        by_source = defaultdict(list)
+        for entry in entries:
+            by_source[entry.footage, bool(entry.span and entry.span.in_frames)].append(entry)
+        # Threads fill the cores because PyAV releases the GIL, and none outlives a killed command.
+        pool, in_flight = ThreadPoolExecutor(usable_cores()), set[Future[None]]()
+        redraw = 0.1 if sys.stderr.isatty() else 10
+        self._folder.mkdir(exist_ok=True)
+        with (
+            tqdm(desc="Packing", total=total, initial=total - len(entries), unit="video", mininterval=redraw) as bar,
+            (self._folder / f"{self._writer}.jsonl").open("a") as journal,
+        ):
+            self._stop.clear()
+            try:
+                for samples in by_source.values():
+                    in_flight.add(pool.submit(self._encode_source, samples, journal, bar))
+                    if len(in_flight) > 2 * usable_cores():
+                        finished, in_flight = wait(in_flight, return_when=FIRST_COMPLETED)
+                        for future in finished:
+                            future.result()
+                for future in in_flight:
+                    future.result()
+            finally:
+                self._stop.set()
+                pool.shutdown(cancel_futures=True)
+
+    def _encode_source(self, entries: list[Entry], journal: IO[str], bar: tqdm) -> None:
+        with SoundTrack(entries[0].footage, self._folder) as track:
+            for number, outcome in self._outcomes(entries):
+                entry = entries[number]
+                try:
+                    line = self._complete(entry, outcome, track) if isinstance(outcome, Encoded) else None
+                except UnusableVideoError as error:
+                    line, outcome = None, error
+                with self._writing:
+                    if line is None:
+                        self.failures[entry.name] = str(outcome)
+                        self._done.pop(self.key(entry), None)
+                    else:
+                        print(f"\n{line}", end="", file=journal, flush=True)
+                    bar.update()
+
+    def _outcomes(self, entries: list[Entry]) -> Iterator[tuple[int, Outcome]]:
+        """Write the samples of one source."""
+        footage, spans = entries[0].footage, [entry.span for entry in entries]
+        if not isinstance(footage, ArrayFootage):
+            yield from encode_spans(footage, spans, self._packing, lambda at: self._create(entries[at]), self._stop)
+            return
+        whole = cache(lambda: footage.read_for(self._packing))
+        for number, entry in enumerate(entries):
+            try:
+                stored, encoded = encode_array(whole(), self._packing.modality, footage.frame_rate, entry.span)
+            except UnusableVideoError as error:
+                yield number, error
+                continue
+            with self._create(entry) as file:
+                file.write(stored)
+            yield number, encoded
+
+    @contextmanager
+    def _create(self, entry: Entry) -> Iterator[IO[bytes]]:
+        path = self._partial_path(entry)
+        path.parent.mkdir(exist_ok=True)
+        with path.open("w+b") as file:
+            yield file
+
+    def _complete(self, entry: Entry, encoded: Encoded, track: SoundTrack) -> str:
+        """Write the attachments, put the facts behind the video, and give the journal's line."""
+        partial = self._partial_path(entry)
+        attached = attachments_of(partial.read_bytes, encoded.facts, self._packing, entry.boxes, track)
+        for name, content in attached.items():
+            with atomic_write(self._attachment_paths(entry)[name]) as attachment:
+                attachment.write(content)
+        with partial.open("a", encoding="ascii") as file:
+            size = file.tell()
+            file.write(json.dumps(vars(encoded.facts)))
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(self._path(entry))
+        profile = Profile.of(encoded.facts, encoded.signature, SOUND in attached)
+        self._done[self.key(entry)] = size, profile
+        return json.dumps([self.key(entry), size, *astuple(profile)], default=lambda raw: b64encode(raw).decode())
+
+    def copy_to(self, writer: ShardWriter, key: str, entry: Entry) -> None:
+        """Append an encoded entry to a shard."""
+        with self._path(entry).open("rb") as file:
+            is_mp4 = file.read(8)[4:] == b"ftyp" or entry.footage.suffix not in VIDEO_SUFFIXES
+            file.seek(self.size(entry))
+            # The two JSON objects are joined as text, since a long video's table is large once parsed.
+            naming = json.dumps({"video": entry.name, "labels": entry.labels}).encode()
+            description = naming.removesuffix(b"}") + b", " + file.read().removeprefix(b"{")
+            file.seek(0)
+            attached = {
+                name: path.read_bytes() for name, path in self._attachment_paths(entry).items() if path.exists()
+            }
+            suffix = "mp4" if is_mp4 else entry.footage.suffix[1:]
+            suffix = suffix if self._packing.modality == "video" else arrays.SUFFIX
+            writer.write(key, description, suffix, file, self.size(entry), **attached)
+
+    def discard(self, entry: Entry) -> None:
+        """Free the disk space of an entry that is in a shard."""
+        for path in (self._path(entry), *self._attachment_paths(entry).values()):
+            path.unlink(missing_ok=True)
+
+    def _attachment_paths(self, entry: Entry) -> dict[str, Path]:
+        video = self._path(entry)
+        return {name: video.with_suffix(f".{name}") for name in ATTACHMENTS}
+
+    def _partial_path(self, entry: Entry) -> Path:
+        return self._path(entry).with_suffix(f".{self._writer}")
+
+    def _path(self, entry: Entry) -> Path:
+        key = self.key(entry)
+        return self._folder / key[:2] / key

@@ -1,0 +1,1 @@
+"""A packed dataset at rest: its description, index, shards, URLs and cache."""

@@ -1,0 +1,299 @@
+"""A packed dataset on disk: ``dataset.json``, and each split's samples."""
+
+import json
+import shlex
+import zipfile
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arnet.core.errors import ArnetError, first_line
+from arnet.core.files import check_format_version, write_json
+from arnet.core.labels import LabelSpace
+from arnet.core.protocol import short_side_for
+from arnet.core.scoring import Scoring
+from arnet.data.store.cache import SampleCache
+from arnet.data.store.footprints import footprints_in
+from arnet.data.store.index import INDEX, NAMES, ExtractorCheck, Profile, Record, index_columns, read_records
+from arnet.data.store.packing import Features, Packing
+from arnet.data.store.remote import Root, Url
+from arnet.data.store.shards import Location, Sample, checksum_of, damaged_shard, parse_sample, read_members, shard_name
+from arnet.data.store.signature import signature_of
+
+FORMAT_VERSION = 5
+DESCRIPTION = "dataset.json"
+SPLITS = ("train", "val", "test", "unlabelled")
+
+_REQUESTS_AT_ONCE = 8
+_SAID_BY_SOURCE = ("boxes", "modality", "skeleton", "frame_rate")
+
+
+@dataclass(frozen=True)
+class SplitSummary:
+    """A split's entry in ``dataset.json``.
+
+    Args:
+        videos: How many were packed.
+        skipped: How many were listed but unusable.
+        shrunk: How many were scaled down.
+        fingerprint: A digest of the videos' names, labels and source bytes, and of the packing and any --frame_rate.
+        leaked: How many share footage with a split that is used earlier. Format 1 did not look.
+        silent: How many have no sound, if sound was packed.
+    """
+
+    videos: int
+    skipped: int
+    shrunk: int
+    fingerprint: str
+    leaked: int | None = None
+    silent: int | None = None
+
+
+@dataclass(frozen=True)
+class Description:
+    """The content of ``dataset.json``.
+
+    Args:
+        classes: Class names.
+        multi_label: Whether a video can have several.
+        benchmark: The preset that the dataset selects, if it is a benchmark.
+        splits: A summary of each split that exists.
+        packing: How the videos are stored.
+        source: The arguments of ``arnet pack`` that say where the videos came from.
+        job: A digest of the packing job, which tells a repeat of it from another dataset.
+        parts: The parts, such as verb and noun, of which a video has one class each.
+        official_split: Which of its benchmark's splits this is, if that has several.
+        notes: What reports should say about the data.
+        appended: Like `source`, for each ``pack --append``.
+        features: What it holds in place of frames, if it is a dataset of features.
+        format_version: Of the files.
+    """
+
+    classes: list[str]
+    multi_label: bool
+    benchmark: str | None
+    splits: dict[str, SplitSummary]
+    packing: Packing
+    source: list[str]
+    job: str
+    parts: list[str] = field(default_factory=list)
+    official_split: int | None = None
+    notes: list[str] = field(default_factory=list)
+    appended: list[list[str]] = field(default_factory=list)
+    features: Features | None = None
+    format_version: int = FORMAT_VERSION
+
+    @property
+    def labels(self) -> LabelSpace:
+        """The classes."""
+        return LabelSpace(tuple(self.classes), self.multi_label, tuple(self.parts))
+
+    @property
+    def tested_split(self) -> str:
+        """The split that ``test`` scores by default: ``val`` where papers do, or where there is no other."""
+        prefers_val = Scoring.of(self.benchmark).split == "val" or "test" not in self.splits
+        return "val" if prefers_val and "val" in self.splits else "test"
+
+    def write(self, root: Path) -> None:
+        """Write ``dataset.json``, whose presence marks the dataset as complete."""
+        write_json(root / DESCRIPTION, {"format_version": self.format_version, **asdict(self)})
+
+    def check_crop(self, size: int) -> None:
+        """Refuse a crop that would enlarge frames which packing shrank, and so lose detail unnoticed."""
+        if size > self.packing.short_side and any(summary.shrunk for summary in self.splits.values()):
+            raise ArnetError(
+                f"A crop of {size} is larger than the short side of {self.packing.short_side} that packing shrank "
+                f"the videos to: lower --data.size, or run {self.pack_again(short_side=short_side_for(size))}."
+            )
+
+    def pack_again(self, **changes: Any) -> str:
+        """For a message: the command that packs the same videos into a new folder, with these changes."""
+        if self.packing.modality != "video" and changes:
+            raise ArnetError(
+                f"The dataset holds {self.packing.content}, and --{next(iter(changes))}, which this needs, "
+                "is only for video: choose another method."
+            )
+        usual, wanted = asdict(Packing()), asdict(self.packing) | changes
+        wanted["keep_original"] &= not wanted["compressed"] and "short_side" not in changes
+        if wanted["keep_original"] or wanted["compressed"]:
+            wanted["codec"] = usual["codec"]
+        flags = {
+            f"--{key}": str(value).lower()
+            for key, value in wanted.items()
+            if (value != usual[key] or key in changes) and key not in _SAID_BY_SOURCE
+        }
+        words = ["arnet", "pack", self.source[0], "NEW_FOLDER", *self.source[1:], *chain(*flags.items())]
+        return f"`{shlex.join(words)}`" + " and append again" * bool(self.appended)
+
+    @classmethod
+    def read(cls, root: Root) -> "Description":
+        """Read the ``dataset.json`` in `root`."""
+        # A mistyped address should not take the whole minute that a run waits for a server.
+        path = replace(root, attempts=4) / DESCRIPTION if isinstance(root, Url) else root / DESCRIPTION
+        if isinstance(root, Path) and not root.is_dir():
+            raise ArnetError(f"The dataset folder {root} does not exist.")
+        try:
+            content = json.loads(path.read_bytes())
+            check_format_version(path, content.get("format_version"), FORMAT_VERSION)
+            if content["format_version"] == 1 and content["benchmark"]:
+                content["official_split"] = int(flags_of(content["source"]).get("--split", 1))
+            if content["format_version"] <= 3:
+                content["packing"]["codec"] = "h264"
+            if content["format_version"] <= 4:  # which kept the frame rate only among the flags
+                typed = flags_of(content["source"]).get("--frame_rate")
+                content["packing"]["frame_rate"] = float(typed) if typed else None
+            splits = {name: SplitSummary(**summary) for name, summary in content["splits"].items()}
+            features = Features(**content["features"]) if content.get("features") else None
+            return cls(**content | {"splits": splits, "packing": Packing(**content["packing"]), "features": features})
+        except FileNotFoundError as error:
+            raise ArnetError(f"{root} has no {DESCRIPTION}: make or finish the dataset with `arnet pack`.") from error
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ArnetError(f"{path} is damaged: {first_line(error)}.") from error
+
+
+def flags_of(source: list[str]) -> dict[str, str]:
+    """The flags in a description's `source`, which follow its path."""
+    return dict(zip(source[1::2], source[2::2], strict=True))
+
+
+class Split:
+    """One split's samples, by position. Opening it checks the size of every local shard.
+
+    Args:
+        root: The dataset's folder or URL.
+        name: The split's.
+        cache: Keeps the samples that are read.
+    """
+
+    def __init__(self, root: Root, name: str, cache: SampleCache | None = None) -> None:
+        self.name, self.folder, self._cache = name, root / name, cache
+        self.description = Description.read(root)
+        if name not in self.description.splits:
+            raise ArnetError(f"{root} has no {name} split, only {' and '.join(self.description.splits)}.")
+        self.summary = self.description.splits[name]
+        with self._index() as index:
+            # An index is longer than its description says while `pack --append` is unfinished.
+            self._rows = index["rows"][: self.summary.videos]
+            if len(self) != self.summary.videos or not len(self):
+                raise self._damaged(INDEX)
+            self.shard_sizes: list[int] = index["shard_sizes"][: self._rows["shard"].max() + 1].tolist()
+            self.label_starts: np.ndarray = index["label_starts"][: len(self) + 1]
+            """Where each video's labels start in :attr:`labels`, and where the last one's end."""
+            present, self.labels = np.unique(index["labels"][: self.label_starts[-1]], return_inverse=True)
+            self.classes: list[str] = index["classes"][present].tolist()
+            """The classes that occur in this split, which :attr:`labels` number."""
+        for number, size in enumerate(self.shard_sizes):
+            if isinstance(shard := self.folder / shard_name(number), Url):
+                break  # a request for each would delay every rank's start; each read is checked anyway
+            if not shard.is_file():
+                raise ArnetError(f"The shard {shard} is missing.")
+            if (found := shard.stat().st_size) != size:
+                raise ArnetError(f"The shard {shard} is damaged: it has {found} bytes instead of {size}.")
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, position: int) -> Sample:
+        location = self.location(position)
+        shard = self.folder / shard_name(location.shard)
+        if not (members := self._cache and self._cache.get(location)):
+            members = read_members(shard, location)
+            if self._cache:
+                self._cache.put(location, members)
+        return parse_sample(shard, members)
+
+    def read(self, positions: list[int]) -> list[Sample]:
+        """Several samples: from a disk in file order, and from a server side by side, to wait for it only once."""
+        distinct = sorted(set(positions))
+        if isinstance(self.folder, Url):
+            with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+                samples = dict(zip(distinct, pool.map(self.__getitem__, distinct), strict=True))
+        else:
+            samples = {position: self[position] for position in distinct}
+        return [samples[position] for position in positions]
+
+    def location(self, position: int) -> Location:
+        """Where a sample lies."""
+        return Location(*self._rows[position].tolist()[:4])
+
+    def verify(self) -> list[str]:
+        """Check every sample against its checksum, and give a sentence for each shard that fails."""
+        faults = []
+        for number, samples in groupby(map(self.location, range(len(self))), key=lambda location: location.shard):
+            with (path := self.folder / shard_name(number)).open("rb") as file:
+                if bad := [each for each in samples if checksum_of(file, each.size) != each.checksum]:
+                    faults.append(damaged_shard(path, bad[0].offset))
+        return faults
+
+    @cached_property
+    def video_names(self) -> list[str]:
+        """Each video's path within its source."""
+        try:
+            return json.loads((self.folder / NAMES).read_bytes())[: len(self)]
+        except (OSError, ValueError) as error:
+            raise self._damaged(NAMES) from error
+
+    @property
+    def class_counts(self) -> dict[str, int]:
+        """The videos of each class that occurs."""
+        return dict(zip(self.classes, np.bincount(self.labels).tolist(), strict=True))
+
+    def subsets(self) -> dict[str, np.ndarray]:
+        """For each subset that the benchmark also scores alone, whether each video is in it."""
+        if self.description.format_version == 1:
+            return {}
+        with self._index() as index:
+            return dict(zip(index["subset_names"].tolist(), index["subsets"][: len(self)].T, strict=True))
+
+    def leaked(self) -> np.ndarray | None:
+        """Whether each video shares footage with a split that is used earlier; None if packing did not look."""
+        if self.summary.leaked is None:
+            return None
+        with self._index() as index:
+            return index["leaked"][: len(self)]
+
+    def records(self) -> list[Record]:
+        """All that the index knows of each sample. Format 1 knew less, so there every video is decoded."""
+        if self.description.format_version > 1:
+            with self._index() as index:
+                return list(read_records(self.name, self.video_names, index))
+        records = []
+        for position in range(len(self)):
+            sample = self[position]
+            profile = Profile.of(sample.facts, signature_of(sample.video))
+            records.append(Record(self.name, sample.name, sample.labels, profile, self.location(position)))
+        return records
+
+    def footprints(self) -> np.ndarray:
+        """What identifies each video's footage."""
+        if self.description.format_version == 1:
+            return footprints_in(index_columns(self.records()), len(self))
+        with self._index() as index:
+            # Features keep those of their videos, whose lengths and pictures they lack.
+            return index["footprints"] if "footprints" in index else footprints_in(index, len(self))
+
+    def extractor_check(self) -> ExtractorCheck | None:
+        """None unless it holds the features that ``extract`` made."""
+        features = self.description.features
+        if not (features and features.extractor):
+            return None
+        with self._index() as index:
+            return ExtractorCheck.read(index, len(self))
+
+    @contextmanager
+    def _index(self) -> Iterator[Mapping[str, Any]]:
+        try:
+            with (self.folder / INDEX).open("rb") as file, np.load(file, allow_pickle=False) as index:
+                yield index
+        except (OSError, ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile) as error:
+            raise self._damaged(INDEX) from error
+
+    def _damaged(self, file_name: str) -> ArnetError:
+        return ArnetError(f"{self.folder / file_name} is missing or damaged: copy it again, or pack into a new folder.")

@@ -1,0 +1,123 @@
+"""Writing and reading WebDataset tars, one sample's byte range at a time."""
+
+import io
+import json
+import tarfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import IO, Any, NamedTuple, Self
+
+from webdataset.tariterators import group_by_keys, tar_file_expander
+from webdataset.writer import TarWriter
+
+from arnet.core.errors import ArnetError
+from arnet.data.store.remote import Root
+from arnet.data.video.encode import VideoFacts
+
+FLOW, BOXES, SOUND = "flow.mp4", "boxes.json", "sound.wav"
+ATTACHMENTS = (FLOW, BOXES, SOUND)
+"""The members that a sample may have besides its video and its JSON."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A stored video, the content of its ``KEY.json``, and its attachments. With the suffix ``npy``, it is features."""
+
+    video: bytes
+    name: str
+    labels: tuple[str, ...]
+    facts: VideoFacts
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    suffix: str = "mp4"
+
+
+class Location(NamedTuple):
+    """Where a sample's tar members lie, and their CRC-32."""
+
+    shard: int
+    offset: int
+    size: int
+    checksum: int
+
+
+def shard_name(number: int) -> str:
+    """The file name of a split's shard."""
+    return f"{number:06d}.tar"
+
+
+class ShardWriter:
+    """Appends samples to an uncompressed tar, in a file that is open for reading too."""
+
+    def __init__(self, file: IO[bytes], number: int) -> None:
+        self._file, self._number = file, number
+        self._tar = TarWriter(file, encoder=False, compress=False, mtime=0, format="PAX_FORMAT")
+        self._edges = [0]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """After a failure, a tar that is left open would print a traceback once its file is gone."""
+        with suppress(OSError):
+            self._tar.close()
+
+    def write(self, key: str, description: bytes, suffix: str, video: IO[bytes], size: int, **attached: bytes) -> None:
+        """Append ``KEY.json``, any attachments, and `size` bytes of `video` as ``KEY.<suffix>``."""
+        self._tar.write({"__key__": key, "json": description, **attached})
+        # `write` takes only bytes, and a video can last for hours.
+        member = tarfile.TarInfo(f"{key}.{suffix}")
+        member.size, member.mode = size, self._tar.mode
+        self._tar.tarstream.addfile(member, video)
+        self._edges.append(self._tar.tarstream.offset)
+
+    def close(self) -> list[Location]:
+        """End the archive, and give each sample's location."""
+        self._tar.close()
+        self._file.seek(0)
+        locations = []
+        for start, end in zip(self._edges, self._edges[1:], strict=False):
+            locations.append(Location(self._number, start, end - start, checksum_of(self._file, end - start)))
+        return locations
+
+
+def checksum_of(file: Any, size: int) -> int:
+    """The CRC-32 of a file's next `size` bytes."""
+    checksum = 0
+    for left in range(size, 0, -(2**20)):
+        checksum = zlib.crc32(file.read(min(left, 2**20)), checksum)
+    return checksum
+
+
+def damaged_shard(shard: Root, offset: int) -> str:
+    """What to say of a sample that fails its checksum."""
+    return f"The shard {shard} is damaged near byte {offset}: copy it again, or pack into a new folder."
+
+
+def read_members(shard: Root, location: Location) -> bytes:
+    """One sample's bytes. A tar that is cut at a header ends silently, so they are checked against the index."""
+    try:
+        with shard.open("rb") as file:
+            file.seek(location.offset)
+            members = file.read(location.size) or b""
+    except OSError as error:
+        raise ArnetError(f"The shard {shard} cannot be read: {error.strerror}.") from error
+    if zlib.crc32(members) != location.checksum:
+        raise ArnetError(damaged_shard(shard, location.offset))
+    return members
+
+
+def parse_sample(shard: Root, members: bytes) -> Sample:
+    """Stream one sample out of its bytes."""
+    fields = next(_stream(shard, members))
+    description = json.loads(fields.pop("json"))
+    attachments = {name: fields.pop(name) for name in ATTACHMENTS if name in fields}
+    (suffix,) = (name for name in fields if not name.startswith("__"))
+    name, labels = description.pop("video"), tuple(description.pop("labels"))
+    return Sample(fields[suffix], name, labels, VideoFacts(**description), attachments, suffix)
+
+
+def _stream(shard: Root, members: bytes) -> Iterator[dict[str, Any]]:
+    # A file object keeps webdataset from running `pipe:` names, and we never call its unpickling decoder.
+    return group_by_keys(tar_file_expander([{"url": str(shard), "stream": io.BytesIO(members)}]))

@@ -1,0 +1,1 @@
+"""Opening, decoding and encoding videos and streams."""

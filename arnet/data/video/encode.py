@@ -1,0 +1,284 @@
+"""Turning footage into the bytes that a shard stores."""
+
+import io
+import shutil
+from array import array
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from threading import Event
+from typing import IO, Any, NamedTuple
+
+import av
+import numpy as np
+from av.video.reformatter import ColorRange
+
+from arnet.data.store.packing import Packing
+from arnet.data.store.signature import SHORT_SIDE, Signature
+from arnet.data.video.clock import TICK
+from arnet.data.video.codecs import WITH_VECTORS, codec_for
+from arnet.data.video.container import UnusableVideoError, Upright, open_video
+from arnet.data.video.footage import Footage, Span
+from arnet.data.video.playback import Playback, play
+
+# Containers and label files round times to the millisecond.
+ROUNDING = 0.001
+
+
+@dataclass(frozen=True)
+class VideoFacts:
+    """What a full decode showed about a stored video.
+
+    Args:
+        frames: How many frames decode, whatever the header says.
+        fps: Their mean rate.
+        width: Upright width.
+        height: Upright height.
+        shrunk: Whether packing scaled it down.
+        seekable: Whether packet timestamps identify the frames, so that some can be decoded alone.
+        source_sha256: Digest of the source file.
+        packets: For arnet's own encoding, what is needed to decode without the container: the decoder's
+            ``extradata`` in hex, each packet's ``offsets``, ``sizes`` and ``frames`` (its number in display
+            order), and the places of the ``keys``. Unless it is H.264, also the ``codec`` and its ``colourspace``.
+        times: Each frame's time in milliseconds, if the rate varies.
+        span: For a part of its source, the seconds there at which its first and last frames are shown.
+        windows: For features, the seconds in the source at which each step's window starts and ends.
+    """
+
+    frames: int
+    fps: float
+    width: int
+    height: int
+    shrunk: bool
+    seekable: bool
+    source_sha256: str
+    packets: dict[str, Any] | None = None
+    times: list[int] | None = None
+    span: list[float] | None = None
+    windows: list[list[float]] | None = None
+
+    @property
+    def seconds(self) -> np.ndarray:
+        """When each frame, or step of features, begins after the first."""
+        return np.array(self.times) / 1000 if self.times else np.arange(self.frames) / self.fps
+
+
+class Encoded(NamedTuple):
+    """What is known of a sample once it is stored."""
+
+    facts: VideoFacts
+    signature: np.ndarray
+
+
+Outcome = Encoded | UnusableVideoError
+Destination = Callable[[int], AbstractContextManager[IO[bytes]]]
+"""Opens the file, for writing and reading, that takes the sample with this number."""
+
+
+def encode_video(source: Path | Footage, packing: Packing) -> tuple[bytes, VideoFacts]:
+    """Decode a whole file or folder of frames, and give the bytes to store for it.
+
+    Raises:
+        UnusableVideoError: With the reason why it cannot be used.
+    """
+    stored = io.BytesIO()
+    footage = source if isinstance(source, Footage) else Footage(source)
+    ((_, outcome),) = encode_spans(footage, [None], packing, lambda _: nullcontext(stored))
+    if isinstance(outcome, UnusableVideoError):
+        raise outcome
+    return stored.getvalue(), outcome.facts
+
+
+def encode_spans(
+    footage: Footage,
+    spans: Sequence[Span | None],
+    packing: Packing,
+    destination: Destination,
+    stop: Event | None = None,
+) -> Iterator[tuple[int, Outcome]]:
+    """Decode the footage once, and give each span's number and outcome as it is finished.
+
+    Args:
+        footage: The source.
+        spans: Its parts, which may overlap, all in one unit. None is the whole.
+        packing: How to store them.
+        destination: Where to.
+        stop: Once set, ends the work without the remaining outcomes.
+    """
+    unfinished = set(range(len(spans)))
+    try:
+        with play(footage) as playback:
+            for number, outcome in _route(footage, playback, spans, packing, destination, stop or Event()):
+                unfinished.remove(number)
+                yield number, outcome
+    except UnusableVideoError as error:
+        yield from ((number, error) for number in sorted(unfinished))
+
+
+def _route(
+    footage: Footage,
+    playback: Playback,
+    spans: Sequence[Span | None],
+    packing: Packing,
+    destination: Destination,
+    stop: Event,
+) -> Iterator[tuple[int, Outcome]]:
+    """Hand each frame to the clips whose spans hold it."""
+    bounds = [span or Span(0, np.inf) for span in spans]
+    in_frames = any(span.in_frames for span in bounds)
+    waiting = sorted(range(len(spans)), key=lambda number: -bounds[number].start)
+    clips: dict[int, _Clip] = {}
+    digest, upright, now, previous = footage.sha256(), None, None, None
+
+    def feed(receivers: Collection[_Clip], frame: av.VideoFrame, tick: int) -> None:
+        nonlocal upright
+        # Bytes that are kept as they are need pixels only for their signature.
+        only_copied = not waiting and all(clip.copies_bytes for clip in clips.values())
+        upright = upright or Upright(frame, playback.pixel_aspect, SHORT_SIDE if only_copied else packing.limit)
+        upright.write(frame, planes := np.empty(upright.shape, np.uint8))
+        for clip in receivers:
+            clip.add(frame, planes, upright.colourspace, tick)
+
+    try:
+        for count, (frame, tick) in enumerate(playback):
+            now = count if in_frames else tick / TICK.denominator + ROUNDING
+            while waiting and now >= bounds[waiting[-1]].start:
+                number = waiting.pop()
+                clips[number] = _Clip(footage, playback, spans[number], packing, destination(number))
+                if now >= bounds[number].end:  # one frame is on the screen for the whole span
+                    feed([clips[number]], *(previous or (frame, tick)))
+                    yield number, clips.pop(number).finish(digest)
+            for number in [number for number in clips if now >= bounds[number].end]:
+                yield number, clips.pop(number).finish(digest)
+            if stop.is_set() or not (clips or waiting):
+                return
+            if clips:
+                feed(clips.values(), frame, tick)
+            previous = frame, tick
+        if now is None:
+            raise UnusableVideoError("has no frame that decodes")
+
+        length = now + (1 if in_frames else float(1 / playback.rate))
+        too_late = UnusableVideoError(
+            "its span lies wholly or mostly past the video's end, which comes after "
+            + (f"{length:.0f} frames" if in_frames else f"{length:.2f} seconds")
+        )
+        for number in list(clips):
+            # An end that overshoots a little is rounding. By much, it is a time in another unit.
+            if np.isfinite(end := bounds[number].end) and end - length > length - bounds[number].start:
+                waiting.append(number)
+            else:
+                yield number, clips.pop(number).finish(digest)
+        yield from ((number, too_late) for number in waiting)
+    finally:
+        for clip in clips.values():
+            clip.close()
+
+
+class _Clip:
+    """One sample, as its frames arrive."""
+
+    def __init__(
+        self,
+        footage: Footage,
+        playback: Playback,
+        span: Span | None,
+        packing: Packing,
+        destination: AbstractContextManager[IO[bytes]],
+    ) -> None:
+        self._footage, self._playback, self._span, self._packing = footage, playback, span, packing
+        # A span or a folder of frames has no bytes of its own to keep.
+        self.copies_bytes = packing.keep_original and span is None and not footage.path.is_dir()
+        self._open = ExitStack()
+        self.close = self._open.close
+        self._out = self._open.enter_context(destination)
+        self._ticks, self._stamps, self._signature = array("q"), array("q"), Signature()
+
+    def add(self, source: av.VideoFrame, planes: np.ndarray, colourspace: int, tick: int) -> None:
+        if not self._ticks:
+            self._first_tick = tick
+            self._form = Upright(source, self._playback.pixel_aspect, self._packing.limit)
+            if not self.copies_bytes:
+                self._start_encoder(source, planes, colourspace)
+        self._ticks.append(tick - self._first_tick)
+        picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+        self._signature.add(picture, self._ticks[-1])
+        if not self.copies_bytes:
+            stamp = self._ticks[-1] * TICK // self._codec.time_base
+            self._stamps.append(max(self._stamps[-1] + 1, stamp) if self._stamps else stamp)
+            picture.pts = len(self._stamps) - 1 if self._codec.counts_frames else self._stamps[-1]
+            picture.time_base = self._stream.codec_context.time_base
+            self._encode(picture)
+
+    def _encode(self, picture: av.VideoFrame | None) -> None:
+        for packet in self._stream.encode(picture):
+            if self._codec.counts_frames:
+                step = max(1, round(1 / self._playback.rate / self._codec.time_base))
+                # The first packet is decoded a frame before any is shown.
+                shown, decoded = (
+                    self._stamps[packet.pts or 0],
+                    self._stamps[packet.dts or 0] if packet.dts != -1 else -step,
+                )
+                packet.pts, packet.dts, packet.duration, packet.time_base = shown, decoded, step, self._codec.time_base
+            self._container.mux(packet)
+
+    def _start_encoder(self, source: av.VideoFrame, planes: np.ndarray, colourspace: int) -> None:
+        # A stream may change its size midway, and its later frames are scaled to the first one's.
+        self._form.width, self._form.height = planes.shape[1], planes.shape[0] * 2 // 3
+        self._codec = codec = codec_for(self._packing, min(self._form.width, self._form.height))
+        rate = self._playback.rate.limit_denominator(1001)
+        if max(self._form.width, self._form.height) > codec.longest_side:
+            remedy = "lower --short_side" if codec is WITH_VECTORS else "pass --codec h264"
+            raise UnusableVideoError(f"its long side passes MPEG-4's limit of {codec.longest_side} pixels: {remedy}")
+        self._container = self._open.enter_context(av.open(self._out, "w", format="mp4", options=codec.muxing))
+        self._stream = self._container.add_stream(codec.encoder, rate, codec.options)
+        encoder = self._stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = self._form.width, self._form.height, "yuv420p"
+        self._stream.time_base = codec.time_base
+        encoder.time_base = Fraction(1, min(max(1, round(rate)), 1000)) if codec.counts_frames else codec.time_base
+        # One thread gives the same bytes on every run, so `predict` sees the pixels that `test` saw.
+        encoder.thread_count = 1
+        encoder.colorspace, encoder.color_range = colourspace, ColorRange.MPEG
+        encoder.color_primaries, encoder.color_trc = source.color_primaries, source.color_trc
+
+    def finish(self, digest: str) -> Encoded:
+        with self._open:
+            if self.copies_bytes:
+                with self._footage.open() as file:
+                    shutil.copyfileobj(file, self._out)
+            else:
+                self._encode(None)
+                self._container.close()
+            table = None if self.copies_bytes else _packet_table(self._out)
+        frames, last = len(self._ticks), self._ticks[-1]
+        fps = float((frames - 1) / (last * TICK) if last else self._playback.rate)
+        seconds = np.asarray(self._ticks) / TICK.denominator
+        varies = abs(seconds * fps - np.arange(frames)).max() > 0.5
+        facts = VideoFacts(
+            frames,
+            fps,
+            self._form.width,
+            self._form.height,
+            self._form.shrunk,
+            seekable=not self.copies_bytes or self._playback.seekable,
+            source_sha256=digest,
+            packets=table,
+            times=(1000 * seconds).round().astype(int).tolist() if varies else None,
+            span=[float((self._first_tick + tick) * TICK) for tick in (0, last)] if self._span else None,
+        )
+        return Encoded(facts, self._signature.finish())
+
+
+def _packet_table(stored: Any) -> dict[str, Any]:
+    stored.seek(0)
+    with open_video(stored) as (container, stream):
+        rows = ((each.pos, each.size, each.pts, each.is_keyframe) for each in container.demux(stream) if each.size)
+        offsets, sizes, stamps, is_key = np.fromiter(rows, np.dtype((np.int64, 4))).T
+        decoder = stream.codec_context
+        header: dict[str, Any] = {"extradata": (decoder.extradata or b"").hex()}
+        if decoder.name != "h264":  # whose own stream holds its colour tags
+            header |= {"codec": decoder.name, "colourspace": int(decoder.colorspace)}
+    columns = {"offsets": offsets, "sizes": sizes, "frames": stamps.argsort().argsort(), "keys": is_key.nonzero()[0]}
+    return header | {name: column.tolist() for name, column in columns.items()}

@@ -1,0 +1,1 @@
+"""Running a checkpoint on new footage: labels, timelines and features."""

@@ -1,0 +1,1 @@
+"""The results of an evaluation, written and read, and their HTML page."""

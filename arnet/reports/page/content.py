@@ -1,0 +1,59 @@
+"""The data that the page's script shows. A class is its place in the label space."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+import torch
+
+from arnet.core.labels import LabelSpace
+from arnet.data.store.dataset import Split
+from arnet.metrics.scores import Scores
+from arnet.reports.calibration import Verdicts, part_verdicts
+from arnet.reports.excerpts import excerpts
+
+MOST_MISTAKES = 10_000
+SECONDS_FOR_CLIPS = 20
+"""And one more for each clip."""
+
+
+def matrices(scores: Scores, labels: LabelSpace) -> Iterator[dict[str, Any]]:
+    """Each part's confusion matrix, as the true class, predicted class and count of the cells that occur."""
+    if labels.independent:
+        return
+    starts, parts = accumulate([0, *labels.part_sizes]), part_verdicts(scores, labels)
+    for name, start, size, verdicts in zip(labels.parts or [""], starts, labels.part_sizes, parts, strict=False):
+        true = start + scores.labels[:, start : start + size].argmax(1) if labels.parts else scores.labels
+        cells, counts = (true * len(labels) + verdicts.classes[:, 0]).unique(return_counts=True)
+        rows = torch.stack([cells // len(labels), cells % len(labels), counts], 1)
+        yield {"part": name, "start": start, "size": size, "cells": rows.tolist()}
+
+
+def mistakes(verdicts: Verdicts, scores: Scores, split: Split, clips: int) -> dict[str, Any]:
+    """How many videos have a mistake, and the surest of those, of which the first have `clips`."""
+    places, listed, positions = verdicts.surest_mistakes(), [], []
+    for place in places[:MOST_MISTAKES].tolist():
+        row = int(verdicts.rows[place])
+        positions.append(int(scores.positions[row]))
+        probabilities, truth = scores.probabilities[row].numpy(), scores.labels[row].numpy()
+        said, true = verdicts.classes[place].tolist(), truth.nonzero()[0].tolist() if truth.ndim else [int(truth)]
+        is_miss = verdicts.boxes is None and set(said) <= set(true)
+        score = probabilities[said[0]] if is_miss else verdicts.confidence[place]
+        listed.append(
+            {
+                "video": split.video_names[positions[-1]],
+                "said": said,
+                "score": round(float(score), 6),
+                "true": [[number, round(float(probabilities[number]), 6)] for number in true],
+                **({"missed": True} if is_miss else {}),
+                **({} if verdicts.boxes is None else {"box": [round(x, 4) for x in verdicts.boxes[place].tolist()]}),
+            }
+        )
+    if clips and listed:
+        for mistake, made in zip(listed, excerpts(split, positions[:clips], SECONDS_FOR_CLIPS + clips), strict=False):
+            if isinstance(made, str):
+                mistake["fault"] = made
+            else:
+                mistake["clip"] = made._asdict() | {"video": b64encode(made.video).decode()}
+    return {"count": len(places), "listed": listed}

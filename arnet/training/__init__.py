@@ -1,0 +1,1 @@
+"""A run: its folder, starting weights, teachers, leaks and resuming, and scoring its checkpoint."""

@@ -1,0 +1,41 @@
+"""The split that a command scores a checkpoint on."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.config.checkpoints import spelled_as
+from arnet.core.scoring import Scoring
+from arnet.data.store.dataset import Split
+
+
+def open_split(cli: CheckpointCLI, stage: str) -> Split:
+    """Set the data up for `stage`, with its classes numbered as the network's are."""
+    module, data = cli.model, cli.datamodule
+    data.setup(stage)
+    if "published" in cli.origin.config:
+        module.labels = replace(module.labels, classes=spelled_as(module.labels.classes, data.labels.classes))
+    data.use_labels(module.labels)
+    cli.origin.check_features(data)
+    assert data.evaluated is not None
+    return data.evaluated
+
+
+def split_notes(split: Split, stage: str) -> Iterator[str]:
+    """What a report says of the split that it scores."""
+    description = split.description
+    scoring = Scoring.of(description.benchmark)
+    if stage == "test" and split.name == "val":
+        if "test" not in description.splits:
+            yield "The dataset has no test split, so this scores the validation split, which picks best.ckpt."
+        elif scoring.split == "val":
+            yield (
+                "This scores the validation split, as papers do, though it picks best.ckpt. "
+                "--data.test_split test scores the test split."
+            )
+        else:
+            yield "This scores the validation split, which picks best.ckpt."
+    if split.name == "test" and scoring.split == "val":
+        yield "This scores the test split, whereas papers give their figures on the validation split."
+    if scoring.note:
+        yield scoring.note

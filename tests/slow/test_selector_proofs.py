@@ -1,0 +1,71 @@
+"""On long videos whose action fills a tenth of the time, choosing beats not choosing. Run by `make proofs`."""
+
+import math
+from functools import cache
+
+import pytest
+
+from arnet.data.synthetic import write_long_videos
+from tests.support.helpers import NO_WANDB, fit_arguments, last, ok, run, score
+
+pytestmark = pytest.mark.proof
+
+FRAMES = ("--data.frames", 10)
+EVERY_FRAME_ALONE = ("--model.network.snippet", 1, "--model.objective.clips", 10)
+FLAT_TRUNK = ("--model.network.costly.backbone.operators", "{stem: null, blocks: null}")
+AVERAGED = 3
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    """Fits and tests a method, once for the same settings, and gives its checkpoint, top-1 and mean GMACs."""
+    folder = tmp_path_factory.mktemp("long")
+    # The settings were chosen on the videos of seed 0.
+    write_long_videos(folder / "videos", {"train": 256, "test": 200}, frames=80, seed=1)
+    ok(run("pack", folder / "videos", folder / "data"))
+
+    @cache
+    def train(method, epochs, *flags):
+        run_dir, fixed = tmp_path_factory.mktemp(method), ("--seed_everything", 0, "--data.num_workers", 0, *NO_WANDB)
+        ok(run(*fit_arguments(folder / "data", run_dir, *fixed, *flags, method=method, epochs=epochs)))
+        report = score(last(run_dir), run_dir / "test", "--data.num_workers", 0)
+        assert report["videos"]["evaluated"] == 200
+        return last(run_dir), report["metrics"]["top1"], report.get("compute", {}).get("mean_gmacs")
+
+    return train
+
+
+@pytest.fixture(scope="module")
+def averaging(trained):
+    """SCSampler's baseline. Its costly network, trained on every frame, is that of all selectors and baselines."""
+    baseline = ("--variant", "uniform", "--model.network.count", AVERAGED)
+    return trained("scsampler", 25, *baseline, *FRAMES, *EVERY_FRAME_ALONE, *FLAT_TRUNK)
+
+
+def assert_better_and_no_dearer(method, selector, baseline):
+    (_, top1, gmacs), (_, baseline_top1, baseline_gmacs) = selector, baseline
+    print(f"{method}: top-1 {top1:.1%} at {gmacs:.5f} GMACs; uniform {baseline_top1:.1%} at {baseline_gmacs:.5f}")
+    assert baseline_gmacs >= gmacs
+    assert top1 > baseline_top1
+
+
+def test_untrimmednet_beats_averaging_the_same_clips(trained):
+    flags = ("--data.frames", 20, "--data.size", 32, "--model.network.clips", 10, "--model.network.segments", 1)
+    _, top1, _ = trained("untrimmednet", 16, *flags)
+    _, averaged, _ = trained("untrimmednet", 16, *flags, "--variant", "uniform")
+    print(f"untrimmednet: top-1 {top1:.1%}; uniform {averaged:.1%}")
+    assert top1 > averaged
+
+
+def test_scsampler_beats_uniform_sampling_at_equal_compute(trained, averaging):
+    selector = trained("scsampler", 15, "--teacher", averaging[0], *FRAMES, *EVERY_FRAME_ALONE)
+    assert_better_and_no_dearer("scsampler", selector, averaging)
+
+
+@pytest.mark.parametrize(("method", "epochs"), [("liteeval", 15), ("adaframe", 30)])
+def test_a_recurrent_selector_beats_uniform_sampling_at_equal_compute(method, epochs, trained, averaging):
+    flags = ("--teacher", averaging[0], "--optimizer.lr", 0.01, *FRAMES)
+    selector = trained(method, epochs, *flags)
+    count = math.ceil(selector[2] / (averaging[2] / AVERAGED))
+    baseline = trained(method, epochs, *flags, "--variant", "uniform", "--model.network.count", count)
+    assert_better_and_no_dearer(method, selector, baseline)
