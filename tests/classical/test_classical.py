@@ -32,11 +32,11 @@ model:
   class_path: arnet.modules.classical.ClassicalModule
   network:
     class_path: arnet.classical.base.Pipeline
-    descriptor: {class_path: performers.Spread}
+    descriptor: {class_path: tests.support.performers.Spread}
     encoder: {class_path: arnet.classical.codebook.BagOfWords, words: 4}
     classifier: {class_path: arnet.classical.svm.Svm, kernel: chi2, folds: 2}
 """
-TRUST = ("--trust", "performers")
+TRUST = ("--trust", "tests.support.performers")
 
 
 @pytest.fixture(scope="module")

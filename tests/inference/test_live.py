@@ -253,7 +253,17 @@ def test_https_needs_a_valid_certificate(trained, monkeypatch):
 @pytest.mark.proof
 def test_a_process_keeps_up_with_a_pipe_and_ends_on_ctrl_c(trained):
     colour_checkpoint(trained)
-    command = [ARNET, "predict", "--ckpt_path", "colours.ckpt", "--trust", "footage", "--timeline", "--json", "-"]
+    command = [
+        ARNET,
+        "predict",
+        "--ckpt_path",
+        "colours.ckpt",
+        "--trust",
+        "tests.support.footage",
+        "--timeline",
+        "--json",
+        "-",
+    ]
     options = {"env": os.environ | {"PYTHONPATH": str(REPOSITORY)}, "bufsize": 0}
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*command, "--out", "a.vtt"], **options, **pipes) as process:

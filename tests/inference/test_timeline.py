@@ -282,7 +282,7 @@ def test_an_hour_gets_its_times_right_in_a_minutes_memory(trained):
     for minutes in (1, 60):
         scenes = [(("red", "green", "blue")[number % 3], rng.randrange(50, 350) / 10) for number in range(3 * minutes)]
         record(name := f"{minutes}.mp4", frames_of(*scenes, fps=30), fps=30)
-        flags = ("--ckpt_path", "colours.ckpt", "--trust", "footage", "--timeline", "--out", "out")
+        flags = ("--ckpt_path", "colours.ckpt", "--trust", "tests.support.footage", "--timeline", "--out", "out")
         peaks.append(peak_mib("predict", name, *flags))
     found = read_json(Path("out/60.json"))
     print(f"Peak memory: {peaks[0]:.0f} MiB for a minute, {peaks[1]:.0f} MiB for {found['seconds']:.0f} s")

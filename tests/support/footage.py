@@ -35,7 +35,9 @@ def colour_checkpoint(trained, classes=("red", "green", "blue"), multi_label=Fal
     content["arnet"]["data"] |= {"root": "gone", "size": 28, "frames": 4, **data}
     content["arnet"]["median_seconds"] = None  # so that windows have their usual length
     torch.save(content | {"state_dict": {}}, "colours.ckpt")
-    return lambda *arguments: run("predict", "--ckpt_path", "colours.ckpt", "--trust", "footage", *arguments)
+    return lambda *arguments: run(
+        "predict", "--ckpt_path", "colours.ckpt", "--trust", "tests.support.footage", *arguments
+    )
 
 
 def frames_of(*scenes, fps=10, size=(32, 32)):
