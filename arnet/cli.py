@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
 
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, on_command_line, unknown
 from arnet.core.machine import limit_spinning
 from arnet.core.memory import memory_shortage
 from arnet.core.urls import redacted
@@ -41,6 +41,7 @@ COMMANDS = {
 }
 
 
+@on_command_line()
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run ``arnet`` with `arguments`, or with the command line's."""
     command, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]

@@ -12,6 +12,7 @@ from typing import Any
 
 import torch
 
+from arnet.core.errors import option
 from arnet.core.machine import cores_for_each
 from arnet.core.protocol import short_side_for
 from arnet.data.loading.datamodule import VideoDataModule
@@ -129,11 +130,12 @@ def _loader_advice(limit: str, timings: Timings, data: VideoDataModule, workers:
     busy_cores = math.ceil(timings.decoding / timings.device)
     useful = min(enough, 8 * cores if limit == "storage" else cores)
     if useful > workers:
-        yield f"Pass --data.num_workers {useful}."
+        yield f"Pass {option('data.num_workers', useful)}."
     if limit == "storage":
         if isinstance(data.root, Url):
             yield (
-                "With --data.cache_dir on a local disk, and a --data.cache_gb that holds the dataset, "
+                f"With {option('data.cache_dir')} on a local disk, and a {option('data.cache_gb')} that holds the "
+                "dataset, "
                 "only the first epoch waits for the server."
             )
         else:
@@ -154,19 +156,19 @@ def _loader_advice(limit: str, timings: Timings, data: VideoDataModule, workers:
 def _augmentation_advice(data: VideoDataModule) -> Iterator[str]:
     for name in ("rand_augment", "colour"):
         if getattr(data.augmentation, name):
-            yield f"Pass --data.augmentation.{name} 0, if the accuracy allows it."
-    yield "Lower --data.size or --data.frames: the work grows with the pixels."
+            yield f"Pass {option(f'data.augmentation.{name}', 0)}, if the accuracy allows it."
+    yield f"Lower {option('data.size')} or {option('data.frames')}: the work grows with the pixels."
 
 
 def _model_advice(data: VideoDataModule, device: torch.device, precision: str, computes_flow: bool) -> Iterator[str]:
     on_gpu = device.type == "cuda"
     if computes_flow and data.description.packing.flow:
-        yield "Leave out --data.fields null, to read the stored flow."
+        yield f"Leave out {option('data.fields')} null, to read the stored flow."
     elif computes_flow and data.description.packing.modality == "video":
         yield f"Store the flow that the network now computes at every step: {data.description.pack_again(flow='tvl1')}."
     if precision not in HALVES and (fast := default_precision("auto" if on_gpu else "cpu")) in HALVES:
-        yield f"Pass --trainer.precision {fast}."
+        yield f"Pass {option('trainer.precision', fast)}."
     if on_gpu:
-        yield "Try --compile true or a larger --data.batch_size, or add GPUs."
+        yield f"Try {option('compile', True)} or a larger {option('data.batch_size')}, or add GPUs."
     else:
-        yield "Train on a GPU, or lower --scale, --data.size or --data.frames."
+        yield f"Train on a GPU, or lower {option('scale')}, {option('data.size')} or {option('data.frames')}."

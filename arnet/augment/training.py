@@ -13,7 +13,7 @@ from arnet.augment.geometry import Geometry
 from arnet.augment.rand_augment import MAX_MAGNITUDE, rand_augment, scale_contrast
 from arnet.augment.views import CORNERS_AND_CENTRE
 from arnet.core.devices import tensor_like
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 
 MOST_OF_THE_FRAME = (0.9, 1.0)
 """Shares of each side with which an edge loses 2.5% of the frame on average, and 10% at most."""
@@ -51,9 +51,11 @@ class Augmentation:
 
     def __post_init__(self) -> None:
         if not self.sides or not all(0 < side <= 1 for side in self.sides) or not 0 <= self.colour < 1:
-            raise ArnetError("--data.augmentation needs sides in (0, 1], and colour in [0, 1).")
+            raise ArnetError(f"{option('data.augmentation')} needs sides in (0, 1], and colour in [0, 1).")
         if min(self.rand_augment, self.mixup, self.cutmix) < 0 or not 0 <= self.magnitude <= MAX_MAGNITUDE:
-            raise ArnetError("--data.augmentation needs rand_augment, mixup and cutmix from 0, and magnitude to 10.")
+            raise ArnetError(
+                f"{option('data.augmentation')} needs rand_augment, mixup and cutmix from 0, and magnitude to 10."
+            )
 
     def __call__(
         self, frames: Tensor, colourspace: int, size: int, seed: int, mirror: bool = False, out: Tensor | None = None

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from lightning import Callback, LightningModule, Trainer
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 
 _VALIDATION = "epoch_loop.val_loop.batch_progress"
 
@@ -40,8 +40,9 @@ class Resumption(Callback):
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
         if not trainer.strategy.reduce_boolean_decision(trainer.strategy.broadcast(self._found) == self._found):
             raise ArnetError(
-                "The processes see different data or checkpoints: --run_dir must be on storage that all nodes "
-                "share, and --data.root must hold the same dataset on each."
+                f"The processes see different data or checkpoints: {option('run_dir')} must be on storage that all "
+                "nodes "
+                f"share, and {option('data.root')} must hold the same dataset on each."
             )
 
     def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:

@@ -10,7 +10,7 @@ import torch
 
 from arnet.callbacks.checkpoints import LAST
 from arnet.cluster.sweep_runs import Run, Stage
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.files import digest_of
 from arnet.core.urls import redacted
 from arnet.data.store.dataset import Description
@@ -59,7 +59,7 @@ def check_same_inputs(runs: Sequence[Run]) -> None:
         if stale := [str(folder) for folder, fingerprint in fingerprints.items() if fingerprint != expected]:
             raise ArnetError(
                 f"{len(stale)} of the sweep's runs {source.use} than {than}: "
-                f"choose another --out, or remove {listed(stale, 3)}."
+                f"choose another {option('out')}, or remove {listed(stale, 3)}."
             )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from arnet.config.config_tree import flatten
-from arnet.core.errors import ArnetError, first_line, unknown
+from arnet.core.errors import ArnetError, first_line, option, unknown
 from arnet.core.text import read_text
 from arnet.core.yaml_text import load_yaml
 
@@ -112,7 +112,9 @@ def _unique(pairs: Iterator[tuple[str, Any]]) -> dict[str, Any]:
         if key in found:
             raise ArnetError(f"{key} is given twice.")
         if key in _SET_BY_THE_SWEEP:
-            raise ArnetError(f"The sweep sets {key} for each run: leave it out, and choose the folder with --out.")
+            raise ArnetError(
+                f"The sweep sets {key} for each run: leave it out, and choose the folder with {option('out')}."
+            )
         found[key] = value
     return found
 

@@ -8,6 +8,7 @@ from types import FrameType
 
 from arnet.cluster.job_script import ARNET
 from arnet.cluster.sweep_runs import MARKER, Run, Stage
+from arnet.core.errors import option
 from arnet.core.machine import STOP_SIGNALS
 
 _SIGNALS = [*STOP_SIGNALS, signal.SIGHUP] if hasattr(signal, "SIGHUP") else STOP_SIGNALS
@@ -52,7 +53,9 @@ class LocalSweep:
         if run.test is None:
             return True
         best = run.fit.folder / "checkpoints" / "best.ckpt"
-        return self._succeeds(run.test, "test", f"--ckpt_path={best if best.exists() else best.with_stem('last')}")
+        return self._succeeds(
+            run.test, "test", f"{option('ckpt_path')}={best if best.exists() else best.with_stem('last')}"
+        )
 
     def _succeeds(self, stage: Stage, *words: str) -> bool:
         if self.stopped_by:

@@ -11,7 +11,7 @@ from arnet.comparison.caveats import caveats
 from arnet.comparison.figures import tabulate
 from arnet.comparison.grouping import Row, arrange
 from arnet.comparison.naming import name_rows
-from arnet.core.errors import ArnetError, listed, unknown
+from arnet.core.errors import ArnetError, listed, option, unknown
 from arnet.core.files import write_csv, write_json, write_text
 from arnet.core.messages import say
 from arnet.core.outputs import IsOwn, check_folder, check_replaceable, starts_like
@@ -105,11 +105,11 @@ def _baselines(baseline: str, tables: Sequence[Sequence[Row]]) -> list[Row | Non
         found = [row for row in rows if row.name == baseline] or [row for row in rows if row.first.name == baseline]
         if len(found := found or list(filter(is_inside, rows))) > 1:
             names = listed([f"'{row.name}'" for row in found])
-            raise ArnetError(f"--baseline {baseline} fits several rows: choose from {names}.")
+            raise ArnetError(f"{option('baseline', baseline)} fits several rows: choose from {names}.")
         chosen.append(found[0] if found else None)
     if not any(chosen):
         if Path(baseline).exists():
-            raise ArnetError(f"--baseline {baseline} is not among the results: list it with them.")
+            raise ArnetError(f"{option('baseline', baseline)} is not among the results: list it with them.")
         raise unknown("row", baseline, {row.name for rows in tables for row in rows})
     return chosen
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import wandb
 
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.parser import Parser
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def run(arguments: Sequence[str]) -> None:
     parser.add_argument("--json", action="store_true", help="Print the definition, and save nothing.")
     chosen = parser.parse_args(arguments)
     if not chosen.entity and not chosen.json:
-        raise ArnetError("Pass --entity, the W&B user or team that owns the project.")
+        raise ArnetError(f"Pass {option('entity')}, the W&B user or team that owns the project.")
     view = workspace(chosen.entity or "", chosen.project, chosen.name)
     if chosen.json:
         # The library has no public way to give what it would send.
@@ -85,4 +85,6 @@ def workspace(entity: str, project: str, name: str) -> "Workspace":
             settings=workspaces.WorkspaceSettings(x_axis=STEP),
         )
     except ValueError as error:
-        raise ArnetError(f"W&B does not take {name!r} as a view's name: choose a --name without emoji.") from error
+        raise ArnetError(
+            f"W&B does not take {name!r} as a view's name: choose a {option('name')} without emoji."
+        ) from error

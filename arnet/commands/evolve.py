@@ -18,7 +18,7 @@ from arnet.commands import fit
 from arnet.config.config_tree import flatten, pieces_of
 from arnet.config.settings import resolve
 from arnet.config.stated import Stated
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.files import check_format_version, digest_of, write_json, write_text
 from arnet.core.messages import say
 from arnet.core.outputs import check_folder, check_replaceable, starts_like
@@ -60,7 +60,7 @@ def run(arguments: Sequence[str]) -> None:
     check_folder(out)
     is_search = check_replaceable(out / _RECORD, starts_like(rb'\{\s*"format_version"'), "the record of a search")
     if not is_search and {each.name for each in out.glob("*")} - {".lock", _RECORD, f"{_RECORD}.partial"}:
-        raise ArnetError(f"{out} holds other files than a search: choose another --out.")
+        raise ArnetError(f"{out} holds other files than a search: choose another {option('out')}.")
     out.mkdir(parents=True, exist_ok=True)
     with RunFolder(out):  # for its lock
         settings, length = _what_trains(flags)
@@ -79,7 +79,7 @@ def run(arguments: Sequence[str]) -> None:
             candidates.append(Candidate(*_train(graph, flags, folder), parent))
             if _fingerprints(root) != videos:
                 shutil.rmtree(folder / "checkpoints")  # or the candidate would not start again
-                raise ArnetError(f"{root} changed during the search: restore it, or choose another --out.")
+                raise ArnetError(f"{root} changed during the search: restore it, or choose another {option('out')}.")
             _write(out, digest, candidates)
             shutil.rmtree(folder / "checkpoints")  # hundreds would fill a disk, and the graph is what is wanted
     best = max(range(len(candidates)), key=lambda number: candidates[number].fitness)
@@ -95,7 +95,8 @@ def _parser() -> Parser:
     parser = Parser(
         prog="arnet evolve",
         description="Search for an AssembleNet graph by evolution. Every other flag goes to each candidate's "
-        "`arnet fit`, such as --data.root, --scale and --trainer.max_epochs. The same command again resumes.",
+        f"`arnet fit`, such as {option('data.root')}, {option('scale')} and {option('trainer.max_epochs')}. The same "
+        "command again resumes.",
     )
     add = parser.add_argument
     add("--out", required=True, help="A folder for the search.")
@@ -113,7 +114,9 @@ def _divided(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     own, others = list[str](), list[str]()
     for before, word in zip(["", *arguments], arguments, strict=False):
         if (flag := word.partition("=")[0]) in _SET_HERE:
-            raise ArnetError(f"{flag} does not apply: each candidate trains from scratch, on one device, in --out.")
+            raise ArnetError(
+                f"{flag} does not apply: each candidate trains from scratch, on one device, in {option('out')}."
+            )
         (own if before in _OWN_FLAGS or flag in (*_OWN_FLAGS, "--json", "--help", "-h") else others).append(word)
     return own, others
 
@@ -201,7 +204,7 @@ def _read(out: Path, digest: str) -> list[Candidate]:
         content = json.loads(path.read_bytes())
         check_format_version(path, content["format_version"], FORMAT_VERSION)
         if content["candidates"] and content["settings"] != digest:
-            raise ArnetError(f"{out} holds a search with other settings or data: choose another --out.")
+            raise ArnetError(f"{out} holds a search with other settings or data: choose another {option('out')}.")
         return [
             Candidate([Node(**node) for node in row["graph"]], float(row["fitness"]), row["parent"])
             for row in content["candidates"]

@@ -15,7 +15,7 @@ from lightning.pytorch.cli import LightningArgumentParser
 from arnet.augment.views import evaluation_geometry
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.lightning_cli import running
-from arnet.core.errors import ArnetError, listed, unknown
+from arnet.core.errors import ArnetError, listed, option, unknown
 from arnet.core.files import digest_of
 from arnet.core.messages import printable, say
 from arnet.core.outputs import check_replaceable
@@ -121,9 +121,9 @@ def _check_request(cli: ExplainCLI) -> None:
 def _output_path(chosen: str | None, video: Path, checkpoint: Path) -> Path:
     out = Path(f"{video.absolute().stem}.gradcam.mp4" if chosen is None else chosen)
     if out.suffix.lower() != ".mp4" or out.is_dir():
-        raise ArnetError(f"--out must name an .mp4 file, which {out} is not.")
+        raise ArnetError(f"{option('out')} must name an .mp4 file, which {out} is not.")
     if any(out.exists() and given.exists() and out.samefile(given) for given in (video, checkpoint)):
-        raise ArnetError(f"{out} is an input, which would be lost: choose another --out.")
+        raise ArnetError(f"{out} is an input, which would be lost: choose another {option('out')}.")
     return out
 
 
@@ -136,7 +136,8 @@ def _check_earlier(out: Path, comment: str, is_named: bool) -> None:
             return
     if not is_named:
         raise ArnetError(
-            f"{out} is the map of another video or network: name a file with --out, or this one to replace it."
+            f"{out} is the map of another video or network: name a file with {option('out')}, or this one to replace "
+            "it."
         )
     say(f"This replaces {out}, the map of another video or network.")
 
@@ -174,7 +175,9 @@ def _map_every_view(cam: GradCam, number: int, data: VideoDataModule, sample: Sa
             overlay.add(numbers.tolist(), values, seen, corner, mirrored)
     if not cam.grids:
         names = listed(list(cam.layers.values()))
-        raise ArnetError(f"The score has no gradient at {names}, so nothing can be drawn: try another --layer.")
+        raise ArnetError(
+            f"The score has no gradient at {names}, so nothing can be drawn: try another {option('layer')}."
+        )
     return overlay
 
 

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.config.checkpoint_cli import CheckpointCLI
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable
 from arnet.data.store.packing import Packing
@@ -43,9 +43,9 @@ class ExportCLI(CheckpointCLI):
         out, checkpoint = Path(self.config.out), Path(self.config.ckpt_path)
         for written in (out, Path(f"{out}.data")):
             if written.exists() and checkpoint.exists() and written.samefile(checkpoint):
-                raise ArnetError(f"{written} is the checkpoint: choose another --out.")
+                raise ArnetError(f"{written} is the checkpoint: choose another {option('out')}.")
         if out.suffix.lower() not in _FORMATS or out.is_dir():
-            raise ArnetError(f"--out {out} must be a file whose name ends in {' or '.join(_FORMATS)}.")
+            raise ArnetError(f"{option('out', out)} must be a file whose name ends in {' or '.join(_FORMATS)}.")
         replaces = check_replaceable(out, _is_export, "an export of arnet's")
         if out.suffix.lower() == ".onnx":
             check_replaceable(Path(f"{out}.data"), lambda _: replaces, "the weights of an export of arnet's")

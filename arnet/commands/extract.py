@@ -14,7 +14,7 @@ from jsonargparse.typing import PositiveInt
 from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.config.checkpoint_cli import CheckpointCLI
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.data.pack.feature_writer import Item, SplitSource, write_features
 from arnet.data.pack.skipped import read_skipped
@@ -49,10 +49,10 @@ class ExtractCLI(CheckpointCLI):
         self.needs_dataset = not self.config.videos
         if self.config.videos:
             if self._root_is_typed:
-                raise ArnetError("Pass either videos or --data.root, not both.")
+                raise ArnetError(f"Pass either videos or {option('data.root')}, not both.")
             self.config.data.root = os.devnull  # the checkpoint could name any address
         elif self.config.frame_rate is not None:
-            raise ArnetError("--frame_rate is for VIDEOs: a dataset's rates were set when it was packed.")
+            raise ArnetError(f"{option('frame_rate')} is for VIDEOs: a dataset's rates were set when it was packed.")
         super().before_instantiate_classes()
 
 
@@ -61,7 +61,7 @@ def run(arguments: Sequence[str]) -> None:
     cli = ExtractCLI("extract", arguments)
     config, data = cli.config, cli.datamodule
     if not (0 < config.rate < math.inf and 0 <= config.window < math.inf):
-        raise ArnetError("--rate must be above 0, and --window 0 or more.")
+        raise ArnetError(f"{option('rate')} must be above 0, and {option('window', 0)} or more.")
     if data.inputs.skeleton:
         raise ArnetError(f"{config.ckpt_path} reads skeletons, and features are extracted only from pictures.")
     checkpoint = str(path.resolve()) if (path := Path(config.ckpt_path)).exists() else config.ckpt_path

@@ -32,7 +32,7 @@ from arnet.config.lightning_cli import ArnetCLI, as_list, reporting_bad_settings
 from arnet.config.resumed_settings import continued, record
 from arnet.config.settings import NO_DATA
 from arnet.config.stated import Stated
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.messages import say
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules import VideoModule
@@ -89,7 +89,9 @@ class FitCLI(ArnetCLI):
     def trade_for_speed_or_memory(self) -> None:
         """Apply ``--recompute`` and ``--compile``."""
         if self.config.recompute and self.config.compile:
-            raise ArnetError("torch.compile cannot trace the blocks of --recompute: choose it or --compile.")
+            raise ArnetError(
+                f"torch.compile cannot trace the blocks of {option('recompute')}: choose it or {option('compile')}."
+            )
         if self.config.recompute:
             recompute_blocks(self.model)
         if self.config.compile:
@@ -141,9 +143,12 @@ def _start(config: Any, module: VideoModule, data: VideoDataModule, stated: Stat
         inherit_footage(module, cast(Any, module).start_from(config.init_from), config.init_from, data.root)
         return
     if module.taught and not config.teacher:
-        raise ArnetError("--model.taught needs --teacher, the checkpoint of the trained teacher.")
+        raise ArnetError(f"{option('model.taught')} needs {option('teacher')}, the checkpoint of the trained teacher.")
     if module.taught and not module.staging.stages:
-        raise ArnetError(f"--teacher {config.teacher} leaves this method nothing to train: pass it as --init_from.")
+        raise ArnetError(
+            f"{option('teacher', config.teacher)} leaves this method nothing to train: pass it as "
+            f"{option('init_from')}."
+        )
     if config.init_from:
         begin = start_from if "init_from" in stated.chosen else start_by_default
         inherit_footage(module, begin(module, config.init_from), config.init_from, data.root)
@@ -217,8 +222,9 @@ def _check_start(folder: RunFolder, stored: Progress, stated: Stated) -> None:
             continue
         if stored.is_finished:
             raise ArnetError(
-                f"{folder.path} holds another run ({source} has changed since it began): choose another --run_dir, "
-                f"or continue that run with --config {folder.path / 'config.yaml'}."
+                f"{folder.path} holds another run ({source} has changed since it began): choose another "
+                f"{option('run_dir')}, "
+                f"or continue that run with {option('config')} {folder.path / 'config.yaml'}."
             )
         say(f"{source} has changed since this run began from it.")
 
@@ -269,7 +275,10 @@ def _describe(data: VideoDataModule) -> None:
     kind = "without labels" if data.unlabelled else f"of {len(data.labels)} classes"
     say(f"Training on {len(data.training)} videos {kind}, {validation}.")
     if data.inputs.fields == "flow":
-        say(f"Reading the stored {data.description.packing.flow} flow; --data.fields null computes flow instead.")
+        say(
+            f"Reading the stored {data.description.packing.flow} flow; {option('data.fields')} null computes flow "
+            "instead."
+        )
     for note in data.training_notes():
         say(note)
 
@@ -278,5 +287,5 @@ def _monitor(chosen: str | None, module: VideoModule, data: VideoDataModule) -> 
     names = module.metric_names(data.training)
     chosen = chosen and chosen.removeprefix("val/")
     if chosen and chosen not in names:
-        raise ArnetError(f"--monitor {chosen} does not apply to this data: choose from {listed(names, 8)}.")
+        raise ArnetError(f"{option('monitor', chosen)} does not apply to this data: choose from {listed(names, 8)}.")
     return chosen or ("mean_class_accuracy" if "mean_class_accuracy" in names else names[0])

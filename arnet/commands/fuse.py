@@ -14,7 +14,7 @@ from arnet.comparison.fusion import aligned, fit_weights, fused, merit
 from arnet.comparison.recordings import Recordings
 from arnet.comparison.shared_leaks import is_official
 from arnet.comparison.tables import printable
-from arnet.core.errors import ArnetError, listed, unknown
+from arnet.core.errors import ArnetError, listed, option, unknown
 from arnet.core.files import digest_of
 from arnet.core.parser import Parser
 from arnet.metrics.evaluation import Evaluation, evaluate
@@ -41,9 +41,9 @@ def run(arguments: Sequence[str]) -> None:
     _check(results, held_out, Path(chosen.out or "results/fused"))
     out = fusion_folder(chosen.out, list(map(str, results)))
     if chosen.weights and held_out:
-        raise ArnetError("Pass --val to fit the weights, or --weights to fix them, but not both.")
+        raise ArnetError(f"Pass {option('val')} to fit the weights, or {option('weights')} to fix them, but not both.")
     if chosen.metric and not held_out:
-        raise ArnetError("--metric is what the weights are fitted for, so it needs --val.")
+        raise ArnetError(f"{option('metric')} is what the weights are fitted for, so it needs {option('val')}.")
 
     members = aligned(results)
     if held_out:
@@ -67,16 +67,18 @@ def _check(results: Sequence[Result], held_out: Sequence[Result], out: Path) -> 
     for place, result in enumerate(results):
         for earlier in results[:place]:
             if result.checksums and result.checksums == earlier.checksums and _same_network(result, earlier):
-                raise ArnetError(f"{result} and {earlier} are the same result: --weights gives one a larger share.")
+                raise ArnetError(
+                    f"{result} and {earlier} are the same result: {option('weights')} gives one a larger share."
+                )
     if any(out.resolve() == each.path.parent.resolve() for each in (*results, *held_out)):
-        raise ArnetError(f"--out {out} is one of the results to fuse: choose another folder.")
+        raise ArnetError(f"{option('out', out)} is one of the results to fuse: choose another folder.")
 
 
 def _fixed(weights: Sequence[float], count: int) -> list[float]:
     if len(weights) != count:
-        raise ArnetError(f"--weights needs a number for each of the {count} results, but has {len(weights)}.")
+        raise ArnetError(f"{option('weights')} needs a number for each of the {count} results, but has {len(weights)}.")
     if min(weights) < 0 or not 0 < sum(weights) < math.inf:
-        raise ArnetError("--weights must be finite, none below 0, and not all 0.")
+        raise ArnetError(f"{option('weights')} must be finite, none below 0, and not all 0.")
     return [weight / sum(weights) for weight in weights]
 
 
@@ -93,23 +95,29 @@ def _same_network(one: Result, other: Result) -> bool:
 def _fit(results: Sequence[Result], held_out: Sequence[Result], metric: str | None) -> tuple[list[float], Any]:
     """The weights, and what the report says of their fitting."""
     if len(held_out) != len(results):
-        raise ArnetError(f"--val needs a result for each of the {len(results)} to fuse, but has {len(held_out)}.")
+        raise ArnetError(
+            f"{option('val')} needs a result for each of the {len(results)} to fuse, but has {len(held_out)}."
+        )
     data, scored, paired = same_footage([*results, *held_out]), results[0], list[Result]()
     for each in held_out:
         if each.report.split != "val":
-            raise ArnetError(f"--val {each} scores the {each.report.split} split: fit on `arnet validate`'s results.")
+            raise ArnetError(
+                f"{option('val', each)} scores the {each.report.split} split: fit on `arnet validate`'s results."
+            )
         is_same_split = data[each.report.dataset_fingerprint] == data[scored.report.dataset_fingerprint]
         if is_same_split or (not each.why_no_scores and np.isin(each.videos, scored.videos).any()):
             cause = ", as `test` does where there is no test split, and on Kinetics" * (scored.report.split == "val")
             raise ArnetError(
-                f"{scored} scores videos of --val {each}{cause}. Weights fitted on them would flatter the result: "
-                "leave out --val, or pass --weights."
+                f"{scored} scores videos of {option('val', each)}{cause}. Weights fitted on them would flatter the "
+                "result: "
+                f"leave out {option('val')}, or pass {option('weights')}."
             )
     for result in results:
         own = [each for each in held_out if each not in paired and _same_network(result, each)]
         if not own:
             raise ArnetError(
-                f"No --val result is from the checkpoint and stream of {result}: run `arnet validate` on them."
+                f"No {option('val')} result is from the checkpoint and stream of {result}: run `arnet validate` on "
+                "them."
             )
         paired.append(max(own, key=lambda each: each.report.protocol == result.report.protocol))
     members, rule = aligned(paired), paired[0].scoring.rule

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 from random import Random
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.files import as_text, write_csv
 from arnet.core.messages import printable, say
 from arnet.core.outputs import check_replaceable, starts_like
@@ -148,7 +148,9 @@ def _hashtag_column(table: Table, sample: list[list[str]]) -> str:
     headed = [place for place, title in enumerate(table.header) if re.fullmatch("(hash)?tags?", heading(title))]
     marked = {place for cells in sample for place, cell in enumerate(cells) if re.search(r"(^|\W)#[^\W\d]", cell)}
     if len(places := headed or sorted(marked)) != 1:
-        raise ArnetError(f"{table.origin} has no single column of hashtags: pass --hashtag_column with its heading.")
+        raise ArnetError(
+            f"{table.origin} has no single column of hashtags: pass {option('hashtag_column')} with its heading."
+        )
     return str(places[0] + 1)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from arnet.commands.parsing import call_with_arguments
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.recording import Modality
 from arnet.data.pack.attachments import check_tools
 from arnet.data.pack.packer import BusyError, Job, Packed, pack, pack_part
@@ -136,11 +136,11 @@ def pack_source(
     """
     given = _changed_flags(locals())
     if not 0 <= max_skipped <= 1:
-        raise ArnetError("--max_skipped must be a share from 0 to 1.")
+        raise ArnetError(f"{option('max_skipped')} must be a share from 0 to 1.")
     check_frame_rate(frame_rate)
     numbers = re.fullmatch(r"(\d{1,6})/(\d{1,6})", part or "1/1")
     if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
-        raise ArnetError(f"--part must be like 3/16, counted from 1, not {part}.")
+        raise ArnetError(f"{option('part')} must be like 3/16, counted from 1, not {part}.")
     root, shares = Path(out), Shares(val_share, test_share, seed)
     existing = Description.read(root) if append else None
     if existing and existing.features:
@@ -148,7 +148,9 @@ def pack_source(
     if is_youtube8m(Path(source), format):
         unused = [flag for flag in given if flag not in ("--format", "--annotations")]
         if unused or any((short_side, keep_original, codec, flow, compressed, detector, sound, append, part)):
-            raise ArnetError(f"{source} holds YouTube-8M's features, so only --format and --annotations apply.")
+            raise ArnetError(
+                f"{source} holds YouTube-8M's features, so only {option('format')} and {option('annotations')} apply."
+            )
         dataset = pack_youtube8m(Path(source), Path(annotations) if annotations else None, root)
         _tell(root, Packed(dataset, [], 0), Listing([], []), shares)
         return
@@ -177,13 +179,15 @@ def pack_source(
         listing = with_boxes(listing, Path(boxes))
 
     if not listing.classes and (into or (existing and existing.classes and format == "auto")):
-        raise ArnetError(f"{source} has no labels: pass the folder above the classes, or --format unlabelled alone.")
+        raise ArnetError(
+            f"{source} has no labels: pass the folder above the classes, or {option('format', 'unlabelled')} alone."
+        )
     if all(entry.split for entry in listing.entries):
         if flag := next((flag for flag in ("--val_share", "--test_share", "--seed", "--into") if flag in given), None):
             raise ArnetError(f"{source} gives its own splits, so {flag} does not apply.")
     elif into:
         entries = [replace(entry, split=entry.split or into) for entry in listing.entries]
-        listing = replace(listing, entries=entries, split_origin=f"--into {into}")
+        listing = replace(listing, entries=entries, split_origin=f"{option('into', into)}")
     elif existing and existing.classes:
         flags = flags_of(existing.source) | given
         val, test = (float(flags.get(f"--{name}_share", 0.1)) * (name in existing.splits) for name in ("val", "test"))
@@ -191,7 +195,7 @@ def pack_source(
     elif len(listing.classes) < 2:
         raise ArnetError(
             f"{source} has only the class '{listing.classes[0]}': pass the folder above the classes, "
-            "or --format unlabelled."
+            f"or {option('format', 'unlabelled')}."
         )
 
     typed: dict[str, Any] = {"short_side": short_side, "keep_original": keep_original, "compressed": compressed}
@@ -242,8 +246,8 @@ def _packing(listing: Listing, existing: Description | None, typed: dict[str, An
     if held != "video" and (for_video := [key for key, value in chosen.items() if value] + ["boxes"] * has_boxes):
         are_frames = held == "depth" and any(entry.footage.path.is_dir() for entry in listing.entries[:1])
         raise ArnetError(
-            f"--{for_video[0]} is for video, but the source holds {held} data, which is stored as it is."
-            + " To encode its frames in 8 bits, pass --modality video." * are_frames
+            f"{option(f'{for_video[0]}')} is for video, but the source holds {held} data, which is stored as it is."
+            + f" To encode its frames in 8 bits, pass {option('modality')} video." * are_frames
         )
     fresh = Packing(keep_original=from_tars, boxes=has_boxes, modality=held, skeleton=listing.skeleton)
     usual = existing.packing if existing else fresh
@@ -251,13 +255,16 @@ def _packing(listing: Listing, existing: Description | None, typed: dict[str, An
         raise ArnetError(f"The dataset holds {usual.content}, to which {fresh.content} cannot be appended.")
     packing = replace(usual, **chosen)
     if "codec" in chosen and (packing.keep_original or packing.compressed):
-        raise ArnetError("--keep_original and --compressed each decide the encoding: leave out --codec.")
+        raise ArnetError(
+            f"{option('keep_original')} and {option('compressed')} each decide the encoding: leave out "
+            f"{option('codec')}."
+        )
     if existing and packing != usual:
         flags = " and ".join(f"--{key}" for key in chosen if chosen[key] != getattr(usual, key))
-        raise ArnetError(f"--append stores videos as the dataset's others are: leave out {flags}.")
+        raise ArnetError(f"{option('append')} stores videos as the dataset's others are: leave out {flags}.")
     if has_boxes != usual.boxes:
         advice = "leave out" if has_boxes else "pass"
-        raise ArnetError(f"--append stores videos as the dataset's others are: {advice} --boxes.")
+        raise ArnetError(f"{option('append')} stores videos as the dataset's others are: {advice} {option('boxes')}.")
     return packing
 
 
@@ -272,7 +279,8 @@ def _about_the_split(packed: Packed, listing: Listing, shares: Shares) -> Iterat
         what = "the new videos" if dataset.appended else "each class"
         yield (
             f"The source gives no split, so arnet divided {what} at random: "
-            f"--val_share {shares.val:g}, --test_share {shares.test:g}, --seed {shares.seed}."
+            f"{option('val_share')} {shares.val:g}, {option('test_share')} {shares.test:g}, "
+            f"{option('seed', shares.seed)}."
         )
     elif dataset.benchmark:
         number = f", number {dataset.official_split}" if dataset.official_split else ""
@@ -290,7 +298,7 @@ def _about_the_split(packed: Packed, listing: Listing, shares: Shares) -> Iterat
         if names := dataset_names(listing.entries):
             yield (
                 f"The clips named after {listed(sorted(names), 3)} count as parts of one recording. "
-                "If each was recorded apart, pack into a new folder with --group_column none."
+                f"If each was recorded apart, pack into a new folder with {option('group_column', 'none')}."
             )
 
 

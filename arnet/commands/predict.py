@@ -14,7 +14,7 @@ from torch import Tensor
 
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.lightning_cli import running
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.data.store.shards import Sample
 from arnet.data.video.container import UnusableVideoError
@@ -60,13 +60,15 @@ class PredictCLI(CheckpointCLI):
         config = self.config
         for flag in () if config.timeline else _ONLY_FOR_TIMELINES:
             if config[flag] != self.parser.get_default(flag):
-                raise ArnetError(f"--{flag} is for --timeline.")
+                raise ArnetError(f"{option(flag)} is for {option('timeline')}.")
         if config.submission and config.timeline:
-            raise ArnetError("A --submission answers for whole videos, so it cannot go with --timeline.")
+            raise ArnetError(
+                f"A {option('submission')} answers for whole videos, so it cannot go with {option('timeline')}."
+            )
         if config.declare and not config.submission:
-            raise ArnetError("--declare is for --submission.")
+            raise ArnetError(f"{option('declare')} is for {option('submission')}.")
         if config.live and not all(map(is_stream, config.videos)):
-            raise ArnetError("--live true is for URLs and standard input: a file waits for its reader.")
+            raise ArnetError(f"{option('live', True)} is for URLs and standard input: a file waits for its reader.")
         super().before_instantiate_classes()
 
 
@@ -124,7 +126,7 @@ def run(arguments: Sequence[str]) -> None:
 
 def _samples_of(name: str, feeder: Feeder, failures: Failures) -> Iterator[Sample]:
     if is_stream(name):
-        failures.add(name, "a stream, which needs --timeline")
+        failures.add(name, f"a stream, which needs {option('timeline')}")
     elif is_dataset(name):
         try:
             yield from feeder.of_dataset(Path(name))

@@ -14,7 +14,7 @@ from arnet.commands.fit import FitCLI
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.checkpoints import resolve_with_start
 from arnet.core.batch import DecodedBatch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import atomic_write
 from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
@@ -35,7 +35,7 @@ def run(arguments: Sequence[str]) -> None:
     # argparse, unlike jsonargparse, can leave the flags of `fit` to their own parser.
     parser = argparse.ArgumentParser(
         "arnet preview",
-        usage="%(prog)s [DATA] [options] [flags of fit, or --ckpt_path and flags of test]",
+        usage=f"%(prog)s [DATA] [options] [flags of fit, or {option('ckpt_path')} and flags of test]",
         description="Draw the clips that a network will see, one in each row. "
         "The method is tsm, or st-gcn for skeletons, unless you name one.",
         allow_abbrev=False,
@@ -51,7 +51,7 @@ def run(arguments: Sequence[str]) -> None:
     flags = ["--data.root", *flags] if flags and not flags[0].startswith("-") else flags
     out = Path(chosen.out)
     if out.suffix.lower() not in (".png", ".jpg", ".jpeg") or chosen.clips < 1:
-        raise ArnetError("--out must name a .png or .jpg file, and --clips be at least 1.")
+        raise ArnetError(f"{option('out')} must name a .png or .jpg file, and {option('clips')} be at least 1.")
     check_replaceable(out, _is_sheet, "a preview of arnet's")
 
     data, labels = _as_configured(flags, chosen.split)

@@ -17,7 +17,7 @@ from arnet.config.dataset_fitting import can_read_stored_flow
 from arnet.config.hand_crafted import refuse_flags_without_effect, time_descriptor
 from arnet.config.lightning_cli import running, wants_help
 from arnet.config.settings import NO_DATA
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.models import Network, cost
 from arnet.modules.speed import HALVES, default_precision, keep_freed_memory
@@ -85,10 +85,14 @@ def run(arguments: Sequence[str]) -> None:
     accelerator, precision = cli.config.trainer.accelerator, cli.config.trainer.precision
     on_gpu = torch.cuda.is_available() and accelerator != "cpu"
     if accelerator not in ("auto", "cpu", *["gpu", "cuda"] * on_gpu):
-        raise ArnetError("profile runs on the CPU, or on a CUDA GPU if there is one: drop --trainer.accelerator.")
+        raise ArnetError(
+            f"profile runs on the CPU, or on a CUDA GPU if there is one: drop {option('trainer.accelerator')}."
+        )
     precision = _PRECISIONS.get(str(precision or default_precision("auto" if on_gpu else "cpu")))
     if precision is None or (not cli.has_data and cli.config.trainer.precision and precision != "32-true"):
-        raise ArnetError("--trainer.precision must be 32-true or, with --data.root, bf16-mixed or 16-mixed.")
+        raise ArnetError(
+            f"{option('trainer.precision')} must be 32-true or, with {option('data.root')}, bf16-mixed or 16-mixed."
+        )
     try:
         with torch.device("meta"):
             size = cli.size(cli.parser.instantiate(cli.config).model.network)
@@ -117,7 +121,9 @@ def run(arguments: Sequence[str]) -> None:
 
 def _profile_descriptor(cli: ProfileCLI) -> None:
     if not cli.has_data:
-        raise ArnetError("A hand-crafted method's cost depends on the videos, and is not in GMACs: pass --data.root.")
+        raise ArnetError(
+            f"A hand-crafted method's cost depends on the videos, and is not in GMACs: pass {option('data.root')}."
+        )
     figures = {key: cli.config[key] for key in ("method", "variant", "scale")}
     figures |= time_descriptor(cli.model, cli.datamodule)
     if cli.config.json:
@@ -128,7 +134,7 @@ def _profile_descriptor(cli: ProfileCLI) -> None:
 
 def _diagnosis(cli: ProfileCLI, device: torch.device, precision: str) -> dict[str, Any] | None:
     if cli.config.classes:
-        say("Training was not timed, because --classes replaces the dataset's.")
+        say(f"Training was not timed, because {option('classes')} replaces the dataset's.")
         return None
     try:
         cli.datamodule.setup("fit")

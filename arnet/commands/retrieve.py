@@ -11,7 +11,7 @@ from torch import Tensor
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.downstream import downstream_data
 from arnet.config.lightning_cli import running
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.labels import LabelSpace
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
@@ -42,7 +42,7 @@ def run(arguments: Sequence[str]) -> None:
     if data.inputs.key_frame:
         raise ArnetError(f"{config.ckpt_path} scores people at a key frame, and retrieval compares whole videos.")
     if data.unlabelled:
-        raise ArnetError("Retrieval is marked by the videos' labels: leave out --data.unlabelled.")
+        raise ArnetError(f"Retrieval is marked by the videos' labels: leave out {option('data.unlabelled')}.")
     data.setup("test")
     module.check_modality(data)
     cli.origin.check_features(data)

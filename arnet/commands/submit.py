@@ -7,7 +7,7 @@ from pathlib import Path
 
 from arnet.cluster.job_script import job_script, quoted
 from arnet.cluster.slurm import Request, send, show
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.parser import Parser
 
 _COMMANDS = ("fit", "validate", "test", "pack")
@@ -36,11 +36,15 @@ def run(arguments: Sequence[str]) -> None:
     if command not in _COMMANDS:
         raise unknown("command for a job named", command, _COMMANDS)
     if command == "pack" and request.nodes * request.tasks_per_node > 1:
-        raise ArnetError("A pack is one process: give it --cpus, or share it among jobs with --array.")
+        raise ArnetError(
+            f"A pack is one process: give it {option('cpus')}, or share it among jobs with {option('array')}."
+        )
     if parts is not None and (command != "pack" or parts < 1):
-        raise ArnetError("--array is a count of jobs from 1, and only for pack; `arnet sweep --slurm` runs many fits.")
+        raise ArnetError(
+            f"{option('array')} is a count of jobs from 1, and only for pack; `arnet sweep --slurm` runs many fits."
+        )
     if parts and any(flag.partition("=")[0] == "--part" for flag in flags):
-        raise ArnetError("--array gives each job its --part: leave that out.")
+        raise ArnetError(f"{option('array')} gives each job its {option('part')}: leave that out.")
 
     # An evaluation starts again from its first video, so it would meet the same limit for ever.
     resumes = command in ("fit", "pack")

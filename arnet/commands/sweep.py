@@ -12,7 +12,7 @@ from arnet.cluster.sweep_array import array_script
 from arnet.cluster.sweep_file import SweepFile
 from arnet.cluster.sweep_local import LocalSweep
 from arnet.cluster.sweep_runs import MARKER, Run, runs_of
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable, starts_like
 from arnet.core.parser import Parser
@@ -31,7 +31,9 @@ def run(arguments: Sequence[str]) -> None:
     chosen = parser.parse_args(arguments)
     request = Request.of(chosen)
     if not chosen.slurm and request != Request():
-        raise ArnetError("Options such as --gpus and --partition are for a SLURM job: add --slurm.")
+        raise ArnetError(
+            f"Options such as {option('gpus')} and {option('partition')} are for a SLURM job: add {option('slurm')}."
+        )
 
     sweep = SweepFile.read(Path(chosen.file))
     out = Path(chosen.out or f"runs/{sweep.name}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.scoring import Rule
 from arnet.metrics.measures import figure
 from arnet.reports.results import Result, SavedScores, same_footage
@@ -35,7 +35,7 @@ def aligned(results: Sequence[Result]) -> list[SavedScores]:
         if len(grounds) > 1:
             raise ArnetError(
                 f"{result} and {first} name the same videos, but their footage, its stored size or the benchmark "
-                "differs: test both with one --data.root."
+                f"differs: test both with one {option('data.root')}."
             )
         members.append(replace(like, scores=saved.scores[np.ix_(rows, columns)]))
     return members

@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from arnet.comparison.shared_leaks import without_shared_leaks
+from arnet.core.errors import option
 from arnet.reports.results import Result, same_footage
 
 PATH_SETTINGS = ("checkpoint", "init_from", "teacher", "bank")
@@ -69,11 +70,11 @@ class Ground(NamedTuple):
         elif self.official_splits != other.official_splits:
             reasons.append("it covers other official splits (give every row the same ones)")
         elif self.data != other.data:
-            reasons.append("its videos, labels or their stored size differ (test all with one --data.root)")
+            reasons.append(f"its videos, labels or their stored size differ (test all with one {option('data.root')})")
         elif self.part != other.part:
             reasons.append("not the same videos were evaluated (test without a limit on batches)")
         if self.views != other.views:
-            reasons.append(f"its protocol is {self.views}, not {other.views} (test all with one --protocol)")
+            reasons.append(f"its protocol is {self.views}, not {other.views} (test all with one {option('protocol')})")
         return ", and ".join(reasons)
 
 

@@ -14,7 +14,7 @@ from arnet.config.checkpoints import check_finished, keep_one_stream, load
 from arnet.config.hand_crafted import refuse_flags_without_effect
 from arnet.config.launch import launch_settings
 from arnet.config.lightning_cli import ArnetCLI, wants_help
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.parser import Parser
 from arnet.core.urls import URL_START
 from arnet.data.loading.datamodule import VideoDataModule
@@ -64,11 +64,15 @@ class CheckpointCLI(ArnetCLI):
     def before_instantiate_classes(self) -> None:
         data, trained = self.config.data, self._settings["data"]
         if not data.root and self.needs_dataset:
-            raise ArnetError("Pass --data.root, the folder that `arnet pack` wrote: this checkpoint names no dataset.")
+            raise ArnetError(
+                f"Pass {option('data.root')}, the folder that `arnet pack` wrote: this checkpoint names no dataset."
+            )
         # fsspec has file systems that run templates or open other files.
         is_stored_url = not self._root_is_typed and URL_START.match(str(data.root))
         if is_stored_url and self.needs_dataset and not _PLAIN_STORAGE.fullmatch(str(data.root)):
-            raise ArnetError(f"The checkpoint's data is at {data.root}: if you trust that, pass it as --data.root.")
+            raise ArnetError(
+                f"The checkpoint's data is at {data.root}: if you trust that, pass it as {option('data.root')}."
+            )
         if self.config.protocol:
             data.protocol = data.val_protocol = self.config.protocol
         if data.frames != trained["frames"] and data.eval_frames == trained["eval_frames"]:
@@ -96,8 +100,8 @@ class CheckpointCLI(ArnetCLI):
         for key in ("size", "frames"):
             if self.config.data[key] not in (self._settings["data"][key], fixed := getattr(protocol, key)):
                 raise ArnetError(
-                    f"The protocol '{protocol.name}' fixes --data.{key} at {fixed}: "
-                    f"pass --protocol {protocol.clips}x{protocol.crops} to change it."
+                    f"The protocol '{protocol.name}' fixes {option(f'data.{key}')} at {fixed}: "
+                    f"pass {option('protocol')} {protocol.clips}x{protocol.crops} to change it."
                 )
 
     def lone_trainer(self) -> Trainer:

@@ -12,7 +12,7 @@ from arnet.config.downstream import default_run_dir, downstream_method
 from arnet.config.settings import resolve
 from arnet.config.stated import Stated
 from arnet.core import experiments
-from arnet.core.errors import ArnetError, first_line, unknown
+from arnet.core.errors import ArnetError, first_line, option, unknown
 from arnet.core.messages import say
 from arnet.data.sources.benchmarks.tables import fold
 from arnet.data.store.packing import Packing
@@ -69,7 +69,7 @@ def check_finished(module: VideoModule, source: str) -> None:
 def keep_one_stream(module: VideoModule, name: str) -> None:
     """Put a stream of the module's late fusion in the fusion's place."""
     if not isinstance(fusion := module.network, LateFusion):
-        raise ArnetError(f"--stream {name}: the streams of a {type(fusion).__name__} cannot be scored apart.")
+        raise ArnetError(f"{option('stream', name)}: the streams of a {type(fusion).__name__} cannot be scored apart.")
     if name not in fusion.streams:
         raise unknown("stream", name, fusion.streams)
     module.network = cast(Network, fusion.streams[name])
@@ -180,7 +180,7 @@ def start_by_default(module: VideoModule, name: str) -> CheckpointMetadata:
         return start_from(module, name)
     except ArnetError as error:
         raise ArnetError(
-            f"{error} This method starts from it unless --init_from gives a path, or null for random weights."
+            f"{error} This method starts from it unless {option('init_from')} gives a path, or null for random weights."
         ) from error
 
 

@@ -8,7 +8,7 @@ from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
 from arnet.config.config_tree import flatten, merge, pieces_of
 from arnet.config.dataset_fitting import reads_flow
 from arnet.core import experiments
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.protocol import resolve_protocol
 from arnet.data.store.dataset import Description
 from arnet.data.store.lengths import read_lengths
@@ -58,9 +58,13 @@ def refuse_half_a_change(run: Mapping[str, Any], chosen: Mapping[str, Any]) -> N
     """
     crop, whole_frame = "data.augmentation.crop", "data.whole_frame"
     if whole_frame in chosen and crop not in chosen and bool(chosen[whole_frame]) != bool(run.get(whole_frame)):
-        raise ArnetError(f"The run's settings have --{crop} {run.get(crop)}: with --{whole_frame}, state a crop too.")
+        raise ArnetError(
+            f"The run's settings have {option(crop)} {run.get(crop)}: with {option(whole_frame)}, state a crop too."
+        )
     if chosen.get(crop, run.get(crop)) != run.get(crop) and whole_frame not in chosen and run.get(whole_frame):
-        raise ArnetError(f"The run's settings test on the whole frame: with --{crop}, state --{whole_frame} too.")
+        raise ArnetError(
+            f"The run's settings test on the whole frame: with {option(crop)}, state {option(whole_frame)} too."
+        )
 
 
 def _shows_whole_frame(final: dict[str, Any], named: set[str], dataset: Description) -> bool:

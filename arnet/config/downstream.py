@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from arnet.config.config_tree import flatten, merge
-from arnet.core.errors import ArnetError, first_line, listed
+from arnet.core.errors import ArnetError, first_line, listed, option
 from arnet.modules import loading
 from arnet.modules.checkpoint import CheckpointMetadata
 
@@ -51,7 +51,7 @@ def downstream_method(
     try:  # resolving the settings imports every class that they name, even where no argument takes one
         for key, path in flatten({"model": model, **names}):
             if key.endswith("class_path") and "." in str(path) and not loading.is_trusted(str(path), trust):
-                raise ValueError(f"{path} is imported only with --trust")
+                raise ValueError(f"{path} is imported only with {option('trust')}")
         with torch.device("meta"):
             loading.build(merge(model, {"classes": ["a", "b"]}), data | {"root": "."}, trust)
     except (ArnetError, ValueError) as error:

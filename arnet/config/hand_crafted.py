@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.loading.datamodule import VideoDataModule
 
 _TIMED_VIDEOS = 4
@@ -36,7 +36,7 @@ def refuse_flags_without_effect(arguments: Sequence[str]) -> None:
     ]:
         raise ArnetError(
             f"{listed(flags)} would do nothing, since a hand-crafted method describes whole videos and is fitted once. "
-            "Its settings are under --model.network, and `arnet fit --print_config` shows them."
+            f"Its settings are under {option('model.network')}, and `arnet fit --print_config` shows them."
         )
 
 

@@ -11,7 +11,7 @@ from lightning.pytorch.accelerators import CUDAAccelerator
 from lightning.pytorch.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
 from lightning.pytorch.utilities import rank_zero_only
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 
 _GPU_BINDINGS = ("SLURM_GPUS_PER_TASK", "SLURM_GPU_BIND", "SLURMD_TRES_BIND")
 
@@ -70,11 +70,14 @@ class Launch:
         if str(count) not in (str(self.per_node), "auto", "-1"):
             who, flag = ("SLURM", "--ntasks-per-node") if self.by_slurm else ("torchrun", "--nproc-per-node")
             raise ArnetError(
-                f"--trainer.devices asks for {count} processes on each node, but {who} started {self.per_node}: "
-                f"set {flag}={count}, or leave --trainer.devices out."
+                f"{option('trainer.devices')} asks for {count} processes on each node, but {who} started "
+                f"{self.per_node}: "
+                f"set {flag}={count}, or leave {option('trainer.devices')} out."
             )
         if nodes != self.nodes:
-            raise ArnetError(f"--trainer.num_nodes is {nodes}, but the job runs on {self.nodes}: leave it out.")
+            raise ArnetError(
+                f"{option('trainer.num_nodes')} is {nodes}, but the job runs on {self.nodes}: leave it out."
+            )
 
     def accelerator(self, chosen: Any) -> Any:
         """The trainer's accelerator, given the user's."""

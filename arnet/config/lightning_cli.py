@@ -28,7 +28,7 @@ from arnet.callbacks.wandb_logger import finish_wandb
 from arnet.callbacks.wandb_run import WandbResults
 from arnet.config import config_tree
 from arnet.config.launch import Launch
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.messages import say
 from arnet.core.parser import Parser, explain
 from arnet.core.yaml_text import dump_yaml
@@ -97,7 +97,9 @@ class ArnetCLI(LightningCLI):
         """The user's trainer, with the command's callbacks, loggers and `changes`."""
         options = {**self.config_init.trainer, **changes}
         if str(options["precision"]) in ("16-true", "bf16-true", "64-true", "64"):
-            raise ArnetError("Weights stay in fp32: set --trainer.precision to 32-true, bf16-mixed or 16-mixed.")
+            raise ArnetError(
+                f"Weights stay in fp32: set {option('trainer.precision')} to 32-true, bf16-mixed or 16-mixed."
+            )
         callbacks = [*as_list(options["callbacks"]), *callbacks]
         has_bar = any(isinstance(callback, ProgressBar) for callback in callbacks)
         if options["enable_progress_bar"] is not False and not has_bar:
@@ -157,16 +159,19 @@ def running() -> Iterator[None]:
         raise ArnetError(f"{first_line(error)}.") from error
     except ValueError as error:
         if "more than 1 value per channel" in str(error):
-            raise ArnetError("A batch norm got one value: raise --data.batch_size or --data.size.") from error
+            raise ArnetError(
+                f"A batch norm got one value: raise {option('data.batch_size')} or {option('data.size')}."
+            ) from error
         raise
     except torch.OutOfMemoryError as error:
         raise ArnetError(
-            "The GPU ran out of memory: lower --data.batch_size. In `fit`, raise --trainer.accumulate_grad_batches "
-            "to match, or pass --recompute true."
+            f"The GPU ran out of memory: lower {option('data.batch_size')}. In `fit`, raise "
+            f"{option('trainer.accumulate_grad_batches')} "
+            f"to match, or pass {option('recompute', True)}."
         ) from error
     except RuntimeError as error:
         if type(error).__module__.startswith(("torch._dynamo", "torch._inductor")):
-            raise ArnetError(f"torch.compile failed ({first_line(error)}): leave out --compile.") from error
+            raise ArnetError(f"torch.compile failed ({first_line(error)}): leave out {option('compile')}.") from error
         if re.search("Connection (closed|reset) by peer", str(error)):
             raise ArnetError("Another process of this run stopped; its own message gives the cause.") from error
         raise

@@ -8,7 +8,7 @@ from typing import Any, Self
 from arnet.config.config_tree import flatten, merge
 from arnet.config.stated import read_settings_file
 from arnet.core import experiments
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 
 _NEED_WEIGHTS = ("weights", "frozen", "frozen_stages", "frozen_before")
 
@@ -44,14 +44,14 @@ class Method:
         variant = chosen.get("variant")
         if variant is not None and str(variant) not in variants:
             if not variants:
-                raise ArnetError(f"--variant {variant}: the method {slug} has no variants.")
+                raise ArnetError(f"{option('variant', variant)}: the method {slug} has no variants.")
             raise unknown(f"{slug} variant", str(variant), variants)
         layers = [method, variants.get(str(variant), {})]
         with_bank = method.pop("on_bank", None)
         if with_bank is not None and chosen.get("data.bank"):
             layers.append(with_bank)
         elif slug and chosen.get("data.bank"):
-            raise ArnetError(f"--data.bank: the method {slug} reads no feature bank.")
+            raise ArnetError(f"{option('data.bank')}: the method {slug} reads no feature bank.")
         recipes: dict[str, str] = {}
         scales = []
         on_features = None

@@ -3,7 +3,7 @@
 from typing import Any
 
 from arnet.config.config_tree import flatten, merge, pieces_of
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.loading.second_dataset import local_folder
 from arnet.data.store.dataset import Description
 from arnet.objectives import TwoSources
@@ -16,11 +16,11 @@ def with_second_dataset(settings: dict[str, Any]) -> dict[str, Any]:
     objective = {"class_path": dict(flatten(settings["model"])).get("objective.class_path")}
     if not any(issubclass(piece, TwoSources) for piece in pieces_of(objective)):
         raise ArnetError(
-            "--data.second_root needs a head for its classes: pass --method cool-tsn, "
-            "or --model.objective arnet.objectives.TwoSources."
+            f"{option('data.second_root')} needs a head for its classes: pass {option('method')} cool-tsn, "
+            f"or {option('model.objective')} arnet.objectives.TwoSources."
         )
     second = Description.read(folder := local_folder(str(root)))
     if len(second.classes) < 2:
-        raise ArnetError(f"--data.second_root {root} needs labels of at least two classes.")
+        raise ArnetError(f"{option('data.second_root', root)} needs labels of at least two classes.")
     labels = {"classes": second.classes, "multi_label": second.multi_label, "parts": second.parts or None}
     return merge(settings, {"data.second_root": str(folder), "model.objective": labels})

@@ -16,7 +16,7 @@ from arnet.config.second_dataset import with_second_dataset
 from arnet.config.stated import Stated
 from arnet.config.weight_normalisation import with_colours_of_weights
 from arnet.core import experiments
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.messages import say
 from arnet.core.scoring import Scoring
 from arnet.core.urls import redacted
@@ -51,7 +51,7 @@ def resolve(
     """
     stated = Stated.read(arguments)
     if not stated.chosen.get("method") and "model.class_path" not in stated.chosen and not given:
-        raise ArnetError("Pass --method; `arnet methods` lists them.")
+        raise ArnetError(f"Pass {option('method')}; `arnet methods` lists them.")
     dataset = dataset_of(stated, needs_data)
     _refuse_other_names(stated)
     if stated.run_config is None:
@@ -76,7 +76,7 @@ def dataset_of(stated: Stated, needs_data: bool) -> Description | None:
     if stated.chosen.get("data.root"):
         return Description.read(root_at(str(stated.chosen["data.root"])))
     if needs_data and "print_config" not in stated.chosen:
-        raise ArnetError("Pass --data.root, the folder that `arnet pack` wrote.")
+        raise ArnetError(f"Pass {option('data.root')}, the folder that `arnet pack` wrote.")
     return None
 
 
@@ -102,7 +102,8 @@ def _refuse_other_names(stated: Stated) -> None:
         resolved_for = layer.get("resolved_for")
         if resolved_for and "model.network.class_path" in keys and resolved_for != _names_in(layer):
             raise ArnetError(
-                f"The --config file states the whole network and training of {resolved_for}, so editing those names "
+                f"The {option('config')} file states the whole network and training of {resolved_for}, so editing "
+                "those names "
                 "changes only the label: pass them as flags without the file, or delete its resolved_for to rename it."
             )
         fixed: tuple[str, ...] = ()
@@ -114,8 +115,9 @@ def _refuse_other_names(stated: Stated) -> None:
             asked = stated.chosen.get(key)
             if layer.get(key, asked) != asked:
                 raise ArnetError(
-                    f"The --config file fixes the whole network and its training ({key}: {layer[key] or 'null'}), "
-                    f"so --{key} {asked or 'null'} cannot change it: leave out one of them."
+                    f"The {option('config')} file fixes the whole network and its training ({key}: "
+                    f"{layer[key] or 'null'}), "
+                    f"so {option(key)} {asked or 'null'} cannot change it: leave out one of them."
                 )
 
 
@@ -136,7 +138,10 @@ def _new_run(
             start = {key: value for key, value in start.items() if not key.startswith("model.network.head.")}
         settings = merge(merge(settings, _following_the_user(settings["data"], start)), start)
     elif variant and settings == layers(chosen | {"variant": None}, scale)[0]:
-        say(f"--scale {scale} sets the sizes that --variant {variant} would, so this is the method's default.")
+        say(
+            f"{option('scale', scale)} sets the sizes that {option('variant', variant)} would, so this is the "
+            "method's default."
+        )
         user_layers = [*user_layers, {"variant": None}]
     if scale == "tiny":
         _tell_of_weights_left_out(settings, stated)
@@ -183,7 +188,7 @@ def _tell_of_weights_left_out(settings: dict[str, Any], stated: Stated) -> None:
     final = dict(flatten(settings)) | stated.chosen
     for key in Method.read(stated.chosen, "tiny").downloads_left_out_at_tiny():
         if final.get(key) is None:
-            say(f"--scale tiny downloads nothing, so it does without {stated.method_file}'s {key}.")
+            say(f"{option('scale')} tiny downloads nothing, so it does without {stated.method_file}'s {key}.")
 
 
 def _following_the_user(data: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:

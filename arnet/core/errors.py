@@ -1,11 +1,38 @@
 """Errors that a user can mend."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+# In the environment, so that worker processes word their errors as their parent does.
+_ON_COMMAND_LINE = "ARNET_COMMAND_LINE"
 
 
 class ArnetError(Exception):
     """Bad input. The command line prints the message alone, without a traceback."""
+
+
+def option(name: str, value: object = None) -> str:
+    """A setting, and perhaps its value, as the caller writes it: ``--flow tvl1``, or ``flow="tvl1"`` in Python."""
+    if _ON_COMMAND_LINE in os.environ:
+        typed = str(value).lower() if isinstance(value, bool) else value
+        return f"--{name}" if value is None else f"--{name} {typed}"
+    if value is None:
+        return f"`{name}`"
+    return f'{name}="{value}"' if isinstance(value, str | os.PathLike) else f"{name}={value}"
+
+
+@contextmanager
+def on_command_line() -> Iterator[None]:
+    """Within this, messages name settings as flags."""
+    was_set = _ON_COMMAND_LINE in os.environ
+    os.environ[_ON_COMMAND_LINE] = "1"
+    try:
+        yield
+    finally:
+        if not was_set:
+            del os.environ[_ON_COMMAND_LINE]
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import yaml
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 
 IsOwn = Callable[[Path], bool]
 """Whether a file is a command's earlier output. It may fail on a file of another format, as a parser does."""
@@ -63,4 +63,4 @@ def check_folder(path: Path) -> None:
     nearest = next(each for each in (path, *path.absolute().parents) if os.path.lexists(each))
     if not nearest.is_dir():
         where = "is a file" if nearest == path else f"lies under the file {nearest}"
-        raise ArnetError(f"--out {path} {where}, but must be a folder.")
+        raise ArnetError(f"{option('out', path)} {where}, but must be a folder.")

@@ -2,6 +2,7 @@
 
 from torch import nn
 
+from arnet.core.errors import option
 from arnet.data.inputs.reading import Inputs
 from arnet.models.front_ends.tvl1 import TvL1
 from arnet.models.fusions import LateFusion
@@ -26,7 +27,9 @@ def refusal(network: Network, origin: CheckpointMetadata, inputs: Inputs) -> str
     if not _needs_flow(network):
         return None
     streams = network.streams.items() if isinstance(network, LateFusion) else ()
-    others = [f". --stream {name} exports that stream alone" for name, each in streams if not _needs_flow(each)]
+    others = [
+        f". {option('stream', name)} exports that stream alone" for name, each in streams if not _needs_flow(each)
+    ]
     cause = (
         f"it reads stored optical flow, {_ONLY_FRAMES}"
         if inputs.fields

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from arnet.config.checkpoint_cli import CheckpointCLI
+from arnet.core.errors import option
 from arnet.core.files import atomic_write
 from arnet.core.messages import printable, say
 from arnet.core.outputs import check_replaceable
@@ -90,7 +91,7 @@ def _extract(
     if is_stream(name):
         return [], "a stream, and features are made of files"
     if is_dataset(name):
-        return [], "a packed dataset: pass it as --data.root"
+        return [], f"a packed dataset: pass it as {option('data.root')}"
     starts, ends, fault = array("d"), array("d"), ""
     with TemporaryFile() as rows, closing(windows):
         try:

@@ -14,7 +14,7 @@ import torch
 
 from arnet.config.checkpoints import keep_one_stream, load
 from arnet.core.batch import DecodedBatch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.machine import usable_cores
 from arnet.data.inputs.feature_windows import Windows
 from arnet.data.inputs.features import npy_header
@@ -87,13 +87,15 @@ class Extractor:
         known = [spelling for name in catalogue.entries() for spelling in (name, name.partition("/")[2])]
         if not (moved or Path(source).exists() or source in known):
             raise ArnetError(
-                f"The checkpoint reads the features of {source}, which is not here: pass it as --extractor."
+                f"The checkpoint reads the features of {source}, which is not here: pass it as {option('extractor')}."
             )
         module = load(source, trust)
         if made.get("stream") is not None:
             keep_one_stream(module, str(made["stream"]))
         if digest_of_weights(module) != made.get("digest"):
-            raise ArnetError(f"{source} has other weights than made the checkpoint's features: pass --extractor.")
+            raise ArnetError(
+                f"{source} has other weights than made the checkpoint's features: pass {option('extractor')}."
+            )
         if module.origin and (module.origin.features or module.origin.bank):
             raise ArnetError(f"{source} reads stored features itself: run `arnet extract`, and pass its dataset.")
         try:

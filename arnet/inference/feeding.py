@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from arnet.core.batch import DecodedBatch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.bank import Bank, Stretch, steps_around
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.plan import Step
@@ -53,7 +53,9 @@ class Feeder:
         frame_rate: float | None = None,
     ) -> None:
         if moved and not (origin.features or origin.bank):
-            raise ArnetError("--extractor is for a checkpoint that was trained on features, or with a stored bank.")
+            raise ArnetError(
+                f"{option('extractor')} is for a checkpoint that was trained on features, or with a stored bank."
+            )
         self._origin, self._data, self._finding = origin, data, (moved, trust, device)
         self.sources = SourceReader(origin, frame_rate)
         self._packing = Packing(**origin.packing)
@@ -69,7 +71,7 @@ class Feeder:
         if self._origin.bank:
             raise ArnetError(
                 "The checkpoint reads a stored bank of features from before and after each clip, which a sliding "
-                "window does not hold: use one that was trained without --data.bank."
+                f"window does not hold: use one that was trained without {option('data.bank')}."
             )
         viewer, rate = (self._extractor.data, self._extractor.rate) if self._features else (self._data, None)
         short_side = self._packing.limit or max(_LEAST_SIDE_OF_ORIGINALS, viewer.protocol.short_side)

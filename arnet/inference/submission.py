@@ -13,7 +13,7 @@ import numpy as np
 from torch import Tensor
 
 from arnet.config.checkpoints import spelled_as
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.files import atomic_write
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
@@ -39,7 +39,7 @@ class Submission:
         root = Path(sources[0])
         description = Description.read(root) if len(sources) == 1 and (root / DESCRIPTION).exists() else None
         if not description or not description.benchmark or "unlabelled" not in description.splits:
-            raise ArnetError(f"--submission needs one dataset of test videos, which {_HOW_TO_PACK} writes.")
+            raise ArnetError(f"{option('submission')} needs one dataset of test videos, which {_HOW_TO_PACK} writes.")
         if (benchmark := description.benchmark) not in LAYOUTS:
             raise ArnetError(
                 f"{root} is from {benchmark}, but arnet writes submissions for {listed(list(LAYOUTS), 9)}."

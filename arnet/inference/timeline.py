@@ -12,7 +12,7 @@ from typing import Any
 
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.lightning_cli import running
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import printable, say
 from arnet.data.sources.lossless.windows import ArrayWindow, ArrayWindowReader
 from arnet.data.video.container import UnusableVideoError
@@ -60,10 +60,12 @@ class Timelines:
         self._config, self._labels = config, labels = cli.config, cli.model.labels
         for flag in ("window", "step", "timeout"):
             if config[flag] is not None and not 0 < config[flag] <= _MOST_SECONDS:
-                raise ArnetError(f"--{flag} must be above 0 and at most {_MOST_SECONDS:,} seconds, not {config[flag]}.")
+                raise ArnetError(
+                    f"{option(flag)} must be above 0 and at most {_MOST_SECONDS:,} seconds, not {config[flag]}."
+                )
         self._threshold = 0.5 * labels.independent if config.threshold is None else config.threshold
         if not (0 <= self._threshold <= 1 and 0 <= config.min_duration < math.inf):
-            raise ArnetError("--threshold must be from 0 to 1, and --min_duration 0 or more.")
+            raise ArnetError(f"{option('threshold')} must be from 0 to 1, and {option('min_duration', 0)} or more.")
         self._score, self._stop = WindowScorer(cli), _Stop()
         self._sliding, self._why = self._score.sliding(config.window, config.step)
         self._sources = SourceReader(cli.origin, config.frame_rate)
@@ -92,9 +94,9 @@ class Timelines:
         if not self._config.out:
             return
         if (out := Path(self._config.out)).suffix.lower() in FORMS and len(names) > 1:
-            raise ArnetError(f"--out {out} is one file, but there are {len(names)} videos: give a folder.")
+            raise ArnetError(f"{option('out', out)} is one file, but there are {len(names)} videos: give a folder.")
         if out.suffix.lower() not in FORMS and out.exists() and not out.is_dir():
-            raise ArnetError(f"--out {out} must be a folder, or end in .json, .csv or .vtt.")
+            raise ArnetError(f"{option('out', out)} must be a folder, or end in .json, .csv or .vtt.")
         for name, stem in zip(names, stems, strict=True):
             if not is_stream(name):
                 self._check_paths(name, self._paths(stem))
@@ -130,7 +132,7 @@ class Timelines:
     def _announce(self, video: str, reader: _Reader) -> None:
         lengths = f"Windows of {reader.window:.3g} s ({self._why}) start every {reader.step:.3g} s."
         if lengths != self._said:
-            say(f"{lengths} --window and --step change that.")
+            say(f"{lengths} {option('window')} and {option('step')} change that.")
         if reader.live and self._config.live is None:
             say(f"{printable(video)} states no end, so frames may be dropped unless it runs ahead of the clock.")
         self._said = lengths

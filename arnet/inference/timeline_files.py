@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from arnet.core import outputs
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import as_text, atomic_write
 from arnet.core.messages import printable
 from arnet.inference.segments import Segment
@@ -92,7 +92,7 @@ def is_written(path: Path) -> bool:
 def check_replaceable(path: Path, live: bool = False) -> None:
     """Refuse a file that is no timeline, and any for a live source, whose earlier results could not be made again."""
     if live and is_written(path):
-        raise ArnetError(f"{path} exists, and a live run replaces nothing: choose another --out.")
+        raise ArnetError(f"{path} exists, and a live run replaces nothing: choose another {option('out')}.")
     mark = FORMS[path.suffix.lower()].mark.encode()
     outputs.check_replaceable(path, outputs.starts_like(re.escape(mark)), "a timeline of arnet's")
 
@@ -103,7 +103,7 @@ def check_same_source(paths: Sequence[Path], source_id: str | None) -> None:
         if source_id and json.loads(paths[0].read_bytes()).get("source_id") == source_id:
             return
     if taken := next(filter(is_written, paths), None):
-        raise ArnetError(f"{taken} may be the timeline of another video: remove it, or choose another --out.")
+        raise ArnetError(f"{taken} may be the timeline of another video: remove it, or choose another {option('out')}.")
 
 
 class TimelineFile:

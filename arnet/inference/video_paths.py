@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import digest_of
 from arnet.core.messages import printable
 from arnet.core.recording import Modality
@@ -87,7 +87,10 @@ def _other_modality(name: str, modality: Modality) -> str:
     if name.lower().endswith(tuple(chain(*ENDINGS.values()))) and os.path.lexists(name):
         return "not a video, which is what the model reads"
     if os.path.isdir(name) and look_of(Path(name)).modality == "depth":  # noqa: PTH112 (Path's can raise)
-        return "16-bit frames are depth, but the model reads video: if they are not, pack them with --modality video"
+        return (
+            "16-bit frames are depth, but the model reads video: if they are not, pack them with "
+            f"{option('modality')} video"
+        )
     return ""
 
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torchmetrics.functional import classification
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.core.scoring import Rule
 from arnet.metrics.ranking import average_precisions, global_average_precision, hits_at, joint_hits, top_classes
@@ -56,7 +56,7 @@ class Evaluation:
 def check_finite(values: Tensor, what: str) -> None:
     """Stop on NaN or infinity, which would otherwise pass for a result."""
     if not values.isfinite().all():
-        raise ArnetError(f"The network's {what} are not finite, so training diverged: lower --optimizer.lr.")
+        raise ArnetError(f"The network's {what} are not finite, so training diverged: lower {option('optimizer.lr')}.")
 
 
 def check_weights(network: nn.Module) -> None:

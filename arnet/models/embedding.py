@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.heads import Head
 from arnet.models.selectors.base import Selector
 
@@ -36,7 +36,7 @@ class Embedder:
         if selects and not grid:  # other clips may reach other classifiers, which keep their place with zeros
             self._widths = {tap: self._widths.get(tap) or _input_width(tap) for tap in self._taps}
         if not self._widths:
-            what = "maps for --grid" if grid else "features"
+            what = f"maps for {option('grid')}" if grid else "features"
             raise ArnetError(f"A {type(network).__name__} network gives no {what}.")
         self._one_by_one = selects or not self._keeps_batch_order(clips, extras, torch.cat([*map(self._join, alone)]))
 
@@ -87,7 +87,7 @@ class Embedder:
             values = values.movedim(1, -1) if isinstance(tap, nn.modules.conv._ConvNd) else values
             return values.float().reshape(-1, values.shape[-1], 1, 1)
         if (side := min(values.shape[3:])) < self.grid:
-            raise ArnetError(f"--grid {self.grid} is finer than this network's maps, whose side is {side}.")
+            raise ArnetError(f"{option('grid', self.grid)} is finer than this network's maps, whose side is {side}.")
         return nn.functional.adaptive_avg_pool2d(values.float().mean(2), self.grid)
 
 

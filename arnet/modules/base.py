@@ -16,7 +16,7 @@ from torch import Tensor
 from arnet.callbacks.head_start import HeadStart
 from arnet.callbacks.precise_batch_norm import PreciseBatchNorm
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
 from arnet.data.loading.datamodule import VideoDataModule
@@ -105,9 +105,12 @@ class VideoModule(ScoringModule):
         if not all(isinstance(name, str) for name in classes):
             raise ArnetError("The model's classes must be names: put quotes around any that look like numbers.")
         if min(bias_lr, classifier_lr, new_layer_lr) <= 0:
-            raise ArnetError("--model.bias_lr, --model.classifier_lr and --model.new_layer_lr must be above 0.")
+            raise ArnetError(
+                f"{option('model.bias_lr')}, {option('model.classifier_lr')} and {option('model.new_layer_lr')} must "
+                "be above 0."
+            )
         if not 0 < layer_decay <= 1:
-            raise ArnetError(f"--model.layer_decay must be above 0 and at most 1, not {layer_decay}.")
+            raise ArnetError(f"{option('model.layer_decay')} must be above 0 and at most 1, not {layer_decay}.")
         self.labels = LabelSpace(tuple(classes), multi_label, tuple(parts or ()))
         self.network = network(self.labels)
         refuse_probabilities(self.network)
@@ -167,7 +170,7 @@ class VideoModule(ScoringModule):
     def check_modality(self, data: VideoDataModule) -> None:
         """Refuse a dataset of another kind than the method reads, or than its checkpoint learned from."""
         if data.unlabelled and self.classifies:
-            raise ArnetError("A classifier needs labels: --data.unlabelled is for the pretext methods.")
+            raise ArnetError(f"A classifier needs labels: {option('data.unlabelled')} is for the pretext methods.")
         held, learned = data.description.packing.modality, self.origin and self.origin.packing.get("modality", "video")
         if held not in (wanted := (learned,) if learned in self.modalities else self.modalities):
             raise ArnetError(f"{data.root} holds {held} data, but this model reads {' or '.join(wanted)}.")
@@ -179,7 +182,9 @@ class VideoModule(ScoringModule):
         self.data.use_labels(self.labels)
         for name in ("boxes", "bank"):
             if getattr(self.data.inputs, name) and name not in inspect.signature(self.network.forward).parameters:
-                raise ArnetError(f"--data.{name} is set, but a {type(self.network).__name__} network reads no {name}.")
+                raise ArnetError(
+                    f"{option(f'data.{name}')} is set, but a {type(self.network).__name__} network reads no {name}."
+                )
         if self.origin is not None:
             self.origin.check_features(self.data, with_bank=stage != "predict")
         if stage == "fit":
@@ -278,7 +283,10 @@ class VideoModule(ScoringModule):
 
         total = self.trainer.estimated_stepping_batches
         if not 0 <= total < float("inf"):
-            raise ArnetError("The schedule needs the run's length: set --trainer.max_epochs or --trainer.max_steps.")
+            raise ArnetError(
+                f"The schedule needs the run's length: set {option('trainer.max_epochs')} or "
+                f"{option('trainer.max_steps')}."
+            )
         self.staging.plan(int(total), -(-len(self.data.training) // batch))
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: self.staging.factor(self.schedule, step))
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}

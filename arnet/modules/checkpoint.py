@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from lightning.pytorch.plugins import TorchCheckpointIO
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import atomic_write, check_format_version
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Description, Split
@@ -68,7 +68,7 @@ class CheckpointMetadata:
             and Features(**self.bank).meaning != (data.inputs.banked and data.inputs.banked.meaning)
         ):
             raise ArnetError(
-                f"--data.bank {data.inputs.bank} does not hold the features that the network was trained on."
+                f"{option('data.bank', data.inputs.bank)} does not hold the features that the network was trained on."
             )
 
     def check_flow(self, data: VideoDataModule, dataset: Description) -> None:
@@ -79,7 +79,7 @@ class CheckpointMetadata:
                 f"The dataset lacks the {learned} flow that was learned: run {dataset.pack_again(flow=learned)}."
             )
 
-    def trained_on(self, data: VideoDataModule) -> "Origin":
+    def trained_on(self, data: VideoDataModule) -> "CheckpointMetadata":
         """This origin, after training with `data`."""
         validation = data.description.splits.get("val")
         return replace(
@@ -95,13 +95,13 @@ class CheckpointMetadata:
             devices=data.trainer.world_size if data.trainer else 1,
         )
 
-    def continuing(self, earlier: "Origin") -> "Origin":
+    def continuing(self, earlier: "CheckpointMetadata") -> "CheckpointMetadata":
         """This origin, once its weights are replaced by those that were saved with `earlier`."""
         handed_on = ["footage", "unknown_footage", "pretrained_on", "started_from"]
         handed_on += ["dataset_fingerprint", "second_fingerprint"]
         return replace(self, **{key: getattr(earlier, key) for key in handed_on})
 
-    def with_footage_of(self, data: VideoDataModule) -> "Origin":
+    def with_footage_of(self, data: VideoDataModule) -> "CheckpointMetadata":
         """This origin, with the footprints of the videos that `data` trains on beside those of all earlier ones."""
         splits = {each.summary.fingerprint: each for each in (data.training, data.second_training) if each}
         new = {key: split.footprints() for key, split in splits.items() if key not in self.footage}
@@ -125,7 +125,7 @@ class CheckpointMetadata:
         return footage, is_whole
 
     @classmethod
-    def stored_in(cls, content: dict[str, Any]) -> "Origin":
+    def stored_in(cls, content: dict[str, Any]) -> "CheckpointMetadata":
         """From a checkpoint's content, of any format."""
         stored = dict(content["arnet"])
         footage = {key: rows.cpu().numpy().view(FOOTPRINT).ravel() for key, rows in stored.pop("footage", {}).items()}

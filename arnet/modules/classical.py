@@ -11,7 +11,7 @@ from torch import Tensor
 
 from arnet.classical.base import Pipeline
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.core.recording import Described
 from arnet.data.loading.loader import ClipLoader
@@ -56,10 +56,13 @@ class ClassicalModule(VideoModule):
         descriptor = self.network.descriptor
         if not descriptor.trained_by:
             if source:
-                raise ArnetError(f"--init_from {source} would do nothing, since this method starts from no weights.")
+                raise ArnetError(
+                    f"{option('init_from', source)} would do nothing, since this method starts from no weights."
+                )
             return None
         remedy = (
-            f"run `arnet fit --method {descriptor.trained_by}` at this --scale, and pass its checkpoint as --init_from"
+            f"run `arnet fit --method {descriptor.trained_by}` at this {option('scale')}, and pass its checkpoint as "
+            f"{option('init_from')}"
         )
         if not source:
             raise ArnetError(f"This method describes videos with trained networks: {remedy}.")
@@ -77,10 +80,12 @@ class ClassicalModule(VideoModule):
         super().setup(stage)
         if stage == "fit" and self.trainer.world_size > 1:
             raise ArnetError(
-                "A hand-crafted method fits in one process, which uses all cores: pass --trainer.devices 1."
+                f"A hand-crafted method fits in one process, which uses all cores: pass {option('trainer.devices', 1)}."
             )
         if stage == "fit" and self.data.balances:
-            raise ArnetError("A hand-crafted method is fitted to every video once: set --data.balance false.")
+            raise ArnetError(
+                f"A hand-crafted method is fitted to every video once: set {option('data.balance', False)}."
+            )
         if self.data.protocol.views > 1:
             raise ArnetError("A hand-crafted method describes whole videos, so its protocol must be 1x1.")
         if stage != "fit":

@@ -17,7 +17,7 @@ from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 from torch.utils.data import get_worker_info
 
 from arnet.classical.base import Descriptor
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.core.recording import Described
 from arnet.data.inputs.read_sample import read_whole
@@ -108,7 +108,10 @@ class DescribedSplit(Sequence[Described]):
     def __iter__(self) -> Iterator[Described]:
         for place, position in enumerate(self._positions):
             if (described := self._describe.cached(self._split[position])) is None:
-                say("Describing again what the cache does not hold: --data.cache_gb and --data.cache_dir give it room.")
+                say(
+                    f"Describing again what the cache does not hold: {option('data.cache_gb')} and "
+                    f"{option('data.cache_dir')} give it room."
+                )
                 yield from self._in_workers(self._positions[place:])
                 return
             yield described

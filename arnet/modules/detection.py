@@ -8,7 +8,7 @@ from lightning.pytorch.trainer.states import TrainerFn
 from torch import Tensor
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.boxes import stored_boxes
 from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import Evaluation, check_finite
@@ -48,12 +48,16 @@ class DetectionModule(VideoModule):
         self._person_scores = VideoScores()
         self._scored_people: Scores | None = None
         if not data.inputs.key_frame:
-            raise ArnetError("This network scores the people in a key frame: set --data.key_frame true.")
+            raise ArnetError(f"This network scores the people in a key frame: set {option('data.key_frame', True)}.")
         if stage != "predict" and data.description.benchmark != "ava":
-            raise ArnetError(f"{data.root} does not label each person: this network needs a dataset of --format ava.")
+            raise ArnetError(
+                f"{data.root} does not label each person: this network needs a dataset of {option('format')} ava."
+            )
         has_twins = any(twin not in (place, None) for place, twin in enumerate(self.labels.mirrors))
         if stage == "fit" and has_twins and data.augmentation.flip:
-            raise ArnetError("A mirror would mislabel people's left and right: pass --data.augmentation.flip false.")
+            raise ArnetError(
+                f"A mirror would mislabel people's left and right: pass {option('data.augmentation.flip', False)}."
+            )
 
     def score_people(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """``(videos, boxes, 4)`` boxes and their ``(videos, boxes, classes)`` probabilities, -1 for an absent one."""
@@ -115,7 +119,7 @@ class DetectionModule(VideoModule):
             f"The people are those proposed by {content['proposed_by']}."
             if "proposals" in content
             else "The true boxes were scored, so no person is missed or misplaced, and the frame-mAP is not comparable "
-            "with published ones: pack with --detector detr, or with published proposals."
+            f"with published ones: pack with {option('detector', 'detr')}, or with published proposals."
         )
         rows = []
         if self.trainer.state.fn in (TrainerFn.VALIDATING, TrainerFn.TESTING):  # they are millions

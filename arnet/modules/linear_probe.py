@@ -2,7 +2,7 @@
 
 from torch import nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Network
 from arnet.models.heads import Head
 from arnet.objectives import Objective
@@ -21,5 +21,6 @@ def check_linear(network: Network, objective: Objective) -> None:
     for head in heads:
         if set(head.parameters()) != set(head.classifier.parameters()):
             raise ArnetError(
-                f"A {type(head).__name__} head is more than a linear probe: pass --model.frozen_trunk true instead."
+                f"A {type(head).__name__} head is more than a linear probe: pass {option('model.frozen_trunk', True)} "
+                "instead."
             )

@@ -10,7 +10,7 @@ import jsonargparse
 from jsonargparse._common import parsing_settings
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError, first_line, listed
+from arnet.core.errors import ArnetError, first_line, listed, option
 from arnet.core.messages import say
 from arnet.core.parser import Parser
 from arnet.data.loading.datamodule import VideoDataModule
@@ -113,7 +113,7 @@ def start_from_checkpoint(module: VideoModule, path: Path) -> CheckpointMetadata
         _check_front_end(module, arguments["network"]["init_args"].get("front_end"), path)
         _copy_trained(module, origin, stored, path)
     except ArnetError as error:
-        raise ArnetError(f"{error} Without --method, `fit` takes the checkpoint's own trunk.") from error
+        raise ArnetError(f"{error} Without {option('method')}, `fit` takes the checkpoint's own trunk.") from error
     return origin
 
 
@@ -136,7 +136,7 @@ def _copy_trained(module: VideoModule, origin: CheckpointMetadata, stored: dict[
     if unused := [
         key for key in stored if key not in wanted and key.startswith(trunks) and not key.startswith(inserts)
     ]:
-        flags = [f"--{key} {value}" for key in ("method", "variant", "scale") if (value := origin.config.get(key))]
+        flags = [f"{option(key, value)}" for key in ("method", "variant", "scale") if (value := origin.config.get(key))]
         raise ArnetError(f"The checkpoint {path} is of another network ({' '.join(flags)}): this has no {unused[0]}.")
     for name, layer in module.named_modules():
         if isinstance(layer, Rgb):
@@ -152,7 +152,7 @@ def _check_normalisation(front_end: Rgb, name: str, arguments: dict[str, Any], p
     if not (trained.mean.allclose(front_end.mean) and trained.std.allclose(front_end.std)):
         mean, std = ([round(value, 7) for value in each.flatten().tolist()] for each in (trained.mean, trained.std))
         raise ArnetError(
-            f"The checkpoint {path} was trained on other colours: pass --model.{name} "
+            f"The checkpoint {path} was trained on other colours: pass {option(f'model.{name}')} "
             f"'{{class_path: arnet.models.front_ends.Rgb, mean: {mean}, std: {std}}}'."
         )
 

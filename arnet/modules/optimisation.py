@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from torch import nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.video_vit import VideoVit
 from arnet.models.heads import Head
 
@@ -34,7 +34,9 @@ class Schedule:
 
     def __post_init__(self) -> None:
         if not all(0 <= share < 1 for share in (self.warmup, *self.steps)):
-            raise ArnetError("--schedule.warmup and --schedule.steps are shares of the run, from 0 to below 1.")
+            raise ArnetError(
+                f"{option('schedule.warmup')} and {option('schedule.steps')} are shares of the run, from 0 to below 1."
+            )
 
     def peak_rate(self, stated: float, batch: int) -> float:
         """The rate for a total batch size of `batch`, where ``optimizer.lr`` is `stated`."""
@@ -58,7 +60,9 @@ def layer_rates(model: nn.Module, factors: Iterable[tuple[str, float]]) -> dict[
     layers, rates = dict(model.named_modules()), dict[nn.Module, float]()
     for path, factor in factors:
         if path not in layers or factor <= 0:
-            raise ArnetError(f"--model.layer_lr needs factors above 0 for parts of the model, not {factor} for {path}.")
+            raise ArnetError(
+                f"{option('model.layer_lr')} needs factors above 0 for parts of the model, not {factor} for {path}."
+            )
         for layer in layers[path].modules():
             rates[layer] = rates.get(layer, 1) * factor
     return rates

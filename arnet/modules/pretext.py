@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.utils._pytree import tree_map
 
 from arnet.core.batch import Batch, BatchWithExtras
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.loading.plan import Step
 from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import check_finite
@@ -20,7 +20,6 @@ from arnet.modules.base import VideoModule
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext
 
 _QUESTIONS_AT_ONCE = 8  # fixed, since a question's draws depend on those that are asked with it
-_TOO_SHORT = "Every {} video is too short or too still for this task: lower --data.stride or --data.snippet."
 
 
 class Answers(NamedTuple):
@@ -66,9 +65,14 @@ class PretextModule(VideoModule):
         if not isinstance(self.network, Stream) or not isinstance(self.network.head, Features):
             raise ArnetError("A PretextModule needs a Stream whose head is arnet.models.heads.Features.")
         if self.batch_norm == "precise":
-            raise ArnetError("Precise batch norm would see whole clips, not the task's: pass --model.batch_norm train.")
+            raise ArnetError(
+                f"Precise batch norm would see whole clips, not the task's: pass {option('model.batch_norm', 'train')}."
+            )
         if self.linear_probe or self.class_weights is not None:
-            raise ArnetError("A pretext task has no classifier: leave out --method, and pass --init_from CHECKPOINT.")
+            raise ArnetError(
+                f"A pretext task has no classifier: leave out {option('method')}, and pass {option('init_from')} "
+                "CHECKPOINT."
+            )
         self.answers: Answers | None = None
         self._names: list[str] = []
         self._answerable: Tensor | None = None  # summed over an epoch, unless the run resumed within it
@@ -95,7 +99,7 @@ class PretextModule(VideoModule):
     def on_train_epoch_end(self) -> None:
         super().on_train_epoch_end()
         if self._answerable is not None and not self.trainer.strategy.reduce(self._answerable, reduce_op="sum"):
-            raise ArnetError(_TOO_SHORT.format("training"))
+            raise _too_short("training")
 
     def validation_step(self, batch: Batch, batch_idx: int) -> None:
         views, sums = len(batch.clips) // len(batch.positions), []
@@ -154,7 +158,7 @@ class PretextModule(VideoModule):
         scores = self.video_scores.collect()
         asked = scores.only(scores.details[:, 0] > 0)
         if not len(asked.positions):
-            raise ArnetError(_TOO_SHORT.format("held-out"))
+            raise _too_short("held-out")
         check_finite(asked.details, "answers")
         outcomes = dict(zip(self._names, (asked.details[:, 1:] / asked.details[:, :1]).T, strict=True))
         unanswerable = len(scores.positions) - len(asked.positions)
@@ -175,3 +179,10 @@ def _rows(batch: BatchWithExtras, rows: slice) -> Any:
 
 def _joined(batches: list[BatchWithExtras]) -> BatchWithExtras:
     return tree_map(lambda *values: torch.cat(values), *batches)
+
+
+def _too_short(split: str) -> ArnetError:
+    return ArnetError(
+        f"Every {split} video is too short or too still for this task: "
+        f"lower {option('data.stride')} or {option('data.snippet')}."
+    )

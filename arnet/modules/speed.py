@@ -7,7 +7,7 @@ import torch
 from torch import nn
 from torch.optim import Adam, Optimizer
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.inserts.trajectory import TrajectoryConv
 from arnet.models.ops.recomputing import Recomputable
 from arnet.modules.freezing import backbones
@@ -60,7 +60,9 @@ def recompute_blocks(module: nn.Module) -> None:
     blocks = [layer for layer in module.modules() if isinstance(layer, Recomputable)]
     blocks = [block for block in blocks if not any(isinstance(layer, TrajectoryConv) for layer in block.modules())]
     if not blocks:
-        raise ArnetError("--recompute needs a network of ResNet or transformer blocks, and this one has none.")
+        raise ArnetError(
+            f"{option('recompute')} needs a network of ResNet or transformer blocks, and this one has none."
+        )
     for block in blocks:
         block.recomputes = True
 

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.modules.batchnorm import _BatchNorm
 
 from arnet.core.devices import tensor_like
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.layers import BatchNorm
 
 
@@ -25,7 +25,7 @@ class SyncBatchNorm(TorchSyncBatchNorm):
             return super().apply(model)
         for norm in (norm for norm in special if type(norm).forward is not BatchNormAct2d.forward):
             raise ArnetError(
-                f"--trainer.sync_batchnorm would lose what {type(norm).__name__} does besides normalising."
+                f"{option('trainer.sync_batchnorm')} would lose what {type(norm).__name__} does besides normalising."
             )
         for norm in norms:
             norm.forward = partial(_normalise, norm)  # type: ignore[method-assign]

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models import Network
 from arnet.models.heads import Head
@@ -42,7 +42,10 @@ class Distillation(Supervised):
 
     def default_teacher(self, network: Network) -> Network:
         """The teacher where none is named."""
-        raise ArnetError(f"{type(self).__name__} needs a teacher: pass --teacher, or set --model.objective.teacher.")
+        raise ArnetError(
+            f"{type(self).__name__} needs a teacher: pass {option('teacher')}, or set "
+            f"{option('model.objective.teacher')}."
+        )
 
     def stages(self, network: Network) -> list[Stage]:
         return [Stage(TEACHER, self.teacher_length, [self.teacher]), Stage("student", 1, [network])]
@@ -167,7 +170,7 @@ def _check_widths(teacher: Network, student: Network) -> None:
     if taught != own:
         raise ArnetError(
             f"The teacher's features have {taught} values and the student's {own}: "
-            "pass a --teacher of the same network and --scale."
+            f"pass a {option('teacher')} of the same network and {option('scale')}."
         )
 
 

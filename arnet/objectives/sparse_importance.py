@@ -5,7 +5,7 @@ from typing import Any
 from torch import Tensor
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Network, Stream
 from arnet.models.heads.adascan import AdaScan
 from arnet.objectives.supervised import Supervised
@@ -26,7 +26,9 @@ class SparseImportance(Supervised):
 
     def forward(self, network: Network, batch: Batch) -> dict[str, Tensor]:
         if not (isinstance(network, Stream) and isinstance(network.head, AdaScan)):
-            raise ArnetError("This objective needs an AdaScan head: set --model.objective arnet.objectives.Supervised.")
+            raise ArnetError(
+                f"This objective needs an AdaScan head: set {option('model.objective', 'arnet.objectives.Supervised')}."
+            )
         pooled, importances = network.head.scan(network.forward_features(batch.clips))
         loss = self.loss(network.head.score(pooled), batch.labels, network.labels)
         entropy = -(importances.softmax(1) * importances.log_softmax(1)).sum(1).mean()

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from arnet.core.batch import Batch
 from arnet.core.devices import to_device_async
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Network
 from arnet.models.front_ends.base import snippets
 from arnet.objectives.supervised import SeparateStreams
@@ -32,7 +32,9 @@ class VariedStrides(SeparateStreams):
         runs = snippets(clips, self.snippet).transpose(1, 2)
         videos, length = runs.shape[:2]
         if length < self.steps:
-            raise ArnetError(f"Training draws {self.steps} snippets from a clip: set --data.frames to at least that.")
+            raise ArnetError(
+                f"Training draws {self.steps} snippets from a clip: set {option('data.frames')} to at least that."
+            )
         stride = 1 + torch.randint((length - 1) // (self.steps - 1), (videos, 1))
         start = (torch.rand(videos, 1) * (length - stride * (self.steps - 1))).long()
         places = to_device_async(start + stride * torch.arange(self.steps), runs)

@@ -7,7 +7,7 @@ from typing import Literal
 import torch
 from torch import Tensor
 
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.labels import LabelSpace
 
 ClassWeights = Literal["balanced"] | dict[str, float]
@@ -18,9 +18,11 @@ def weigh_classes(chosen: ClassWeights, labels: LabelSpace, counts: Mapping[str,
     if chosen != "balanced":
         for name, weight in chosen.items():
             if name not in labels.numbers:
-                raise unknown("class in --model.class_weights called", name, labels.classes)
+                raise unknown(f"class in {option('model.class_weights')} called", name, labels.classes)
             if not 0 <= weight < math.inf:
-                raise ArnetError(f"--model.class_weights gives '{name}' the weight {weight}, which is not 0 or more.")
+                raise ArnetError(
+                    f"{option('model.class_weights')} gives '{name}' the weight {weight}, which is not 0 or more."
+                )
         return torch.tensor([float(chosen.get(name, 1)) for name in labels.classes])
     sizes = torch.tensor([float(counts.get(name, 0)) for name in labels.classes])
     if labels.independent:  # a class's positives then weigh as much as its negatives

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import printable, say
 from arnet.core.outputs import IsOwn, check_folder, check_replaceable, recognises, starts_like
 
@@ -30,7 +30,7 @@ def check_results(out: Path, command: str, names: Sequence[str], job: dict[str, 
     earlier = _read(out / names[0])
     if (writer := _command_of(earlier)) != command:
         of = "a checkpoint" if command == "fuse" else f"`arnet {writer}`"
-        raise ArnetError(f"--out {out} holds the results of {of}: choose another folder.")
+        raise ArnetError(f"{option('out', out)} holds the results of {of}: choose another folder.")
     if not _agrees(earlier, job):
         source = " and ".join(earlier["fusion"]["results"]) if command == "fuse" else earlier["checkpoint"]
         say(printable(f"This replaces the earlier results in {out}, which are of {source}."))
@@ -43,7 +43,8 @@ def fusion_folder(chosen: str | None, members: Sequence[str]) -> Path:
         fusion = _read(out / "report.json").get("fusion")
         if fusion and _resolved(fusion["results"]) != _resolved(members):
             raise ArnetError(
-                f"{out} holds a fusion of other results: choose a folder with --out, or pass --out {out} to replace it."
+                f"{out} holds a fusion of other results: choose a folder with {option('out')}, or pass "
+                f"{option('out', out)} to replace it."
             )
     check_results(out, "fuse", REPORT_FILES, {"fusion": None})  # the weights are not fitted yet, so it always says so
     return out

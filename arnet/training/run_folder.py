@@ -13,7 +13,7 @@ from lightning.pytorch.utilities import rank_zero_only
 from arnet.callbacks.checkpoints import BEST, LAST, RunCheckpoints
 from arnet.callbacks.metrics_file import MetricsFile
 from arnet.config.config_tree import defaults, flatten
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.files import write_text
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable, recognises, starts_like
@@ -107,7 +107,7 @@ class RunFolder:
             self._lock.acquire()
         except filelock.Timeout as error:
             raise ArnetError(
-                f"Another `arnet fit` is writing {self.path}: stop it, or choose another --run_dir."
+                f"Another `arnet fit` is writing {self.path}: stop it, or choose another {option('run_dir')}."
             ) from error
         except (OSError, NotImplementedError):
             say(f"{self.path} cannot be locked, so nothing keeps a second run out of it.")
@@ -125,7 +125,9 @@ class RunFolder:
             # A run that was killed between its first two files starts again, and comes to the same ones.
             stored, content = read_checkpoint(self.checkpoints / BEST)
             if content["epoch"] > 0:
-                raise ArnetError(f"{self.checkpoints} has {BEST} but no {LAST} to resume: choose another --run_dir.")
+                raise ArnetError(
+                    f"{self.checkpoints} has {BEST} but no {LAST} to resume: choose another {option('run_dir')}."
+                )
             return Progress(stored, 0, 1, False)
         return Progress.read(self.checkpoints / LAST)
 
@@ -163,7 +165,9 @@ class RunFolder:
         elif stored.bank and origin.bank and Features(**stored.bank).meaning != Features(**origin.bank).meaning:
             differences = ["its bank held other features"]
         if differences:
-            raise ArnetError(f"{self.path} holds another run ({listed(differences, 3)}): choose another --run_dir.")
+            raise ArnetError(
+                f"{self.path} holds another run ({listed(differences, 3)}): choose another {option('run_dir')}."
+            )
 
     def wandb_id(self, config: dict[str, Any], resumes: bool) -> str | None:
         """The W&B run to continue: this one's, if it resumes, or starts again because it had saved nothing."""
@@ -202,7 +206,7 @@ class RunFolder:
             return True
         is_earlier = check_replaceable(file, lambda _: is_own, "the settings of a run of arnet's", "--run_dir")
         if is_earlier and not is_this_run and self._holds_results():
-            raise ArnetError(f"{self.path} holds the {_METRICS} of another run: choose another --run_dir.")
+            raise ArnetError(f"{self.path} holds the {_METRICS} of another run: choose another {option('run_dir')}.")
         return False
 
     @rank_zero_only
@@ -210,7 +214,9 @@ class RunFolder:
         self.path.mkdir(parents=True, exist_ok=True)
         self._claim()
         if self._was_new and (self.path / _WANDB_ID).exists():
-            raise ArnetError(f"{self.path} holds another run, which began with this one: choose another --run_dir.")
+            raise ArnetError(
+                f"{self.path} holds another run, which began with this one: choose another {option('run_dir')}."
+            )
 
     def _holds_results(self) -> bool:
         """Whether the run here, which has no checkpoint, is more than an attempt that failed in its first epoch."""

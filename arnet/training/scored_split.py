@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.checkpoints import spelled_as
+from arnet.core.errors import option
 from arnet.core.scoring import Scoring
 from arnet.data.store.dataset import Split
 
@@ -31,7 +32,7 @@ def split_notes(split: Split, stage: str) -> Iterator[str]:
         elif scoring.split == "val":
             yield (
                 "This scores the validation split, as papers do, though it picks best.ckpt. "
-                "--data.test_split test scores the test split."
+                f"{option('data.test_split')} test scores the test split."
             )
         else:
             yield "This scores the validation split, which picks best.ckpt."

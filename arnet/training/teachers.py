@@ -8,7 +8,7 @@ from torch import nn
 
 from arnet.config.checkpoints import check_finished, load
 from arnet.config.config_tree import flatten, merge, pieces_of
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules import VideoModule
@@ -20,7 +20,9 @@ def with_teacher(settings: dict[str, Any], source: str, trust: Sequence[str]) ->
     model = settings["model"].get("init_args", {})
     named = {"class_path": dict(flatten(model)).get("objective.class_path")}
     if not (place := next((getattr(piece, "teacher_at", "") for piece in pieces_of(named)), "")):
-        raise ArnetError(f"--teacher {source}: this method has no teacher. --init_from starts from a checkpoint.")
+        raise ArnetError(
+            f"{option('teacher', source)}: this method has no teacher. {option('init_from')} starts from a checkpoint."
+        )
     if not Path(source).exists() and Path(source).suffix == ".ckpt":
         raise ArnetError(f"The teacher {source} does not exist. A run resumes without it from its config.yaml.")
     # Loading refuses the classes that a checkpoint may not name, which the settings' parser would import.
@@ -49,7 +51,7 @@ def load_teacher(module: VideoModule, data: VideoDataModule, source: str, trust:
     module.origin = inheriting(module.origin, trained.origin, source)
     theirs, ours = trained.origin.data, data.settings
     if differences := [key for key in ("frames", "snippet", "stride", "size", "fields") if theirs[key] != ours[key]]:
-        told = ", ".join(f"--data.{key} {theirs[key]} rather than {ours[key]}" for key in differences)
+        told = ", ".join(f"{option(f'data.{key}')} {theirs[key]} rather than {ours[key]}" for key in differences)
         say(f"The teacher sees this run's clips, though it was trained with {told}.")
     teacher = module.get_submodule(module.objective.teacher_at)
     teacher.load_state_dict(trained.network.state_dict())

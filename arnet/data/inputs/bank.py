@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.features import read_features, start_in_source
 from arnet.data.store.dataset import Description, Split
 from arnet.data.store.remote import Root
@@ -38,9 +38,11 @@ class Bank:
     def __init__(self, root: Root, split_name: str, window: int) -> None:
         description = Description.read(root)
         if description.features is None:
-            raise ArnetError(f"--data.bank {root} holds videos, not features: make a bank with `arnet extract`.")
+            raise ArnetError(
+                f"{option('data.bank', root)} holds videos, not features: make a bank with `arnet extract`."
+            )
         if window < 1:
-            raise ArnetError(f"--data.bank_window must be at least 1, not {window}.")
+            raise ArnetError(f"{option('data.bank_window')} must be at least 1, not {window}.")
         self.root, self.window, self.features = root, window, description.features
         self.width, self._rate = self.features.width, (self.features.extractor or {}).get("rate", 1.0)
         self._splits = {name: Split(root, name) for name in description.splits}

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.data.store.shards import BOXES, Sample
 from arnet.data.video.encode import VideoFacts
@@ -35,7 +35,9 @@ def dump_boxes(content: dict[str, Any]) -> bytes:
 def stored_boxes(sample: Sample) -> dict[str, Any]:
     """The member's content."""
     if BOXES not in sample.attachments:
-        raise ArnetError(f"{sample.name} has no boxes: pack it with --detector detr or --boxes FILE.")
+        raise ArnetError(
+            f"{sample.name} has no boxes: pack it with {option('detector', 'detr')} or {option('boxes')} FILE."
+        )
     return json.loads(sample.attachments[BOXES])
 
 

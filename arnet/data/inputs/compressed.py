@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from arnet.augment.colour import Box, to_rgb
+from arnet.core.errors import option
 from arnet.core.inputs import VECTOR_STEPS
 from arnet.data.store.shards import Sample
 from arnet.data.video.codecs import GROUP_FRAMES
@@ -52,7 +53,7 @@ def read_compressed(sample: Sample, numbers: Sequence[int], accumulate: bool) ->
     facts = sample.facts
     table = facts.packets
     if not table or table.get("codec") != "mpeg4" or table["frames"] != sorted(table["frames"]):  # B-frames
-        raise UnusableVideoError("it was packed without --compressed true")
+        raise UnusableVideoError(f"it was packed without {option('compressed', True)}")
     if max(numbers) >= facts.frames:
         raise UnusableVideoError(f"frame {max(numbers)} does not decode")
     keys = [number - number % GROUP_FRAMES for number in numbers]

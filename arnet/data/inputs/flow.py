@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.inputs import VECTOR_STEPS
 from arnet.data.store.shards import FLOW, Sample
 from arnet.data.video.container import Upright, as_fraction, open_video
@@ -61,7 +61,9 @@ def flow_solver(method: str) -> Solver:
     try:
         import cv2
     except ImportError as error:
-        raise ArnetError("--flow dis needs OpenCV: pip install opencv-contrib-python-headless.") from error
+        raise ArnetError(
+            f"{option('flow', 'dis')} needs OpenCV: pip install opencv-contrib-python-headless."
+        ) from error
     # Videos are packed side by side, so threads within one only cost CPU time.
     cv2.setNumThreads(0)
     dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)

@@ -3,7 +3,7 @@
 import av
 import numpy as np
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.core.recording import Recording
 from arnet.data.inputs import arrays
@@ -24,7 +24,7 @@ def read_whole(sample: Sample, most_frames: int | None = None) -> Recording:
     if length * facts.height * facts.width > MOST_PIXELS:
         raise ArnetError(
             f"{sample.name} has over {MOST_PIXELS:,} pixels, and a hand-crafted method holds them all: "
-            "cut it into spans, pack it smaller, or set --model.network.descriptor.most_frames."
+            f"cut it into spans, pack it smaller, or set {option('model.network.descriptor.most_frames')}."
         )
     if sample.suffix == arrays.SUFFIX:
         recording = arrays.read_array(sample)

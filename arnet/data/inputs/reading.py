@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from arnet.augment.training import Augmentation
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.inputs import Fields
 from arnet.core.labels import LabelSpace
 from arnet.core.skeletons import SKELETONS
@@ -40,7 +40,10 @@ class Inputs:
 
     def __post_init__(self) -> None:
         if min(self.boxes, self.people) < 0 or self.bank_window < 1:
-            raise ArnetError("--data.boxes and --data.people must be 0 or more, and --data.bank_window at least 1.")
+            raise ArnetError(
+                f"{option('data.boxes')} and {option('data.people')} must be 0 or more, and "
+                f"{option('data.bank_window')} at least 1."
+            )
         if self.skeleton and self.skeleton not in SKELETONS:
             raise unknown("skeleton", self.skeleton, SKELETONS)
 
@@ -54,7 +57,9 @@ class Inputs:
         """What the bank holds."""
         features = Description.read(self.bank).features if self.bank else None
         if self.bank and features is None:
-            raise ArnetError(f"--data.bank {self.bank} holds videos: make features of them with `arnet extract`.")
+            raise ArnetError(
+                f"{option('data.bank', self.bank)} holds videos: make features of them with `arnet extract`."
+            )
         return features
 
     def check_augmentation(self, augmentation: Augmentation) -> None:
@@ -69,7 +74,9 @@ class Inputs:
         warped, mixed = ("fields", "boxes", "people"), ("boxes", "bank", "people", "sound")
         for change, spoils in {"rand_augment": warped, "mixup": mixed, "cutmix": mixed}.items():
             for name in filter(has.get, spoils if getattr(augmentation, change) else ()):
-                raise ArnetError(f"--data.{name} cannot follow --data.augmentation.{change}: set that to 0.")
+                raise ArnetError(
+                    f"{option(f'data.{name}')} cannot follow {option(f'data.augmentation.{change}')}: set that to 0."
+                )
 
     def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
         """Stop, with the command that mends it, if the dataset lacks an input."""
@@ -79,7 +86,7 @@ class Inputs:
             read = f"{self.skeleton} skeletons" if self.skeleton else "pictures"
             raise ArnetError(f"{root} holds {held}, but the network reads {read}.")
         if description.features and (self.fields or self.boxes or self.people or self.sound):
-            raise ArnetError(f"{root} holds features, which have no --data.fields, boxes, people or sound.")
+            raise ArnetError(f"{root} holds features, which have no {option('data.fields')}, boxes, people or sound.")
         if self.fields == "flow" and not packing.flow:
             raise ArnetError(f"{root} has no stored flow: run {description.pack_again(flow='tvl1')}.")
         if self.compressed and not packing.compressed:
@@ -89,7 +96,7 @@ class Inputs:
         if self.sound and not packing.sound:
             raise ArnetError(f"{root} has no sound: run {description.pack_again(sound=True)}.")
         if self.sound and all(split.silent == split.videos for split in description.splits.values()):
-            raise ArnetError(f"Every video in {root} is silent, and --data.sound needs some that are not.")
+            raise ArnetError(f"Every video in {root} is silent, and {option('data.sound')} needs some that are not.")
 
     def packing_for_files(self, trained: Packing) -> Packing:
         """How ``predict`` stores a file: as the training videos were, without what the network does not read."""
@@ -106,7 +113,7 @@ class Inputs:
         if self.fields != "flow":
             return read_compressed(sample, numbers.ravel().tolist(), self.fields == "compressed")
         if FLOW not in sample.attachments:
-            raise ArnetError(f"{sample.name} was packed without flow: pack it with --flow.")
+            raise ArnetError(f"{sample.name} was packed without flow: pack it with {option('flow')}.")
         return read_flow(sample, numbers.ravel().tolist())
 
     def box_readers(self, labels: LabelSpace, training: bool) -> list[ExtraReader]:

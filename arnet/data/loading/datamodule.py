@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from arnet.augment.training import Augmentation
-from arnet.core.errors import ArnetError, did_you_mean
+from arnet.core.errors import ArnetError, did_you_mean, option
 from arnet.core.inputs import CHANNELS, Fields
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import Average, resolve_protocol
@@ -118,12 +118,12 @@ class VideoDataModule(StageLoaders):
         counts["snippet_stride"] = snippet_stride
         for name, value in (counts | {"eval_frames": eval_frames}).items():
             if value is not None and value < 1:
-                raise ArnetError(f"--data.{name} must be at least 1, not {value}.")
+                raise ArnetError(f"{option(f'data.{name}')} must be at least 1, not {value}.")
         if num_workers != "auto" and num_workers < 0:
-            raise ArnetError(f"--data.num_workers must be auto, or 0 or more, not {num_workers}.")
+            raise ArnetError(f"{option('data.num_workers')} must be auto, or 0 or more, not {num_workers}.")
         self.root, self.size, self.batch_size, self.num_workers = root_at(root), size, batch_size, num_workers
         if not 0 < cache_gb < math.inf:
-            raise ArnetError(f"--data.cache_gb must be above 0, not {cache_gb}.")
+            raise ArnetError(f"{option('data.cache_gb')} must be above 0, not {cache_gb}.")
         self.cache_dir, self.cache_bytes = cache_dir and Path(cache_dir).expanduser(), round(cache_gb * 1e9)
         self.unlabelled = unlabelled
         self.test_split = test_split
@@ -136,7 +136,10 @@ class VideoDataModule(StageLoaders):
         bank = Path(bank).resolve() if bank else None
         self.inputs = Inputs(fields, boxes, key_frame, bank, bank_window, skeleton, people, sound)
         if sound and stride is None:
-            raise ArnetError("--data.sound needs clips of one moment, not frames of a whole video: set --data.stride.")
+            raise ArnetError(
+                f"{option('data.sound')} needs clips of one moment, not frames of a whole video: set "
+                f"{option('data.stride')}."
+            )
         self.second = SecondDataset.of(second_root, second_share, batch_size)
         self._second_share = second_share
         self.inputs.check_augmentation(self.augmentation)
@@ -202,7 +205,9 @@ class VideoDataModule(StageLoaders):
             if self.second:
                 self.second_training = self.second.open(self.root, self.inputs, self.size)
             elif self._second_share:
-                raise ArnetError("This method also trains on a second packed dataset: pass --data.second_root.")
+                raise ArnetError(
+                    f"This method also trains on a second packed dataset: pass {option('data.second_root')}."
+                )
         else:
             name = "val" if stage == "validate" else self.test_split or self.description.tested_split
             self.evaluated = Split(self.root, name, cache)
@@ -224,9 +229,10 @@ class VideoDataModule(StageLoaders):
 
     def _notes_on_frames(self) -> Iterator[str]:
         if self.test_protocol.whole_frame:
-            yield f"The whole frame is squeezed to {self.size} by {self.size} pixels (--data.whole_frame)."
+            yield f"The whole frame is squeezed to {self.size} by {self.size} pixels ({option('data.whole_frame')})."
         elif self.test_protocol.crops == 1:
-            yield "With this crop or protocol, a test sees only the centre of the frame (--data.whole_frame)."
+            setting = option("data.whole_frame")
+            yield f"With this crop or protocol, a test sees only the centre of the frame ({setting})."
 
     def _notes_on_stride(self) -> Iterator[str]:
         lengths = self.training_lengths
@@ -234,12 +240,14 @@ class VideoDataModule(StageLoaders):
         if sampling.adaptive_stride:
             name = "stride" if sampling.stride else "snippet_stride"
             yield (
-                f"--data.{name} is {getattr(sampling, name)}, fitted to training videos whose median length is "
+                f"{option(f'data.{name}')} is {getattr(sampling, name)}, fitted to training videos whose median "
+                "length is "
                 f"{lengths.median_seconds:.1f} s."
             )
         if short := lengths.count_shorter_than(sampling):
             outcome = "is spread over each" if sampling.adaptive_stride else "holds their last frame"
-            yield f"{short} training videos are shorter than a clip, which {outcome} (--data.adaptive_stride)."
+            setting = option("data.adaptive_stride")
+            yield f"{short} training videos are shorter than a clip, which {outcome} ({setting})."
 
     def use_labels(self, labels: LabelSpace) -> None:
         """Number the classes as a network does, matching them by name."""

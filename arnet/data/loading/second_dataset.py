@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.reading import Inputs
 from arnet.data.loading.plan import Step, plan_training
 from arnet.data.store.dataset import Split
@@ -25,26 +25,35 @@ class SecondDataset:
     def of(cls, root: str | Path | None, share: float, batch_size: int) -> "SecondDataset | None":
         """From the DataModule's ``second_root``, ``second_share`` and ``batch_size``."""
         if not 0 <= share < 1:
-            raise ArnetError(f"--data.second_share must be from 0 to below 1, not {share}.")
+            raise ArnetError(f"{option('data.second_share')} must be from 0 to below 1, not {share}.")
         own = round(share * batch_size)
         return None if root is None else cls(local_folder(root), batch_size - own, own)
 
     def open(self, first: Root, inputs: Inputs, size: int) -> Split:
         """Its training split, if that can be read as the `first` dataset is, and gives none of its answers away."""
         if not self.own_clips or not self.first_clips:
-            raise ArnetError("--data.second_share of --data.batch_size leaves one dataset without a clip in a batch.")
+            raise ArnetError(
+                f"{option('data.second_share')} of {option('data.batch_size')} leaves one dataset without a clip in a "
+                "batch."
+            )
         split, ours = Split(self.root, "train"), Split(first, "train").description
         theirs = split.description
         inputs.check_dataset(self.root, theirs)
         if (theirs.features and theirs.features.meaning) != (ours.features and ours.features.meaning):
-            raise ArnetError(f"--data.second_root {self.root} and {first} must both hold videos, or the same features.")
+            raise ArnetError(
+                f"{option('data.second_root', self.root)} and {first} must both hold videos, or the same features."
+            )
         if not theirs.features:
             theirs.check_crop(size)
         if inputs.bank:
-            raise ArnetError("--data.bank holds the features of one dataset, so it cannot go with --data.second_root.")
+            raise ArnetError(
+                f"{option('data.bank')} holds the features of one dataset, so it cannot go with "
+                f"{option('data.second_root')}."
+            )
         if (held_out := _held_out_among(split, first)) is not None:
             raise ArnetError(
-                f"--data.second_root {self.root} trains on {held_out}, which {first} holds out: pack it without that."
+                f"{option('data.second_root', self.root)} trains on {held_out}, which {first} holds out: pack it "
+                "without that."
             )
         return split
 
@@ -74,7 +83,7 @@ class SecondDataset:
 def local_folder(root: str | Path) -> Path:
     """The absolute path of ``--data.second_root``."""
     if isinstance(folder := root_at(root), Url):
-        raise ArnetError(f"--data.second_root must be a local folder: copy {folder} here.")
+        raise ArnetError(f"{option('data.second_root')} must be a local folder: copy {folder} here.")
     return folder.resolve()
 
 

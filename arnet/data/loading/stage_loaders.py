@@ -15,7 +15,7 @@ from torch import Tensor
 from arnet.augment.batches import evaluation_batch, training_batch
 from arnet.augment.training import Augmentation
 from arnet.core.batch import Batch, BatchWithExtras, DecodedBatch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.core.machine import cores_for_each
 from arnet.core.protocol import Protocol
@@ -94,12 +94,12 @@ class StageLoaders(LightningDataModule):
         if self.unlabelled and self.training_name == "train" and "unlabelled" in self.description.splits:
             yield (
                 "The unlabelled split may be a test list, so it is left out. "
-                "To train on it, pack it alone with --format unlabelled."
+                f"To train on it, pack it alone with {option('format', 'unlabelled')}."
             )
         if self.balances:
             counts = self.training.class_counts.values()
             how = "by the square root of that" if self.balances == "sqrt" else "equally often"
-            yield f"Classes have {min(counts)} to {max(counts)} videos, and are drawn {how} (--data.balance)."
+            yield f"Classes have {min(counts)} to {max(counts)} videos, and are drawn {how} ({option('data.balance')})."
         if self.second and (split := self.second_training):
             yield (
                 f"{self.second.own_clips} of a batch's {self.batch_size} clips come from the {len(split)} videos "

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.pack.skipped import Skipped, read_skipped
 from arnet.data.sources.listing import Entry, Listing, plain_label, twin_key, twin_labels
 from arnet.data.store.dataset import Description, Split, flags_of
@@ -60,7 +60,7 @@ class Held:
                 if is_relabelled or entry.split not in (None, packed.split):
                     raise ArnetError(
                         f"{entry.name} is already packed as {';'.join(packed.labels) or 'a video'} in {packed.split}, "
-                        "which --append cannot change: pack into a new folder."
+                        f"which {option('append')} cannot change: pack into a new folder."
                     )
             elif len(taken) < len(names):
                 labels = tuple(spellings.get(label, label) for label in entry.labels)
@@ -81,7 +81,7 @@ class Held:
             for record in self.records:
                 if record.name not in listed and without_span(record.name) in recordings:
                     raise ArnetError(
-                        f"{record.name} is packed but no longer listed, and --append removes nothing: "
+                        f"{record.name} is packed but no longer listed, and {option('append')} removes nothing: "
                         "pack into a new folder."
                     )
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import filelock
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import digest_of, write_json
 from arnet.data.pack.appending import Held
 from arnet.data.pack.sharding import plan_shards, write_shards
@@ -133,7 +133,7 @@ def _packed_before(job: Job, identity: str, spool: Spool, out: Path) -> Packed:
         is_same = (existing.source, existing.packing, count) == (job.source, job.packing, len(entries))
         is_same &= existing.classes == job.listing.classes and max(files) <= (out / DESCRIPTION).stat().st_mtime_ns
     if not is_same:
-        raise ArnetError(f"{out} already holds another dataset: pass --append true, or choose a new folder.")
+        raise ArnetError(f"{out} already holds another dataset: pass {option('append', True)}, or choose a new folder.")
     splits = [Split(out, name) for name in existing.splits]  # checks that their files are all there
     if existing.format_version == 1:  # whose records take a decoding of every video
         return Packed(existing, [], 0)

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.pack.stratifying import FREE, Groups, stratify
 from arnet.data.sources.listing import UNLABELLED, Entry
 from arnet.data.store.copies import connected_groups, copy_groups
@@ -29,7 +29,9 @@ class Shares:
 
     def __post_init__(self) -> None:
         if min(self.val, self.test) < 0 or not self.val + self.test < 1:
-            raise ArnetError("--val_share and --test_share must be 0 or more, and add up to less than 1.")
+            raise ArnetError(
+                f"{option('val_share')} and {option('test_share')} must be 0 or more, and add up to less than 1."
+            )
 
 
 def with_splits(

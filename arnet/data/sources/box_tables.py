@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.inputs.boxes import REACH, dump_boxes
 from arnet.data.sources.benchmarks.cutting import duration_of
 from arnet.data.sources.benchmarks.videos import stem_of
@@ -57,7 +57,7 @@ def with_boxes(listing: Listing, path: Path) -> Listing:
     if not path.is_file():
         raise ArnetError(f"The table of boxes {path} does not exist.")
     if any(entry.boxes for entry in listing.entries):
-        raise ArnetError("These annotations have their own boxes: leave out --boxes.")
+        raise ArnetError(f"These annotations have their own boxes: leave out {option('boxes')}.")
     finder, typed = Finder(path.parent), defaultdict(list)
     for table in read_tables(path, _BoxHeadings(), finder):
         for video, row in _rows(table, finder):

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.text import read_text
 from arnet.data.sources.listing import Listing, plain_label, tidy
 
@@ -17,7 +17,7 @@ _HEADER = re.compile(r"(?i)((id|index|number|label|class|name|category)s?[\W_]*)
 def with_class_names(listing: Listing, path: Path) -> Listing:
     """Replace each label by its name in `path`, and order the classes by their numbers."""
     if word := next((label for label in listing.classes if not label.isdecimal()), None):
-        raise ArnetError(f"--classes {path} names numbered labels, but the label '{word}' is not a number.")
+        raise ArnetError(f"{option('classes', path)} names numbered labels, but the label '{word}' is not a number.")
     used = set(map(int, listing.classes))
     names = read_names(path)
     if isinstance(names, list):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.cells import read_time
 from arnet.data.sources.finder import Finder, tidy_path
 from arnet.data.sources.listing import UNLABELLED, Entry
@@ -100,7 +100,8 @@ def find_columns(
     if lacking := [role for role in flagged if role not in columns and role not in optional]:
         choices = listed(titles, _MOST_OFFERED) if header else f"numbers up to {len(titles)}, as it has no header row"
         raise ArnetError(
-            f"{origin} has no single column '{options.columns[lacking[0]]}' for --{lacking[0]}_column, only {choices}."
+            f"{origin} has no single column '{options.columns[lacking[0]]}' for {option(f'{lacking[0]}_column')}, "
+            f"only {choices}."
         )
 
     def free() -> list[int]:
@@ -112,7 +113,7 @@ def find_columns(
             return
         if len(places) > 1:
             found = " and ".join(f"'{titles[place]}'" for place in places)
-            raise ArnetError(f"{origin} has the columns {found}: pass --{role}_column with the one to use.")
+            raise ArnetError(f"{origin} has the columns {found}: pass {option(f'{role}_column')} with the one to use.")
         columns[role] = places[0]
 
     for role, pattern in _HEADINGS.items():
@@ -142,7 +143,7 @@ def find_columns(
     if "path" not in columns:
         paths = [place for place in free() if any(finder.find(tidy_path(cell)) for cell in values[place])]
         if paths:
-            raise ArnetError(f"{origin} has no 'path' column: pass --path_column with one of {offer(paths)}.")
+            raise ArnetError(f"{origin} has no 'path' column: pass {option('path_column')} with one of {offer(paths)}.")
         raise ArnetError(
             f"{origin} has no header row with a 'path' column, and no column that names videos in {finder.root}: "
             "write a CSV manifest with the columns path and label, and give the videos' folder as the source."
@@ -150,7 +151,7 @@ def find_columns(
     if "label" not in columns and "label" not in options.columns and "label" not in optional and free():
         labels = [place for place in free() if _may_be_labels(values[place])] or free()
         raise ArnetError(
-            f"{origin} has no 'label' column: pass --label_column with one of {offer(labels)}, or with none."
+            f"{origin} has no 'label' column: pass {option('label_column')} with one of {offer(labels)}, or with none."
         )
     _refuse_unread_times(origin, columns, options, {place: titles[place] for place in free()}, rows)
     return columns
@@ -166,13 +167,14 @@ def refuse_cohorts(origin: Path, entries: Iterable[Entry]) -> None:
         return
     if any(None in splits for splits in sides.values()):
         raise ArnetError(
-            f"{origin} has a 'group' column with few values: pass --group_column group to keep each on one side "
-            "of the split, or --group_column none."
+            f"{origin} has a 'group' column with few values: pass {option('group_column', 'group')} to keep each on "
+            "one side "
+            f"of the split, or {option('group_column', 'none')}."
         )
     if all(len(splits) > 1 for splits in sides.values()):
         raise ArnetError(
             f"{origin} has a 'group' column whose few values are each in several splits: "
-            "pass --group_column group to count those as leaks, or --group_column none."
+            f"pass {option('group_column', 'group')} to count those as leaks, or {option('group_column', 'none')}."
         )
 
 
@@ -220,7 +222,7 @@ def _refuse_unread_times(
     has_start, has_end = "start" in columns, "end" in columns or "duration" in columns
     if has_start != has_end and (lacking := "end" if has_start else "start") not in options.columns:
         raise ArnetError(
-            f"{origin} gives spans without their {lacking}: pass --{lacking}_column with it, or with none."
+            f"{origin} gives spans without their {lacking}: pass {option(f'{lacking}_column')} with it, or with none."
         )
 
     def tells_parts_of_a_file(place: int) -> bool:
@@ -251,5 +253,6 @@ def _refuse_unread_times(
     if suspects and not has_start and "start" not in options.columns:
         raise ArnetError(
             f"{origin} has the column '{suspects[0]}', which may hold times: "
-            "pass --start_column and --end_column if there is a column for each, or else --start_column none."
+            f"pass {option('start_column')} and {option('end_column')} if there is a column for each, or else "
+            f"{option('start_column', 'none')}."
         )

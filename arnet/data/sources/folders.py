@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.file_kinds import is_companion, is_visible, playable, walk
 from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, split_named_in
-from arnet.data.sources.split_folders import IF_CLASSES, is_unlabelled, top_splits
+from arnet.data.sources.split_folders import if_classes, is_unlabelled, top_splits
 from arnet.data.sources.split_names import mentions, with_given_splits
 from arnet.data.video.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 
@@ -119,7 +119,7 @@ def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False, prefe
     unlabelled = {top for top in splits.keys() - classed if splits[top] == "test"}
     unlabelled |= set(filter(is_unlabelled, {clip.parts[0] for clip in clips if len(clip.parts) > 1}))
     if not classed - unlabelled:
-        notes = [f"The folders {listed(sorted(splits))} were taken for splits without labels. {IF_CLASSES}"]
+        notes = [f"The folders {listed(sorted(splits))} were taken for splits without labels. {if_classes()}"]
         return replace(read_unlabelled(tree, frame_rate), notes=notes if len(splits) > 1 else [])
 
     # Listed as videos, files of an unknown kind count among the unusable ones.
@@ -139,7 +139,9 @@ def read_folders(tree: Tree, frame_rate: float, with_frames: bool = False, prefe
     if empty := sorted(splits.keys() - classed - unlabelled):
         raise ArnetError(f"The {splits[empty[0]]} split is empty: {root / empty[0]} has no videos in class folders.")
     for images in sorted(set(tree.frame_folders) - {*clips, *tree.stills}):
-        unplaced.append((images.as_posix(), "a folder of images among video files; --format frames packs both"))
+        unplaced.append(
+            (images.as_posix(), f"a folder of images among video files; {option('format', 'frames')} packs both")
+        )
 
     notes = _empty_classes(root, sorted(splits) or [""])
     if dead_links:

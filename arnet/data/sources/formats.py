@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from arnet.core.errors import ArnetError, listed, unknown
+from arnet.core.errors import ArnetError, listed, option, unknown
 from arnet.core.recording import Modality
 from arnet.data.sources.benchmarks import ALIASES, BENCHMARKS, read_benchmark, recognise
 from arnet.data.sources.benchmarks.tables import fold
@@ -43,20 +43,22 @@ def read_source(
         if not path.exists():
             raise ArnetError(f"{path} does not exist.")
     if annotations and not source.is_dir():
-        raise ArnetError(f"{source} is a file, but with --annotations the source is the folder of videos.")
+        raise ArnetError(f"{source} is a file, but with {option('annotations')} the source is the folder of videos.")
     videos, labels = source if source.is_dir() else source.parent, annotations or source
     format = _format_named(format, labels)
     if format in BENCHMARKS:
         return read_benchmark(format, videos, labels, split, for_submission, modality)
     if for_submission:
-        raise ArnetError("--for_submission packs a benchmark's test list: pass its --format too.")
+        raise ArnetError(f"{option('for_submission')} packs a benchmark's test list: pass its {option('format')} too.")
     if split != 1:
-        raise ArnetError("--split chooses among a benchmark's official splits: pass its --format too.")
+        raise ArnetError(
+            f"{option('split')} chooses among a benchmark's official splits: pass its {option('format')} too."
+        )
     if annotations and format in _BY_LAYOUT:
-        raise ArnetError(f"--format {format} finds its own labels, so it cannot use --annotations.")
+        raise ArnetError(f"{option('format', format)} finds its own labels, so it cannot use {option('annotations')}.")
     if format in _KEYPOINTS:
         if modality not in (None, "skeleton"):
-            raise ArnetError(f"--format {format} reads skeletons: leave out --modality.")
+            raise ArnetError(f"{option('format', format)} reads skeletons: leave out {option('modality')}.")
         format, modality = "auto", "skeleton"
     if labels.is_dir() and not annotations and format not in _MANIFESTS:
         tree, modality = tree_of(Tree.read(source), modality)
@@ -88,7 +90,7 @@ def _format_named(typed: str, labels: Path) -> str:
     if len(names) != 1:
         names = [name for name in recognise(labels) if name in names or plain == "auto"] or names
     if len(names) > 1:
-        raise ArnetError(f"{labels} may be for {listed(names)}: pass one of these as --format.")
+        raise ArnetError(f"{labels} may be for {listed(names)}: pass one of these as {option('format')}.")
     return names[0] if names else "auto"
 
 
@@ -130,6 +132,6 @@ def _without_manifest(listing: Listing, root: Path, options: ManifestOptions) ->
         flag = f"--{roles[0]}_column"
         raise ArnetError(
             f"{flag} is for a manifest, but {root} is read by its folders: leave it out, "
-            "or pass the manifest as --annotations."
+            f"or pass the manifest as {option('annotations')}."
         )
     return listing if "split" in options.columns else with_splits_in_paths(listing, root)

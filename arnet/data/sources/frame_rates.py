@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.sources.listing import Listing
 from arnet.data.sources.lossless.base import ArrayFootage
 from arnet.data.store.dataset import Description, flags_of
@@ -16,7 +16,7 @@ from arnet.data.video.footage import USUAL_FRAME_RATE, Footage
 def check_frame_rate(frame_rate: float | None) -> None:
     """Refuse a flag that no footage can have."""
     if frame_rate is not None and not 0.001 <= frame_rate <= 10_000:
-        raise ArnetError(f"--frame_rate must be from 0.001 to 10000, not {frame_rate:g}.")
+        raise ArnetError(f"{option('frame_rate')} must be from 0.001 to 10000, not {frame_rate:g}.")
 
 
 def with_raw_rate(listing: Listing, frame_rate: float | None) -> Listing:

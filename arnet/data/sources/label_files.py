@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.file_kinds import is_visible
 from arnet.data.sources.finder import Finder
@@ -95,17 +95,19 @@ class LabelFiles:
         try:
             self._refuse_other_forms()
         except OtherFormError as error:
-            raise ArnetError(f"{error} To pack the videos without labels, pass --format unlabelled.") from error
+            raise ArnetError(
+                f"{error} To pack the videos without labels, pass {option('format', 'unlabelled')}."
+            ) from error
         if top:
             return self._read_lists(top)
         for path, problem in self._top.items():
             if _ABOUT_LABELS.search(path.stem) and _mentions_any(path, self._stems):
-                raise ArnetError(f"{problem} To pack the videos without labels, pass --format unlabelled.")
+                raise ArnetError(f"{problem} To pack the videos without labels, pass {option('format', 'unlabelled')}.")
         tables = [path for path in self._candidates if _is_table(path) and path.stem in self._stems]
         if tables:
             raise ArnetError(
                 f"{self._folder} has a table for each video, such as {tables[0]}, and arnet does not read those: "
-                f"{MANIFEST_TO_WRITE}, or pass --format unlabelled."
+                f"{MANIFEST_TO_WRITE}, or pass {option('format', 'unlabelled')}."
             )
         return None
 
@@ -125,18 +127,19 @@ class LabelFiles:
                 if self._may_overrule(path, listing, by_folder):
                     raise ArnetError(
                         f"{self._folder} has class folders, and {name} may hold other labels or a split: "
-                        f"pass --format folders to ignore it. Before --annotations can read it: {listing}"
+                        f"pass {option('format', 'folders')} to ignore it. Before {option('annotations')} can read "
+                        f"it: {listing}"
                     )
                 continue
             adds_a_split = listing.split_origin and not by_folder.split_origin
             if adds_a_split or any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
-                alternative = f"--annotations {self._annotations_for(path)}"
+                alternative = f"{option('annotations')} {self._annotations_for(path)}"
                 splits = set(map(self._split_of, found)) - {None}
                 if split and not listing.classes and (len(splits) < 2 or splits.isdisjoint(_TRAINING)):
                     alternative = f"add a list for each other split, and pass {alternative}"
                 raise ArnetError(
                     f"{self._folder} has class folders, but {name} labels, splits or groups its videos otherwise: "
-                    f"pass --format folders, or {alternative}."
+                    f"pass {option('format', 'folders')}, or {alternative}."
                 )
 
     def unread_note(self, has_labels: bool) -> list[str]:
@@ -240,7 +243,7 @@ class LabelFiles:
                 used = next(iter(lists))
                 raise ArnetError(
                     f"{path} may hold the labels or the split that {used.name} lacks: write one manifest with the "
-                    f"columns path, label and split, or pass --annotations {used} to ignore it."
+                    f"columns path, label and split, or pass {option('annotations', used)} to ignore it."
                 )
         return listing
 
@@ -264,7 +267,8 @@ class LabelFiles:
                     f"{folder} has the tables {_names(chosen)}, and none is readable as it is: {found[chosen[0]]}"
                 )
             raise ArnetError(
-                f"{folder} has the lists {_names(chosen)}: pass one as --annotations, or a folder that holds one for "
+                f"{folder} has the lists {_names(chosen)}: pass one as {option('annotations')}, or a folder that "
+                "holds one for "
                 "each split. Labels and splits that lie in separate files must be joined into one."
             )
         return {path: splits[path] for path in chosen}

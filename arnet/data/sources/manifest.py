@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.cells import read_labels, read_time, shows_decimal_commas
 from arnet.data.sources.columns import ManifestOptions, find_columns, heading, is_plural, refuse_cohorts, titles_of
 from arnet.data.sources.finder import Finder, tidy_path
@@ -88,7 +88,9 @@ def read_manifests(
     unplaced = [(name, f"no split in the column '{row.blank}'") for name, row in rows.items() if row.blank]
     rows = {name: row for name, row in rows.items() if not row.blank}
     if not rows:
-        raise ArnetError(f"{origin} has {unplaced[0][1]}: write train, val or test, or pass --split_column none.")
+        raise ArnetError(
+            f"{origin} has {unplaced[0][1]}: write train, val or test, or pass {option('split_column', 'none')}."
+        )
     entries = [row.entry for row in rows.values()]
     notes = [*_note_on_guesses(rows.values()), *_note_on_points(reading.point_events)]
     if not first_seen and "label" not in options.columns and (by_folder := _labelled_by_folder(entries)):
@@ -309,5 +311,5 @@ def _refuse_ambiguous_labels(first_seen: dict[str, str], separator_given: bool) 
             if not separator_given and len(parts) > 1 and is_list(part.strip() in first_seen for part in parts):
                 raise ArnetError(
                     f"{where}: '{label}' may be one label or several: "
-                    f"pass --label_separator '{separator}', or --label_separator none."
+                    f"pass {option('label_separator')} '{separator}', or {option('label_separator', 'none')}."
                 )

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.recording import Modality
 from arnet.data.sources.folders import Tree
 from arnet.data.sources.listing import Listing
@@ -41,7 +41,9 @@ def with_modality(
     """A listing whose entries are read as that modality, or as the one that they show."""
     if listing.entries and listing.entries[0].footage.member:
         if modality not in (None, "video"):
-            raise ArnetError(f"{source}: only videos are read from tars, so --modality {modality} does not apply.")
+            raise ArnetError(
+                f"{source}: only videos are read from tars, so {option('modality', modality)} does not apply."
+            )
         return listing
     paths = list(dict.fromkeys(entry.footage.path for entry in listing.entries))
     modality = modality or _modality_of_files(paths, source) or _modality_of_folders(paths, source, in_frames)
@@ -63,7 +65,9 @@ def _modality_of_files(paths: list[Path], source: Path) -> Modality | None:
         elif name.endswith(("sdepth.bin", "sdepth.mat")):
             return "depth"
         elif name.endswith(ENDINGS["silhouette"]):
-            raise ArnetError(f"{source} holds arrays such as {path.name}: pass --modality depth or silhouette.")
+            raise ArnetError(
+                f"{source} holds arrays such as {path.name}: pass {option('modality', 'depth')} or silhouette."
+            )
     return None
 
 
@@ -85,7 +89,7 @@ def _modality_of_folders(paths: list[Path], source: Path, in_frames: tuple[Modal
     if is_depth and (other := examples.get("video") or examples.get("silhouette")):
         raise ArnetError(
             f"{examples['depth']} has 16-bit frames and {other} has not: pack them apart, "
-            f"or pass --modality depth or video for all of {source}."
+            f"or pass {option('modality', 'depth')} or video for all of {source}."
         )
     # Where figures differ in colour, that may be what tells the classes apart.
     are_masks = "silhouette" in in_frames and [*examples] == ["silhouette"] and len(colours) == 1

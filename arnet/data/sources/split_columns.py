@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.split_names import mentions, split_called, split_in, words_of
 
 _TRUE = {"1", "true", "t", "yes", "y", "x", "wahr", "vrai", "verdadero", "vero", "ja", "oui", "sí"}
@@ -55,7 +55,8 @@ class SplitColumn:
         found = f"'{cell[:60]}'" if cell else "no split"
         wanted = "true or false" if "true" in self._known else "train, val or test"
         raise ArnetError(
-            f"{where} has {found} in the column '{self.title}': write {wanted}, or pass --split_column none."
+            f"{where} has {found} in the column '{self.title}': write {wanted}, or pass "
+            f"{option('split_column', 'none')}."
         )
 
 
@@ -110,10 +111,12 @@ class UnusedColumns:
             names = listed([f"'{title}'" for title in suspects])
             problem = f"the columns {names}, which may hold a split: add a column 'split' of train, val and test"
         elif all(map(SplitColumn(title, self._counts[title]).split_of, self._counts[title])):
-            problem = f"the column '{title}', which may hold a split: pass --split_column {shlex.quote(title)}"
+            problem = (
+                f"the column '{title}', which may hold a split: pass {option('split_column')} {shlex.quote(title)}"
+            )
         else:
             problem = f"the column '{title}', which may hold a split: write train, val or test in each of its rows"
-        raise ArnetError(f"{origin} has {problem}, or pass --split_column none.")
+        raise ArnetError(f"{origin} has {problem}, or pass {option('split_column', 'none')}.")
 
 
 def _plain(cell: str) -> str:

@@ -6,11 +6,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from arnet.core.errors import ArnetError, listed
+from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.listing import SPLIT_NAMES, UNLABELLED, Entry, Listing, plain_label
 from arnet.data.sources.split_names import mentions, split_called, split_in, with_given_splits
 
-IF_CLASSES = "If they are all classes, pass --split_column none."
 _FOLD = re.compile(r"(?i)(fold|split)[-_ ]?\d+")
 
 
@@ -40,14 +39,14 @@ def top_splits(root: Path, clips: list[Path], prefer_classes: bool = False) -> d
     if is_fold or len(paired) > 1:
         raise ArnetError(
             f"{root} has the folders {listed(sorted(tops if is_fold else named))}, which may be splits: "
-            f"arrange them as train/CLASS and test/CLASS. {IF_CLASSES}"
+            f"arrange them as train/CLASS and test/CLASS. {if_classes()}"
         )
     if others and is_flat and all(split_called(name) for names in paired for name in names):
         return {}
     if others:
         raise ArnetError(
             f"{root} mixes split folders ({listed(sorted(named))}) with other folders of videos "
-            f"({listed(others)}): move those into a split, or out of it. {IF_CLASSES}"
+            f"({listed(others)}): move those into a split, or out of it. {if_classes()}"
         )
     return {name: split for name in named if (split := split_in(name))}
 
@@ -96,7 +95,7 @@ def _by_folder(entries: list[Entry], root: Path) -> tuple[dict[str, str], str] |
     if held_out and outside:
         raise ArnetError(
             f"{root} has videos in a folder '{held_out[0]}', but {outside} is in no split's folder: "
-            "move every video into one, or pass --split_column none."
+            f"move every video into one, or pass {option('split_column', 'none')}."
         )
     if outside or len(set(folders.values())) < 2:
         return None
@@ -114,3 +113,8 @@ def _by_name(entries: list[Entry]) -> tuple[dict[str, str], str] | None:
     if len(pairs) == len(dict(pairs)) or "train" not in splits.values():
         return None
     return splits, f"the videos' paths, such as {entries[0].name}"
+
+
+def if_classes() -> str:
+    """The advice for folders that only look like splits."""
+    return f"If they are all classes, pass {option('split_column', 'none')}."

@@ -15,7 +15,7 @@ from typing import Any
 
 import openpyxl
 
-from arnet.core.errors import ArnetError, first_line, listed, unknown
+from arnet.core.errors import ArnetError, first_line, listed, option, unknown
 from arnet.core.text import MAX_TEXT_BYTES, read_text
 from arnet.data.sources.columns import ManifestOptions, heading
 from arnet.data.sources.finder import Finder
@@ -184,7 +184,9 @@ def _workbook(path: Path, options: ManifestOptions, finder: Finder) -> list[Tabl
     surest = max((sureness for sureness, _ in tables.values()), default=0)
     found = {name: table for name, (sureness, table) in tables.items() if sureness >= min(surest, 1 + (surest > 1))}
     if len(found) > 1 and not all(map(split_in, found)):
-        raise ArnetError(f"{path} has tables on the sheets {listed(list(found))}: pass --sheet with the one to use.")
+        raise ArnetError(
+            f"{path} has tables on the sheets {listed(list(found))}: pass {option('sheet')} with the one to use."
+        )
     return [
         Table(table.origin, table.header, table.rows, "row", split_in(name) if len(found) > 1 else None)
         for name, table in found.items()

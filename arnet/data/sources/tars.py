@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from webdataset.tariterators import base_plus_ext
 
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.data.sources.cells import read_labels
 from arnet.data.sources.columns import ManifestOptions, heading, refuse_cohorts
 from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of
@@ -25,7 +25,7 @@ _MAX_FIELD_BYTES = 64 * 2**20
 def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Listing:
     """List the videos in `tars`, which lie under `root`. A tar's name or folder may give its split."""
     for role in options.columns.keys() - {"label", "split", "group"}:
-        raise ArnetError(f"--{role}_column does not apply to tars, whose samples are packed whole.")
+        raise ArnetError(f"{option(f'{role}_column')} does not apply to tars, whose samples are packed whole.")
     entries, unplaced = [], []
     unused = UnusedColumns()
     split_key = heading(options.columns.get("split", "split"))
@@ -120,13 +120,13 @@ def _entry(entry: Entry, videos: list[tarfile.TarInfo], fields: dict[str, Any], 
     if not values and fields and chosen != "none" and entry.split not in ("test", UNLABELLED):
         raise ArnetError(
             f"{entry.footage.path}: {videos[0].name} has no label: "
-            f"pass --label_column with one of {', '.join(list(fields)[:8])}, or with none."
+            f"pass {option('label_column')} with one of {', '.join(list(fields)[:8])}, or with none."
         )
     labels = read_labels(entry.name, str(values[0]), "[;|]") if values else ()
     named = {role: heading(options.columns.get(role, role)) for role in ("split", "group")}
     for role in (role for role, key in named.items() if role in options.columns and key not in (*fields, "none")):
         raise ArnetError(
-            f"{entry.footage.path}: {videos[0].name} has no '{options.columns[role]}' for --{role}_column."
+            f"{entry.footage.path}: {videos[0].name} has no '{options.columns[role]}' for {option(f'{role}_column')}."
         )
     split = entry.split
     if named["split"] in fields:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.finder import Finder, tidy_path
 from arnet.data.sources.listing import tidy
@@ -57,8 +57,9 @@ def _video_list(path: Path, entries: list[tuple[int, str]], options: ManifestOpt
     # Where videos have several labels, some have more than others.
     if len(counts) == 1 and (count := counts.pop()) > 1 and len(rests) > 2 and options.label_separator is None:
         raise ArnetError(
-            f"Every line of {path} has {count} numbers, of which some may be lengths or times: pass --label_column "
-            f"{count + 1} if the last is the label, or --label_separator ' ' if all are."
+            f"Every line of {path} has {count} numbers, of which some may be lengths or times: pass "
+            f"{option('label_column')} "
+            f"{count + 1} if the last is the label, or {option('label_separator')} ' ' if all are."
         )
     return ["path", "label"], (_video_row(path, number, line) for number, line in entries)
 
@@ -73,8 +74,9 @@ def _video_row(path: Path, number: int, line: str) -> tuple[int, list[str]]:
     words = rest.split()
     if len(words) > 1 and (split_called(words[-1]) or any(re.fullmatch(r"[\d.:]+", word) for word in words)):
         raise ArnetError(
-            f"{path}, line {number} may hold more than a path and a label: pass --label_column with its number, "
-            "and --start_column and --end_column with those of any times."
+            f"{path}, line {number} may hold more than a path and a label: pass {option('label_column')} with its "
+            "number, "
+            f"and {option('start_column')} and {option('end_column')} with those of any times."
         )
     return number, [name, rest]
 

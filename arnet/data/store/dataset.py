@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.files import check_format_version, write_json
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import short_side_for
@@ -110,7 +110,8 @@ class Description:
         if size > self.packing.short_side and any(summary.shrunk for summary in self.splits.values()):
             raise ArnetError(
                 f"A crop of {size} is larger than the short side of {self.packing.short_side} that packing shrank "
-                f"the videos to: lower --data.size, or run {self.pack_again(short_side=short_side_for(size))}."
+                f"the videos to: lower {option('data.size')}, or run "
+                f"{self.pack_again(short_side=short_side_for(size))}."
             )
 
     def pack_again(self, **changes: Any) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.recording import Modality
 
 
@@ -40,9 +40,11 @@ class Packing:
 
     def __post_init__(self) -> None:
         if self.short_side < 2:
-            raise ArnetError(f"--short_side must be at least 2, not {self.short_side}.")
+            raise ArnetError(f"{option('short_side')} must be at least 2, not {self.short_side}.")
         if self.compressed and self.keep_original:
-            raise ArnetError("--compressed encodes the videos anew, so it cannot go with --keep_original.")
+            raise ArnetError(
+                f"{option('compressed')} encodes the videos anew, so it cannot go with {option('keep_original')}."
+            )
 
     @property
     def limit(self) -> int | None:

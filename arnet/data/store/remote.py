@@ -18,7 +18,7 @@ import fsspec
 import requests
 import urllib3
 
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.urls import URL_START, redacted, user_and_rest
 
 ATTEMPTS = 8
@@ -170,7 +170,7 @@ def _asked_wait(headers: Mapping[str, str]) -> float:
 
 def _denied(url: Url, cause: str) -> ArnetError:
     return ArnetError(
-        f"Access to {url} is denied ({cause}). Checkpoints keep no credentials: give them in --data.root."
+        f"Access to {url} is denied ({cause}). Checkpoints keep no credentials: give them in {option('data.root')}."
     )
 
 
@@ -182,7 +182,7 @@ def _extent(url: Url, reply: requests.Response, start: int) -> tuple[int, int | 
             raise ArnetError(f"{url} cannot be read: the server sent another range than was asked for.")
         return int(stated[1]), int(stated[2]) if stated[2].isdecimal() else None
     if start > 2**20:
-        _warn_once(f"{str(url).rsplit('/', 2)[0]} ignores byte ranges, so it is slow: see --data.cache_dir.")
+        _warn_once(f"{str(url).rsplit('/', 2)[0]} ignores byte ranges, so it is slow: see {option('data.cache_dir')}.")
     length = reply.headers.get("Content-Length", "")
     return 0, int(length) if length.isdecimal() and "Content-Encoding" not in reply.headers else None
 

@@ -7,11 +7,11 @@ import av
 from av.container import InputContainer
 from av.format import Flags
 
+from arnet.core.errors import option
 from arnet.core.messages import say
 from arnet.data.video.container import UnusableVideoError, as_fraction
 
 TICK = Fraction(1, 90_000)
-UNKNOWN_RATE = "a raw stream that states no frame rate: pass its rate as --frame_rate"
 _LONGEST_PAUSE = 10
 """Seconds. In a format whose clock can be reset, FFmpeg's own command also takes a longer gap for a jump."""
 
@@ -60,7 +60,10 @@ class Clock:
                 _say_once(f"Raw streams that state {float(rate):g} frames a second are read at {raw_rate:g}.")
             rate = exact_rate(raw_rate)
         elif raw_rate:
-            _say_once("--frame_rate is for frames, arrays and raw streams. Videos that hold their own times keep them.")
+            _say_once(
+                f"{option('frame_rate')} is for frames, arrays and raw streams. Videos that hold their own times keep "
+                "them."
+            )
         self.rate = rate or _USUAL_RATE
         self.is_known = self._has_times or rate is not None
         self.unit = as_fraction(stream.time_base) or TICK
@@ -75,7 +78,7 @@ class Clock:
     def check_known(self) -> None:
         """Refuse a stream whose times would be made up."""
         if not self.is_known:
-            raise UnusableVideoError(UNKNOWN_RATE)
+            raise UnusableVideoError(f"a raw stream that states no frame rate: pass its rate as {option('frame_rate')}")
 
     def stamp(self, timed: av.VideoFrame | av.Packet) -> int | None:
         """When a frame or packet is shown, in `unit`. None means one frame after the last."""

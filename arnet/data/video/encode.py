@@ -15,6 +15,7 @@ import av
 import numpy as np
 from av.video.reformatter import ColorRange
 
+from arnet.core.errors import option
 from arnet.data.store.packing import Packing
 from arnet.data.store.signature import SHORT_SIDE, Signature
 from arnet.data.video.clock import TICK
@@ -230,7 +231,7 @@ class _Clip:
         self._codec = codec = codec_for(self._packing, min(self._form.width, self._form.height))
         rate = self._playback.rate.limit_denominator(1001)
         if max(self._form.width, self._form.height) > codec.longest_side:
-            remedy = "lower --short_side" if codec is WITH_VECTORS else "pass --codec h264"
+            remedy = f"lower {option('short_side')}" if codec is WITH_VECTORS else f"pass {option('codec', 'h264')}"
             raise UnusableVideoError(f"its long side passes MPEG-4's limit of {codec.longest_side} pixels: {remedy}")
         self._container = self._open.enter_context(av.open(self._out, "w", format="mp4", options=codec.muxing))
         self._stream = self._container.add_stream(codec.encoder, rate, codec.options)

@@ -14,6 +14,7 @@ import torch
 from av.video.reformatter import ColorRange
 
 from arnet.core.batch import DecodedBatch, Layout
+from arnet.core.errors import option
 from arnet.data.inputs.feature_windows import clip_seconds
 from arnet.data.video.clock import TICK
 from arnet.data.video.container import UnusableVideoError, Upright
@@ -105,7 +106,9 @@ class Sliding:
         def hold(shown: Shown) -> None:
             forget(shown.seconds - length)
             if (len(held) + 1) * math.prod(upright.shape) > MAX_WINDOW_BYTES:
-                raise UnusableVideoError(f"a window's frames pass {MAX_WINDOW_BYTES / 2**30:g} GiB: lower --window")
+                raise UnusableVideoError(
+                    f"a window's frames pass {MAX_WINDOW_BYTES / 2**30:g} GiB: lower {option('window')}"
+                )
             upright.write(shown.frame, planes := np.empty(upright.shape, np.uint8))
             held.append(_Picture(planes, shown.seconds, shown.number, shown.arrived))
 

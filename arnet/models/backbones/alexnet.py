@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.layers import PoolToGrid, per_frame
 
@@ -74,7 +74,9 @@ class AlexNet(Backbone):
 
     def forward(self, clip: Tensor) -> Tensor:
         if (side := min(clip.shape[-2:])) < (least := 31 if self.until == "conv5" else 63):
-            raise ArnetError(f"AlexNet up to {self.until} needs a --data.size of at least {least}, not {side}.")
+            raise ArnetError(
+                f"AlexNet up to {self.until} needs a {option('data.size')} of at least {least}, not {side}."
+            )
         return per_frame(self._of_images, clip)
 
     def _of_images(self, images: Tensor) -> Tensor:

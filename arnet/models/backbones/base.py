@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from torch import nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.slots import Inserts
 from arnet.models.backbones.weights import copy_image_weights, read_image_weights
 from arnet.models.operators.base import Composite
@@ -37,7 +37,8 @@ class Backbone(nn.Module):
         elif not all(parameter.requires_grad for parameter in self.parameters()):
             raise ArnetError(
                 f"The {type(self).__name__} backbone has frozen layers but no starting weights: "
-                "name its weights, or freeze nothing (--model.batch_norm train, no frozen_trunk, and frozen_stages 0)."
+                f"name its weights, or freeze nothing ({option('model.batch_norm', 'train')}, no frozen_trunk, and "
+                "frozen_stages 0)."
             )
 
     def check_frozen_layers(self) -> None:
@@ -47,7 +48,7 @@ class Backbone(nn.Module):
             if each.ndim > 1 and not each.requires_grad and each not in filled:
                 raise ArnetError(
                     f"The {type(self).__name__} backbone's {name} is frozen, but image weights do not fill it: "
-                    "freeze less, or pass --init_from."
+                    f"freeze less, or pass {option('init_from')}."
                 )
 
     def freeze_trunk(self, prefixes: tuple[str, ...] = ("",)) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.slots import Insert, Site
 from arnet.models.layers import per_frame
@@ -165,7 +165,9 @@ class BigLittle(Backbone):
 
     def forward(self, clip: Tensor) -> Tensor:
         if clip.shape[2] % 2:
-            raise ArnetError(f"bLVNet reads frames in pairs, so --data.frames must be even, not {clip.shape[2]}.")
+            raise ArnetError(
+                f"bLVNet reads frames in pairs, so {option('data.frames')} must be even, not {clip.shape[2]}."
+            )
         clip = clip.contiguous(memory_format=torch.channels_last_3d)
         pairs = self.layer0(per_frame(lambda frames: self.bn1(self.conv1(frames)).relu(), clip))
         for stage in (self.layer1, self.layer2, self.layer3):

@@ -4,7 +4,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.layers import PoolToGrid, per_frame
 
@@ -48,5 +48,5 @@ class CnnM(Backbone):
 
     def forward(self, clip: Tensor) -> Tensor:
         if (side := min(clip.shape[-2:])) < _SMALLEST_SIDE:
-            raise ArnetError(f"CNN-M needs a --data.size of at least {_SMALLEST_SIDE}, not {side}.")
+            raise ArnetError(f"CNN-M needs a {option('data.size')} of at least {_SMALLEST_SIDE}, not {side}.")
         return per_frame(self.layers, clip)[..., None, None]

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.resnet import ResNet
 from arnet.models.backbones.slots import Inserts, Operator
 from arnet.models.layers import NO_STRIDE
@@ -61,6 +61,6 @@ class DeformableResNet(ResNet):
                 hooks.enter_context(layer.offsets.register_forward_hook(lambda _, __, field: fields.append(field)))
             features = super().forward(clip)
         if features.shape[2] < 2:
-            raise ArnetError("Motion needs at least two frames: raise --data.frames.")
+            raise ArnetError(f"Motion needs at least two frames: raise {option('data.frames')}.")
         offsets = torch.cat(fields, 1).unflatten(0, (clip.shape[0], -1)).transpose(1, 2)
         return torch.cat([self.reduce(features[:, :, :-1]), offsets.diff(dim=2)], 1)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.plain_layers import FullyConnected, rectified
 from arnet.models.layers import Conv3d, per_frame
@@ -90,9 +90,11 @@ class FusionCnn(Backbone):
     def _frames(self, clip: Tensor) -> Tensor:
         frames = clip.shape[2]
         if self.fusion in _IN_TIME and frames != _FUSED_FRAMES:
-            raise ArnetError(f"{self.fusion.title()} fusion needs --data.frames {_FUSED_FRAMES}, not {frames}.")
+            raise ArnetError(
+                f"{self.fusion.title()} fusion needs {option('data.frames', _FUSED_FRAMES)}, not {frames}."
+            )
         if self.fusion == "late" and frames < 2:
-            raise ArnetError("Late fusion compares two frames, so it needs a --data.frames of at least 2.")
+            raise ArnetError(f"Late fusion compares two frames, so it needs a {option('data.frames')} of at least 2.")
         return (clip[:, :, :: frames - 1] if self.fusion == "late" else clip).contiguous()
 
     def _views(self, clip: Tensor) -> dict[str, Tensor]:
@@ -100,6 +102,8 @@ class FusionCnn(Backbone):
             return {"frame": clip}
         height, width = (side // 2 for side in clip.shape[3:])
         if not height or not width:
-            raise ArnetError("The multiresolution network halves each frame, so it needs a --data.size of at least 2.")
+            raise ArnetError(
+                f"The multiresolution network halves each frame, so it needs a {option('data.size')} of at least 2."
+            )
         fovea = clip[..., height // 2 : height // 2 + height, width // 2 : width // 2 + width]
         return {"context": per_frame(nn.AvgPool2d(2), clip).contiguous(), "fovea": fovea}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.inception_layouts import Block, Edges, Filters, Pooling
 from arnet.models.backbones.residual import norm_after
 from arnet.models.backbones.slots import Inserts, Position, Site, Target
@@ -34,9 +34,9 @@ class Style:
 
 def _check_fits(clip: Tensor, frames: int, side: int) -> None:
     if clip.shape[2] < frames:
-        raise ArnetError("The clip is too short for this Inception's pools: raise --data.frames.")
+        raise ArnetError(f"The clip is too short for this Inception's pools: raise {option('data.frames')}.")
     if min(clip.shape[3:]) < side:
-        raise ArnetError("The frames are too small for this Inception: raise --data.size.")
+        raise ArnetError(f"The frames are too small for this Inception: raise {option('data.size')}.")
 
 
 class Pool(nn.Module):

@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.alexnet import AlexNet
 from arnet.models.layers import per_frame
 
@@ -18,7 +18,7 @@ class PooledAlexNet(AlexNet):
 
     def forward(self, clip: Tensor) -> Tensor:
         if (side := min(clip.shape[-2:])) < _SMALLEST_SIDE:
-            raise ArnetError(f"AlexNet needs a --data.size of at least {_SMALLEST_SIDE}, not {side}.")
+            raise ArnetError(f"AlexNet needs a {option('data.size')} of at least {_SMALLEST_SIDE}, not {side}.")
         maps = per_frame(self.features, clip).amax(2)
         if not self.classifier:
             return maps.unsqueeze(2)

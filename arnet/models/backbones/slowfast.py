@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.devices import at_places
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.resnet import Depth, ResNet
 from arnet.models.backbones.slots import Insert, Operator
@@ -74,7 +74,9 @@ class SlowFast(Backbone):
         """What the Slow pathway reads."""
         frames = clip.shape[2]
         if frames % self.frame_ratio:
-            raise ArnetError(f"This SlowFast needs --data.frames to be a multiple of {self.frame_ratio}, not {frames}.")
+            raise ArnetError(
+                f"This SlowFast needs {option('data.frames')} to be a multiple of {self.frame_ratio}, not {frames}."
+            )
         if not self.spread_slow_frames:
             return clip[:, :, :: self.frame_ratio]
         count = frames // self.frame_ratio

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.weights import copy_image_weights, inflate, read_image_weights
 from arnet.models.layers import Conv3d, Size3
@@ -87,9 +87,9 @@ class VideoVit(Backbone):
         """The ``(batch, time, height, width, channels)`` embeddings of a clip's patches."""
         name, frames, side = type(self).__name__, clip.shape[2], min(clip.shape[3:])
         if side < self.patch:
-            raise ArnetError(f"{name} needs a --data.size of at least {self.patch}, not {side}.")
+            raise ArnetError(f"{name} needs a {option('data.size')} of at least {self.patch}, not {side}.")
         if frames % self.tubelet:
-            raise ArnetError(f"{name} needs --data.frames to be a multiple of {self.tubelet}, not {frames}.")
+            raise ArnetError(f"{name} needs {option('data.frames')} to be a multiple of {self.tubelet}, not {frames}.")
         return self.patch_embed(clip).movedim(1, -1)
 
     def depths_from_top(self) -> dict[nn.Module, int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError, first_line, listed
+from arnet.core.errors import ArnetError, first_line, listed, option
 from arnet.models.operators.base import Composite
 from arnet.models.trained import mark_trained
 
@@ -26,7 +26,8 @@ def read_image_weights(name: str) -> dict[str, Tensor]:
     except Exception as error:  # the hub's client, safetensors and torch each have their own errors
         raise ArnetError(
             f"The starting weights '{name}' cannot be loaded ({first_line(error)[:120]}): set the backbone's "
-            "`weights` to another timm name or a file, or, for random weights, to null with --model.batch_norm train."
+            "`weights` to another timm name or a file, or, for random weights, to null with "
+            f"{option('model.batch_norm', 'train')}."
         ) from error
 
 

@@ -2,7 +2,7 @@
 
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 
 
 class FrontEnd(nn.Module):
@@ -16,6 +16,6 @@ def snippets(clip: Tensor, length: int) -> Tensor:
     if clip.shape[2] % length:
         raise ArnetError(
             f"This network reads snippets of {length} frames, but a clip has {clip.shape[2]}: "
-            f"set --data.snippet {length}."
+            f"set {option('data.snippet', length)}."
         )
     return clip.unflatten(2, (-1, length))

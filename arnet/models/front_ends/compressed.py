@@ -6,7 +6,7 @@ Each front end reads the 11 channels that ``data.fields: compressed`` or ``compr
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.inputs import KEY_FRAME, RESIDUAL, VECTORS
 from arnet.models.front_ends.base import FrontEnd, snippets
 from arnet.models.front_ends.rgb import Rgb
@@ -21,7 +21,7 @@ MOTION_UNIT = 2 * MAX_PIXELS * _IMAGE_SPREAD
 
 def _channels(clip: Tensor, channels: slice) -> Tensor:
     if clip.shape[1] != RESIDUAL.stop:
-        raise ArnetError("This network reads motion vectors and residuals: set --data.fields compressed.")
+        raise ArnetError(f"This network reads motion vectors and residuals: set {option('data.fields', 'compressed')}.")
     return clip[:, channels]
 
 

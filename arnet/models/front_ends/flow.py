@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.inputs import VECTORS
 from arnet.models.front_ends.base import FrontEnd, snippets
 from arnet.models.front_ends.camera import camera_motion
@@ -48,7 +48,7 @@ class FlowFields(FrontEnd):
         if clip.shape[1] == VECTORS.stop:
             return clip[:, VECTORS].float().clamp(-self.bound, self.bound)
         if clip.shape[2] < 2:
-            raise ArnetError("Flow needs clips of at least 2 frames: raise --data.frames.")
+            raise ArnetError(f"Flow needs clips of at least 2 frames: raise {option('data.frames')}.")
         flow = flow_between(clip, self.solver)
         return torch.cat([flow, flow[:, :, -1:]], 2).clamp(-self.bound, self.bound)
 

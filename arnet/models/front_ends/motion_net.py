@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.ops.warping import warp
 
 _LEVELS = 4
@@ -59,7 +59,7 @@ class MotionNet(nn.Module):
     def loss(self, first: Tensor, second: Tensor, pyramid: list[Tensor]) -> Tensor:
         """How badly `second`, warped by each level's flow, rebuilds `first`, and how rough that flow is."""
         if min(pyramid[0].shape[2:]) < 2:
-            raise ArnetError(f"MotionNet needs a --data.size above {2**_LEVELS}, not {min(first.shape[2:])}.")
+            raise ArnetError(f"MotionNet needs a {option('data.size')} above {2**_LEVELS}, not {min(first.shape[2:])}.")
         losses, pair = [], functional.avg_pool2d(torch.cat([first, second], 1).float(), 2, ceil_mode=True)
         for flow in reversed(pyramid):
             pair = functional.avg_pool2d(pair, 2, ceil_mode=True)

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.fusions.coarse_to_fine import CoarseToFine, Integrator, score_vectors
 from arnet.models.heads import SegmentConsensus
@@ -69,7 +69,7 @@ class AsynchronousFusion(Network):
         if rgb.shape[1] != self.times:
             raise ArnetError(
                 f"This network fuses {self.times} moments, but a clip has {rgb.shape[1]}: "
-                f"set --data.frames {self.times}, or change --model.network.times."
+                f"set {option('data.frames', self.times)}, or change {option('model.network.times')}."
             )
         return torch.stack([self.around_rgb(rgb, flow), self.around_flow(flow, rgb)], 1)
 

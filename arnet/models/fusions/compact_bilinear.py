@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.heads import Head
 from arnet.models.network import Network, Stream
@@ -70,7 +70,7 @@ class BilinearPyramid(Network):
         if frames.shape[2] != self.stacks:
             raise ArnetError(
                 f"This network fuses {self.stacks} flow stacks, but a clip has {frames.shape[2]}: "
-                f"set --data.frames {self.stacks}, or change --model.network.stacks."
+                f"set {option('data.frames', self.stacks)}, or change {option('model.network.stacks')}."
             )
         return self.rgb.backbone(frames.narrow(2, self.stacks // 2, 1)), self.flow.forward_features(clips)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from torch import Tensor
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.heads.base import Head
 from arnet.models.ops.roi import roi_align
 
@@ -30,7 +30,8 @@ class RoiHead(Head):
     def forward(self, features: Tensor, boxes: Tensor) -> Tensor:
         if features.shape[3:] == (1, 1):
             raise ArnetError(
-                "This backbone leaves no map to cut boxes from: raise --data.size, or use a method such as slowfast."
+                f"This backbone leaves no map to cut boxes from: raise {option('data.size')}, or use a method such as "
+                "slowfast."
             )
         cuts = roi_align(features.mean(2, keepdim=True), boxes[:, None], self.size)[:, 0]
         return self.classifier(self.dropout(cuts.amax((3, 4))))

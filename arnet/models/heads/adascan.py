@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.heads.base import Head
 
 
@@ -37,7 +37,7 @@ class AdaScan(Head):
     def scan(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """The ``(batch, channels)`` mean, and the ``(batch, time - 1)`` importances of the frames after the first."""
         if features.shape[2] < 2:
-            raise ArnetError("AdaScan compares frames, so it needs at least two: raise --data.frames.")
+            raise ArnetError(f"AdaScan compares frames, so it needs at least two: raise {option('data.frames')}.")
         pooled, *later = features.mean((3, 4)).float().unbind(2)  # in bf16, late frames would round away
         total, importances = torch.ones_like(pooled[:, :1]), []
         for frame in later:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.heads.pooling import SegmentConsensus
 
 
@@ -46,7 +46,7 @@ class ClipAggregation(SegmentConsensus):
             if logits.shape[1] != len(self.shares):
                 raise ArnetError(
                     f"The head weighs {len(self.shares)} clips, but a video has {logits.shape[1]}: "
-                    "--data.frames and --model.network.head.clips must agree."
+                    f"{option('data.frames')} and {option('model.network.head.clips')} must agree."
                 )
             return (self.shares[:, None] * logits).sum(1)
         return logits.amax(1) if self.function == "max" else logits.mean(1)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, linear
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.backbones.base import Backbone
 from arnet.models.backbones.weights import copy_image_weights, read_image_weights
 from arnet.models.heads.base import Head
@@ -122,7 +122,9 @@ class Lsta(Head):
 
     def forward(self, features: Tensor) -> Tensor:
         if features.shape[2] < 2:
-            raise ArnetError("LSTA's output gate acts on the next frame, so it needs --data.frames of at least 2.")
+            raise ArnetError(
+                f"LSTA's output gate acts on the next frame, so it needs {option('data.frames')} of at least 2."
+            )
         *_, last = self.steps(features)
         return self.classifier(self.dropout(last.memory.mean((2, 3))))
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.devices import tensor_like
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.heads.base import Head
 
 
@@ -66,7 +66,7 @@ class TemporalRelations(Head):
         if (steps := features.shape[2]) != self.frames:
             raise ArnetError(
                 f"The head relates {self.frames} frames, but a clip has {steps}: "
-                "--data.frames and --model.network.head.frames must agree."
+                f"{option('data.frames')} and {option('model.network.head.frames')} must agree."
             )
         vectors = self.embed(self.dropout(features.mean((3, 4)).mT)).relu()
         hidden = []

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.heads.base import Head
 from arnet.models.layers import VideoNorm
 
@@ -92,6 +92,6 @@ class Timeception(Head):
         if features.shape[2] < (fewest := 2 ** len(self.layers)):
             raise ArnetError(
                 f"{len(self.layers)} Timeception layers need {fewest} time steps, but a clip has {features.shape[2]}: "
-                "raise --data.frames, or lower --model.network.head.layers."
+                f"raise {option('data.frames')}, or lower {option('model.network.head.layers')}."
             )
         return self.classifier(self.dropout(self.hidden(self.layers(features.flatten(3)).amax((2, 3)))))

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.inserts.positions import ToClip, narrowed, positions
 from arnet.models.layers import BatchNorm
 from arnet.models.operators import Conv
@@ -24,7 +24,9 @@ def propose(clip: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """
     size = clip.shape[2:]
     if size[0] < 2:
-        raise ArnetError("Correspondence proposals compare frames, but only one reaches them: raise --data.frames.")
+        raise ArnetError(
+            f"Correspondence proposals compare frames, but only one reaches them: raise {option('data.frames')}."
+        )
     rows, area = positions(clip).float(), size[1] * size[2]
     squares, found = rows.square().sum(2)[:, None], []
     with without_autocast(clip.device):

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 
 
 def rank_coefficients(frames: int) -> list[float]:
@@ -38,7 +38,7 @@ class RankPooling(nn.Module):
         if clip.shape[2] % self.window:
             raise ArnetError(
                 f"Rank pooling reads windows of {self.window} frames, but a clip has {clip.shape[2]}: "
-                f"make --data.frames times --data.snippet a multiple of {self.window}."
+                f"make {option('data.frames')} times {option('data.snippet')} a multiple of {self.window}."
             )
         windows = clip.unflatten(2, (-1, self.window))
         # Taking away the first frame changes no sum, but gives exactly zero where nothing moves.

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.devices import tensor_like
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models.layers import BatchNorm
 from arnet.models.operators import Conv
 from arnet.models.ops.precision import without_autocast
@@ -99,7 +99,7 @@ class RepresentationFlow(nn.Module):
         if frames <= lost or min(sides) < 2:
             raise ArnetError(
                 f"Representation flow needs {lost + 1} frames of 2x2 features, but gets {frames} of "
-                f"{sides[0]}x{sides[1]}: raise --data.frames or --data.size."
+                f"{sides[0]}x{sides[1]}: raise {option('data.frames')} or {option('data.size')}."
             )
         motion = self.norm(self.layers(clip))
         # Each flow layer gives a frame fewer than it reads, so the ends are repeated.

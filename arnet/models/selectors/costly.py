@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.devices import to_device_async
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones import Backbone
@@ -67,7 +67,8 @@ class CostlySelector(Selector):
         """The recogniser, for a selector that reads its features."""
         if not isinstance(recogniser := self.recogniser, Stream):
             raise ArnetError(
-                f"{type(self).__name__} reads one backbone's features, so its --teacher or --model.network.costly "
+                f"{type(self).__name__} reads one backbone's features, so its {option('teacher')} or "
+                f"{option('model.network.costly')} "
                 f"must be a Stream, not a {type(recogniser).__name__}."
             )
         return recogniser

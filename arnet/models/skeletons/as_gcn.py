@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.skeletons import Skeleton
 from arnet.models.skeletons.base import Norm, SkeletonBackbone, by_body, layout
 from arnet.models.skeletons.graphs import subsets
@@ -67,7 +67,9 @@ class AsGcn(SkeletonBackbone):
     def past(self, poses: Tensor) -> Tensor:
         """The frames that it may see, of ``(samples, time, ...)``."""
         if poses.shape[1] <= self.future:
-            raise ArnetError(f"AS-GCN predicts a clip's last {self.future} frames, so --data.frames must be more.")
+            raise ArnetError(
+                f"AS-GCN predicts a clip's last {self.future} frames, so {option('data.frames')} must be more."
+            )
         return poses[:, : -self.future]
 
     def link_input(self, clips: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize, pad
 
 from arnet.core.devices import at_places
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.skeletons import Skeleton
 from arnet.models.front_ends import FrontEnd
 from arnet.models.ops.precision import without_autocast
@@ -57,7 +57,7 @@ class Poses(FrontEnd):
         if clips.shape[3:] != (skeleton.joints, skeleton.bodies):
             raise ArnetError(
                 f"The network reads {skeleton.joints} joints of {skeleton.bodies} bodies, not {clips.shape[3]} of "
-                f"{clips.shape[4]}: name their kind as --model.network.skeleton."
+                f"{clips.shape[4]}: name their kind as {option('model.network.skeleton')}."
             )
         with without_autocast(clips.device):
             poses = clips.float().permute(0, 2, 4, 3, 1)  # (batch, time, bodies, joints, 3)

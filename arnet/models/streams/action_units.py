@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.streams.clipwise import Clipwise
 
@@ -39,14 +39,14 @@ class ActionUnits(Clipwise):
         if self.training or count < self.sections:
             raise ArnetError(
                 f"This network reads {self.sections} units, but a clip has {count}: "
-                f"set --data.frames {self.sections}, or change --model.network.sections."
+                f"set {option('data.frames', self.sections)}, or change {option('model.network.sections')}."
             )
         edges = [section * count // self.sections for section in range(self.sections + 1)]
         choices = [range(start, end) for start, end in pairwise(edges)]
         if (combinations := prod(map(len, choices))) > _MOST_COMBINATIONS:
             raise ArnetError(
                 f"{count} units make {combinations} combinations, and at most {_MOST_COMBINATIONS} are scored: "
-                "choose another --protocol, or lower --data.eval_frames."
+                f"choose another {option('protocol')}, or lower {option('data.eval_frames')}."
             )
         logits = torch.stack([self.head(self.joint_features(units[:, list(chosen)])) for chosen in product(*choices)])
         return self.labels.logits(self.labels.probabilities(logits.float()).mean(0))

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.heads import Head
 from arnet.models.network import Network, Stream
@@ -47,10 +47,12 @@ class BankedStream(Stream):
         if min(clip_frames, hop, snippets_at_once, 1 if box_size is None else box_size) < 1:
             raise ValueError("clip_frames, hop, snippets_at_once and box_size must be at least 1")
         if bank_width and (box_size or teacher):
-            raise ValueError("--data.bank holds whole clips' features already, so it takes no teacher and no boxes")
+            raise ValueError(
+                f"{option('data.bank')} holds whole clips' features already, so it takes no teacher and no boxes"
+            )
         filler = teacher(labels) if teacher else None
         if not bank_width and not isinstance(filler, Stream):
-            raise ValueError("the bank needs --data.bank, or a teacher that is a single stream")
+            raise ValueError(f"the bank needs {option('data.bank')}, or a teacher that is a single stream")
         width = filler.backbone.channels if isinstance(filler, Stream) else bank_width or 0
         super().__init__(labels, head=lambda channels, classes: head(channels, classes, width), **kwargs)
         self.teacher = filler if isinstance(filler, Stream) else None
@@ -67,7 +69,7 @@ class BankedStream(Stream):
         snippets = self.snippets(clips)
         videos, count, _, frames = snippets.shape[:4]
         if self.box_size and boxes is None:
-            raise ArnetError("This network's bank holds boxes: set --data.boxes.")
+            raise ArnetError(f"This network's bank holds boxes: set {option('data.boxes')}.")
         shown = boxes[:, frames // 2 :: self.hop][:, :count] if self.box_size and boxes is not None else None
         entries = []
         numbers = torch.arange(videos * count, device=clips.device)
@@ -94,8 +96,8 @@ class BankedStream(Stream):
     ) -> Tensor:
         if self.teacher is not None:
             if bank is not None:
-                raise ArnetError("This network fills its own bank: leave out --data.bank.")
+                raise ArnetError(f"This network fills its own bank: leave out {option('data.bank')}.")
             bank, bank_mask = self.fill_bank(clips, boxes)
         if bank is None or bank_mask is None:
-            raise ArnetError("This network was built for a stored bank: pass --data.bank.")
+            raise ArnetError(f"This network was built for a stored bank: pass {option('data.bank')}.")
         return self.head(self.forward_features(clips), bank, bank_mask.bool())

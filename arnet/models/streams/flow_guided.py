@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones import Backbone, ResNet
 from arnet.models.front_ends import FrontEnd
@@ -122,7 +122,7 @@ class FlowGuided(Stream):
         first, *stages = self.backbone.stages
         features = first(self.backbone.stem(self.front_end(clips)))
         if features.shape[2] < 2:
-            raise ArnetError("OFF takes differences between segments: set --data.frames to 2 or more.")
+            raise ArnetError(f"OFF takes differences between segments: set {option('data.frames')} to 2 or more.")
         outputs: list[Tensor] = []
         for stage, level in zip(stages, self.levels, strict=True):
             maps = []

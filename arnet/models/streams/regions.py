@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.devices import at_places
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.network import Stream
 from arnet.models.ops.precision import without_autocast
@@ -55,7 +55,7 @@ class RegionStream(Stream):
 
     def forward(self, clips: Tensor, boxes: Tensor | None = None) -> Tensor:
         if boxes is None and not self.proposals:
-            raise ArnetError("This network reads boxes: set --data.boxes to how many a frame has.")
+            raise ArnetError(f"This network reads boxes: set {option('data.boxes')} to how many a frame has.")
         boxes = contrast_proposals(clips[:, :3], self.proposals) if boxes is None else boxes
         features = self.forward_features(clips)
         steps = features.shape[2]
@@ -72,5 +72,7 @@ class ActorStream(Stream):
     def forward(self, clips: Tensor, boxes: Tensor | None = None, **truth: Tensor) -> Tensor:
         """A batch's other extras are the `truth` about its actors, which is for the loss and the metric alone."""
         if boxes is None:
-            raise ArnetError("This network scores people's boxes: set --data.boxes and --data.key_frame true.")
+            raise ArnetError(
+                f"This network scores people's boxes: set {option('data.boxes')} and {option('data.key_frame', True)}."
+            )
         return self.head(self.forward_features(clips), boxes[:, boxes.shape[1] // 2])

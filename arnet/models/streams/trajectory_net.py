@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.models.front_ends.motion_net import MotionNet
 from arnet.models.front_ends.tvl1 import TvL1, grey_levels
@@ -31,7 +31,9 @@ class TrajectoryNet(Stream):
     def logits_and_flow_loss(self, clips: Tensor) -> tuple[Tensor, Tensor]:
         """The ``(batch, classes)`` logits, and MotionNet's unsupervised loss."""
         if not isinstance(self.flow, MotionNet):
-            raise ArnetError("Only a MotionNet has a flow loss: set --model.objective arnet.objectives.Supervised.")
+            raise ArnetError(
+                f"Only a MotionNet has a flow loss: set {option('model.objective', 'arnet.objectives.Supervised')}."
+            )
         pairs = _pairs(clips)
         pyramid = self.flow.pyramid(*pairs)
         return self.head(self._features_along(clips, pyramid[-1])), self.flow.loss(*pairs, pyramid)
@@ -61,6 +63,6 @@ class TrajectoryNet(Stream):
 def _pairs(clips: Tensor) -> tuple[Tensor, Tensor]:
     """Every frame with its previous one, then every frame with its next, as two batches of images."""
     if clips.shape[2] < 2:
-        raise ArnetError("TrajectoryNet needs --data.frames of at least 2, to find flow between them.")
+        raise ArnetError(f"TrajectoryNet needs {option('data.frames')} of at least 2, to find flow between them.")
     earlier, later = (frames.transpose(1, 2).flatten(0, 1) for frames in (clips[:, :, :-1], clips[:, :, 1:]))
     return torch.cat([later, earlier]), torch.cat([earlier, later])

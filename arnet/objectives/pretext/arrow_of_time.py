@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.inputs import RGB
 from arnet.models import Stream
 from arnet.models.ops.grids import pool_to_bins
@@ -87,7 +87,7 @@ class ArrowOfTime(Pretext):
 
     def outcomes(self, network: Stream, batch: Batch) -> dict[str, Tensor]:
         if batch.clips.shape[2] < 2:
-            raise ArnetError("The arrow of time needs clips of at least 2 frames: raise --data.frames.")
+            raise ArnetError(f"The arrow of time needs clips of at least 2 frames: raise {option('data.frames')}.")
         shown, is_forwards = self.questions(batch.clips)
         logits = self.cam(network.forward_features(shown)).float()
         loss = functional.binary_cross_entropy_with_logits(logits, is_forwards.float(), reduction="none")

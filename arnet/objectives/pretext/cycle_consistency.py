@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Stream
 from arnet.models.backbones.plain_layers import rectified
 from arnet.models.front_ends.base import snippets
@@ -109,7 +109,10 @@ class CycleConsistency(Pretext):
     def outcomes(self, network: Stream, batch: Batch) -> dict[str, Tensor]:
         clips, frames = batch.clips, batch.clips.shape[2] // self.context
         if frames < 2:
-            raise ArnetError(f"Cycle-consistency needs --data.frames of 2 or more, and --data.snippet {self.context}.")
+            raise ArnetError(
+                f"Cycle-consistency needs {option('data.frames')} of 2 or more, and "
+                f"{option('data.snippet', self.context)}."
+            )
         embedded = self.embed(network, clips[:, :, :1].expand_as(clips) if self.control else clips)
         with without_autocast(clips.device):
             embedded = embedded.float() / (self.temperature * self.embedding) ** 0.5

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Stream
 from arnet.objectives.pretext.base import repeated_frames
 from arnet.objectives.pretext.questions import MultipleChoice, below, embed, shuffled_in_time, uniform
@@ -42,7 +42,9 @@ class OddOneOut(MultipleChoice):
         """
         videos, _, frames = clips.shape[:3]
         if frames < self.length:
-            raise ArnetError(f"A subsequence has {self.length} frames, so --data.frames must be at least that.")
+            raise ArnetError(
+                f"A subsequence has {self.length} frames, so {option('data.frames')} must be at least that."
+            )
         clips = shuffled_in_time(clips) if self.control else clips
         # Swapping two copies of a frame would leave the odd one in order, so copies are drawn last.
         repeated, shape = repeated_frames(clips), (videos, self.questions)

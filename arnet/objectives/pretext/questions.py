@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Stream
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext
 
@@ -57,5 +57,7 @@ def shuffled_in_time(clips: Tensor) -> Tensor:
 def equal_parts(frames: int, parts: int) -> int:
     """The frames in each part of a clip."""
     if frames % parts:
-        raise ArnetError(f"This task cuts a clip into {parts} parts, but it has {frames} frames: set --data.frames.")
+        raise ArnetError(
+            f"This task cuts a clip into {parts} parts, but it has {frames} frames: set {option('data.frames')}."
+        )
     return frames // parts

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.models import Network, Stream
 from arnet.models.sound import SoundNet
 from arnet.objectives.base import Stage
@@ -73,7 +73,7 @@ class Synchrony(Pretext):
 
     def outcomes(self, network: Stream, batch: Batch) -> dict[str, Tensor]:
         if "sound" not in batch.aids:
-            raise ArnetError("This task listens to the videos: pass --data.sound true.")
+            raise ArnetError(f"This task listens to the videos: pass {option('data.sound', True)}.")
         sound, shifted, is_shifted = (
             batch.aids[name].roll(-int(self.control), 0) for name in ("sound", "shifted_sound", "is_shifted")
         )

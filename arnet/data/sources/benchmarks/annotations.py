@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.sources.listing import SPLIT_NAMES, split_named_in
 
 _SUFFIXES = (".txt", ".csv", ".json", ".pkl", ".pbtxt")
@@ -121,14 +121,16 @@ class Annotations:
             if not lists and (_match(official.tables, given) or "<label>" in official.lists):
                 raise ArnetError(f"{given} is not a list of videos: pass the folder with {expected}.")
             if lists and number != 1 and lists[0].number not in (None, number):
-                raise ArnetError(f"{given} belongs to split {lists[0].number}, not to --split {number}.")
+                raise ArnetError(f"{given} belongs to split {lists[0].number}, not to {option('split', number)}.")
             return lists or [ListFile(given, {})]
         lists = [file for file in lists if file.number in (None, number)]
         if any(not _match(official.generic, file.path) for file in lists):
             # Other tools write lists of their own, such as train.csv, beside the official ones.
             lists = [file for file in lists if self._is_official(file.path)]
         if not lists:
-            raise ArnetError(f"{self.folder} has no list of videos: pass the folder with {expected} as --annotations.")
+            raise ArnetError(
+                f"{self.folder} has no list of videos: pass the folder with {expected} as {option('annotations')}."
+            )
         order = ["train", "val", "test", None]
         return sorted(lists, key=lambda file: order.index(SPLIT_NAMES.get(file.parts.get("split", "").lower())))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from arnet.core.errors import ArnetError, unknown
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.recording import Modality
 from arnet.data.sources.benchmarks import (
     activitynet,
@@ -111,7 +111,7 @@ def read_benchmark(
         has = {1: "only one split", 3: "the splits 1, 2 and 3"}.get(benchmark.splits)
         raise ArnetError(f"{benchmark.title} has {has or f'the splits 1 to {benchmark.splits}'}, not {split}.")
     if for_submission and not benchmark.takes_submissions:
-        raise ArnetError(f"arnet writes no submission for {benchmark.title}: leave out --for_submission.")
+        raise ArnetError(f"arnet writes no submission for {benchmark.title}: leave out {option('for_submission')}.")
     if modality and modality not in benchmark.modalities:
         raise ArnetError(f"{benchmark.title} is packed as {' or '.join(benchmark.modalities)}, not as {modality}.")
     if not videos.is_dir():
@@ -126,7 +126,9 @@ def read_benchmark(
         raise ArnetError(f"{annotations} has no test list of {benchmark.title}.")
     if not listing.entries:
         cause = ", since its test labels are withheld" if source.withheld else ""
-        cause += ": --for_submission true packs those videos" * (source.withheld and benchmark.takes_submissions)
+        cause += f": {option('for_submission', True)} packs those videos" * (
+            source.withheld and benchmark.takes_submissions
+        )
         raise ArnetError(f"{annotations} has no labelled videos of {benchmark.title}{cause}.")
 
     found, official = len(listing.classes), benchmark.classes
@@ -146,7 +148,7 @@ def _source(name: str, videos: Path, annotations: Path, split: int) -> Source:
         return Source(videos, split, archive=annotations)
     if benchmark.files is None:
         if annotations.is_file():
-            raise ArnetError(f"{benchmark.title} is labelled by its file names: leave out --annotations.")
+            raise ArnetError(f"{benchmark.title} is labelled by its file names: leave out {option('annotations')}.")
         return Source(videos, split, folder=annotations)
     if annotations.is_file() and (owners := recognise(annotations)) and name not in owners:
         raise ArnetError(f"{annotations} belongs to {BENCHMARKS[owners[0]].title}, not to {benchmark.title}.")

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.sources.benchmarks.benchmark import Benchmark, Source
 from arnet.data.sources.benchmarks.tables import lines
 from arnet.data.sources.folders import Tree
@@ -64,7 +64,7 @@ def _read(source: Source, classes: int, by: str, trains: Callable[[int], bool]) 
     else:
         source.note(
             f"There is no list of the {_MISSING[classes]} samples with missing skeletons, which published figures "
-            "leave out: pass it as --annotations."
+            f"leave out: pass it as {option('annotations')}."
         )
     present = {entry.labels[0] for entry in source.entries}
     names = [name for name in _ACTIONS if name in present]

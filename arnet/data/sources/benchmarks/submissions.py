@@ -11,7 +11,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import as_text
 from arnet.core.labels import LabelSpace
 
@@ -44,7 +44,7 @@ class Answers:
 
 def _nothing_to_declare(text: str | None) -> dict[str, Any]:
     if text is not None:
-        raise ArnetError("This benchmark's submission declares nothing: leave out --declare.")
+        raise ArnetError(f"This benchmark's submission declares nothing: leave out {option('declare')}.")
     return {}
 
 
@@ -72,8 +72,8 @@ class Layout:
 def _external_data(text: str | None) -> dict[str, Any]:
     if not text:
         raise ArnetError(
-            "Kinetics asks what other data the model learned from: pass --declare 'ImageNet weights', "
-            "say, or --declare nothing."
+            f"Kinetics asks what other data the model learned from: pass {option('declare')} 'ImageNet weights', "
+            f"say, or {option('declare', 'nothing')}."
         )
     used = text.strip().lower() not in ("nothing", "none", "no")
     return {"external_data": {"used": used, "details": text if used else ""}}
@@ -83,7 +83,7 @@ def _supervision_levels(text: str | None) -> dict[str, Any]:
     if not (levels := re.fullmatch(r"\s*([0-5])[\s,;]+([0-5])[\s,;]+([0-5])\s*", text or "")):
         raise ArnetError(
             "EPIC-KITCHENS-100 asks for the supervision levels of pre-training, labels and data, each from 0 to 5: "
-            "pass them as in --declare 2,3,3."
+            f"pass them as in {option('declare')} 2,3,3."
         )
     return dict(zip(("sls_pt", "sls_tl", "sls_td"), map(int, levels.groups()), strict=True))
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.data.sources.benchmarks.benchmark import Benchmark, Source
 from arnet.data.sources.benchmarks.videos import VideoFolder, stem_of
 from arnet.data.sources.listing import Entry, Listing
@@ -26,7 +26,7 @@ def _read(source: Source) -> Listing:
     if source.modality == "silhouette" and not masks:
         raise ArnetError(f"{source.videos} has no {' or '.join(_MASK_FILES)}.")
     if source.modality == "video" and source.archive:
-        raise ArnetError(f"{source.archive} holds masks: pass the folder of videos, or leave out --modality.")
+        raise ArnetError(f"{source.archive} holds masks: pass the folder of videos, or leave out {option('modality')}.")
     if source.modality == "video" or not (source.modality or source.archive or not any(map(_clip, videos))):
         masks = None
     held = _read_masks(masks) if masks else {}
