@@ -5,11 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from arnet.config.checkpoints import load
+    from arnet.core.errors import ArnetError
     from arnet.data.loading.datamodule import VideoDataModule
+    from arnet.data.pack.request import pack
 
-__all__ = ["VideoDataModule", "load"]
+__all__ = [
+    "ArnetError",
+    "VideoDataModule",
+    "load",
+    "pack",
+]
 
-_HOMES = {"VideoDataModule": "arnet.data.loading.datamodule", "load": "arnet.config.checkpoints"}
+_HOMES = {
+    "ArnetError": "arnet.core.errors",
+    "pack": "arnet.data.pack.request",
+    "VideoDataModule": "arnet.data.loading.datamodule",
+    "load": "arnet.config.checkpoints",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,13 +15,13 @@ from typing import Any
 import av
 import numpy as np
 
-from arnet.commands.pack import pack_source
+import arnet
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.manifest import read_manifests
 from arnet.data.store.copies import copy_groups
 from arnet.data.store.index import Profile
-from arnet.data.store.signature import LENGTH
 from arnet.data.synthetic import write_video
+from arnet.data.video.signature import LENGTH
 
 MILLION = 1_000_000
 
@@ -45,7 +45,7 @@ def write_minutes(path: Path, minutes: int) -> None:
 
 def pack(videos: Path, keep_original: bool) -> None:
     """Pack a folder."""
-    pack_source(str(videos), f"{videos}-{keep_original}", keep_original=keep_original)
+    arnet.pack(videos, f"{videos}-{keep_original}", keep_original=keep_original)
 
 
 def compare() -> None:

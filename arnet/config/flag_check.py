@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 
 from arnet.commands import fit
-from arnet.commands.pack import pack_source
 from arnet.config.lightning_cli import ArnetCLI
 from arnet.core.errors import ArnetError
 from arnet.core.parser import Parser
 from arnet.core.protocol import resolve_protocol
+from arnet.data.pack.request import pack
 from arnet.training.evaluation import EvaluationCLI
 
 
@@ -31,7 +31,7 @@ def check_flags(command: str, arguments: Sequence[str]) -> None:
     with redirect_stdout(io.StringIO()), suppress(SystemExit):
         if command == "pack":
             parser = Parser(prog="arnet pack")
-            parser.add_function_arguments(pack_source, as_positional=True, as_group=False)
+            parser.add_function_arguments(pack, as_positional=True, as_group=False)
             parser.parse_args(arguments)
         elif command == "fit":
             fit.run([*arguments, "--data.root=", "--print_config"])

@@ -15,7 +15,7 @@ class ArnetError(Exception):
 
 def option(name: str, value: object = None) -> str:
     """A setting, and perhaps its value, as the caller writes it: ``--flow tvl1``, or ``flow="tvl1"`` in Python."""
-    if _ON_COMMAND_LINE in os.environ:
+    if is_on_command_line():
         typed = str(value).lower() if isinstance(value, bool) else value
         return f"--{name}" if value is None else f"--{name} {typed}"
     if value is None:
@@ -23,10 +23,15 @@ def option(name: str, value: object = None) -> str:
     return f'{name}="{value}"' if isinstance(value, str | os.PathLike) else f"{name}={value}"
 
 
+def is_on_command_line() -> bool:
+    """Whether messages are for someone who typed a command, and not for a Python caller."""
+    return _ON_COMMAND_LINE in os.environ
+
+
 @contextmanager
 def on_command_line() -> Iterator[None]:
     """Within this, messages name settings as flags."""
-    was_set = _ON_COMMAND_LINE in os.environ
+    was_set = is_on_command_line()
     os.environ[_ON_COMMAND_LINE] = "1"
     try:
         yield

@@ -7,9 +7,7 @@ import numpy as np
 
 from arnet.core.errors import ArnetError
 from arnet.data.store.shards import SOUND, Sample
-
-RATE = 16_000
-"""Values a second."""
+from arnet.data.video.sound_track import RATE
 
 
 def has_sound(sample: Sample) -> bool:
@@ -36,12 +34,3 @@ def read_sound(sample: Sample, start_seconds: float, seconds: float) -> np.ndarr
     except (wave.Error, EOFError, ValueError, RuntimeError) as error:
         raise ArnetError(f"The stored sound of {sample.name} is damaged.") from error
     return sound
-
-
-def as_wav(values: bytes) -> bytes:
-    """The member that holds these 16-bit values."""
-    member = io.BytesIO()
-    with wave.open(member, "wb") as stored:
-        stored.setparams((1, 2, RATE, len(values) // 2, "NONE", ""))
-        stored.writeframes(values)
-    return member.getvalue()

@@ -10,9 +10,9 @@ import torch
 from arnet import VideoDataModule
 from arnet.core.batch import BatchWithExtras
 from arnet.data.inputs.sound_windows import read_sound_windows
-from arnet.data.sound import RATE, as_wav
 from arnet.data.store.shards import SOUND
 from arnet.data.synthetic import write_sounding_videos
+from arnet.data.video.sound_track import RATE, as_wav
 from arnet.models.sound import LogMel
 from arnet.objectives.pretext.synchrony import Synchrony, contrastive_loss
 from tests.support.helpers import NO_WANDB, build, clips_for, column, fit_arguments, last, ok, refused, run

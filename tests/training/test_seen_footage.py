@@ -11,7 +11,7 @@ import torch
 import arnet
 from arnet.data.store.dataset import Split
 from arnet.data.store.footprints import FOOTPRINT, footprints_in, is_among
-from arnet.data.store.signature import LENGTH
+from arnet.data.video.signature import LENGTH
 from tests.support.helpers import (
     NO_WANDB,
     class_folders,

@@ -7,7 +7,7 @@ from pathlib import Path
 from arnet.core.errors import ArnetError, option
 from arnet.data.pack.skipped import Skipped, read_skipped
 from arnet.data.sources.listing import Entry, Listing, plain_label, twin_key, twin_labels
-from arnet.data.store.dataset import Description, Split, flags_of
+from arnet.data.store.dataset import Description, Split, source_options
 from arnet.data.store.index import Record
 from arnet.data.video.container import UnusableVideoError
 from arnet.data.video.footage import Footage, without_span
@@ -100,7 +100,7 @@ class Held:
 
 
 def _place(source: list[str]) -> tuple[str, str | None]:
-    return source[0], flags_of(source).get("--annotations")
+    return source[0], source_options(source).get("annotations")
 
 
 def _digest(footage: Footage) -> str | None:

@@ -18,13 +18,14 @@ from arnet.data.pack.skipped import TABLE, Skipped, refuse_too_many, write_skipp
 from arnet.data.pack.splitting import Shares, count_groups, with_splits
 from arnet.data.pack.spool import Spool
 from arnet.data.sources.frame_rates import typed_rates
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing, refuse_untrained_classes
+from arnet.data.sources.listing import Entry, Listing, refuse_untrained_classes
 from arnet.data.sources.span_lengths import refuse_still_spans
 from arnet.data.store.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split, SplitSummary
 from arnet.data.store.index import Record, write_index
 from arnet.data.store.leaks import Finding, find_shared_footage, leaked_videos
 from arnet.data.store.packing import Packing
 from arnet.data.store.shards import shard_name
+from arnet.data.store.splits import UNLABELLED
 
 _JOURNAL = ".packing"
 
@@ -76,7 +77,7 @@ class Packed:
         return cls(description, findings, count_groups(labelled, copies) if labelled else 0)
 
 
-def pack(job: Job, out: Path) -> Packed:
+def run_job(job: Job, out: Path) -> Packed:
     """Write the dataset `out`, finish writing it, or add to it. Its packed videos never change."""
     listing, source = job.listing, Path(job.source[0])
     spool = Spool(out / _JOURNAL / "spool", job.packing)
@@ -107,8 +108,8 @@ def pack(job: Job, out: Path) -> Packed:
     return packed
 
 
-def pack_part(job: Job, out: Path, part: int, parts: int) -> bool:
-    """Encode one share of the sources, beside other processes. True if all shares are done, so `pack` can finish."""
+def encode_part(job: Job, out: Path, part: int, parts: int) -> bool:
+    """Encode one share of the sources, beside other processes. True once all shares are done."""
     if not job.append and (out / DESCRIPTION).exists():
         return True
     spool, journal = Spool(out / _JOURNAL / "spool", job.packing), out / _JOURNAL

@@ -11,10 +11,11 @@ from scipy.sparse import csr_array
 
 from arnet.core.errors import ArnetError, option
 from arnet.data.pack.stratifying import FREE, Groups, stratify
-from arnet.data.sources.listing import UNLABELLED, Entry
+from arnet.data.sources.listing import Entry
 from arnet.data.store.copies import connected_groups, copy_groups
 from arnet.data.store.index import Profile, Record
 from arnet.data.store.recording_marks import Video, named_recordings
+from arnet.data.store.splits import UNLABELLED
 
 _SIDES = ("train", "val", "test")
 

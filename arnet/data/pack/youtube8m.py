@@ -17,7 +17,7 @@ from arnet.core.text import read_text
 from arnet.data.pack.feature_writer import Item, SplitSource, write_features
 from arnet.data.pack.tfrecords import parse_sequence_example, read_record, record_offsets
 from arnet.data.sources.benchmarks.tables import fold
-from arnet.data.store.dataset import Description
+from arnet.data.store.dataset import Description, source_words
 from arnet.data.store.packing import Features, Packing
 from arnet.data.video.encode import VideoFacts
 
@@ -57,7 +57,7 @@ def pack_youtube8m(source: Path, annotations: Path | None, out: Path) -> Descrip
     if not any(places.values()):
         raise ArnetError(f"The .tfrecord files of {source} are empty.")
 
-    words = [str(source.resolve()), *(["--annotations", str(annotations.resolve())] if annotations else [])]
+    words = source_words(source, {"annotations": str(annotations.resolve())} if annotations else {})
     notes = [] if classes else [f"No {_VOCABULARY} was given, so the classes are numbers."]
     features = Features(sum(_WIDTHS.values()), audio=_WIDTHS["audio"])
     packing = Packing(codec="h264")  # which fingerprints leave out, as no video is encoded

@@ -12,9 +12,10 @@ from pathlib import Path
 from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.cells import read_time
 from arnet.data.sources.finder import Finder, tidy_path
-from arnet.data.sources.listing import UNLABELLED, Entry
+from arnet.data.sources.listing import Entry
 from arnet.data.sources.split_columns import MEASURE, has_another_meaning, holds_split_names, marks_a_split
 from arnet.data.sources.time_units import time_unit
+from arnet.data.store.splits import UNLABELLED
 
 _UNIT = (
     "(in)?(s|secs?|seconds?|ms|msecs?|millis(ecs?|econds?)?|mins?|minutes?|frames?(idx|index|no|number)?"

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.file_kinds import is_companion, is_visible, playable, walk
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, split_named_in
+from arnet.data.sources.listing import Entry, Listing, listing_of, plain_label, split_named_in
 from arnet.data.sources.split_folders import if_classes, is_unlabelled, top_splits
 from arnet.data.sources.split_names import mentions, with_given_splits
+from arnet.data.store.splits import UNLABELLED
 from arnet.data.video.footage import VIDEO_SUFFIXES, Footage, is_frame_name
 
 

@@ -129,7 +129,7 @@ def _without_manifest(listing: Listing, root: Path, options: ManifestOptions) ->
     """Finish a listing that was read from folders, for which columns can only be turned off."""
     can_be_off = ["group"] if listing.split_origin else ["group", "split"]
     if roles := [role for role, name in options.columns.items() if name != "none" or role not in can_be_off]:
-        flag = f"--{roles[0]}_column"
+        flag = option(f"{roles[0]}_column")
         raise ArnetError(
             f"{flag} is for a manifest, but {root} is read by its folders: leave it out, "
             f"or pass the manifest as {option('annotations')}."

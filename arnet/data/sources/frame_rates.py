@@ -8,7 +8,7 @@ from dataclasses import replace
 from arnet.core.errors import ArnetError, option
 from arnet.data.sources.listing import Listing
 from arnet.data.sources.lossless.base import ArrayFootage
-from arnet.data.store.dataset import Description, flags_of
+from arnet.data.store.dataset import Description, source_options
 from arnet.data.store.index import Record
 from arnet.data.video.footage import USUAL_FRAME_RATE, Footage
 
@@ -38,7 +38,7 @@ def rate_of_frames(listing: Listing) -> float | None:
 
 def typed_rates(dataset: Description, records: Iterable[Record]) -> list[float]:
     """The values of ``--frame_rate`` at which some of these records were read, unless they would be without it."""
-    flags = (flags_of(words).get("--frame_rate") for words in (dataset.source, *dataset.appended))
+    flags = (source_options(words).get("frame_rate") for words in (dataset.source, *dataset.appended))
     rates = {float(flag) for flag in flags if flag}
     if dataset.packing.frame_rate == USUAL_FRAME_RATE:
         rates.discard(USUAL_FRAME_RATE)

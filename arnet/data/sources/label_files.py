@@ -12,11 +12,12 @@ from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.file_kinds import is_visible
 from arnet.data.sources.finder import Finder
 from arnet.data.sources.folders import Tree
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing
+from arnet.data.sources.listing import Entry, Listing
 from arnet.data.sources.manifest import read_manifests
 from arnet.data.sources.other_forms import MANIFEST_TO_WRITE, OtherFormError, head_of, refuse_other_form
 from arnet.data.sources.split_columns import is_split_heading
 from arnet.data.sources.split_names import VAGUE_SPLITS, split_called, split_in
+from arnet.data.store.splits import UNLABELLED
 from arnet.data.video.footage import Footage
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xls", ".parquet")

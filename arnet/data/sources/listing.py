@@ -8,16 +8,9 @@ from pathlib import Path
 
 from arnet.core.errors import ArnetError, did_you_mean
 from arnet.core.recording import Modality
+from arnet.data.store.splits import SPLIT_NAMES
 from arnet.data.video.footage import Footage, Span
 
-UNLABELLED = "unlabelled"
-SPLIT_NAMES = {
-    **dict.fromkeys(["train", "training"], "train"),
-    **dict.fromkeys(["val", "valid", "validate", "validation", "dev"], "val"),
-    **dict.fromkeys(["test", "testing"], "test"),
-    **dict.fromkeys([UNLABELLED, "unlabeled"], UNLABELLED),
-}
-"""The split that each usual spelling, in lower case, stands for."""
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"))
 
 
@@ -44,6 +37,11 @@ class Entry:
     group: str | None = None
     subsets: tuple[str, ...] = ()
     boxes: bytes | None = None
+
+    @property
+    def source_file(self) -> Footage:
+        """Equal for all samples that are cut from one file."""
+        return self.footage
 
 
 @dataclass(frozen=True)

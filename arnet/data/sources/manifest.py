@@ -13,7 +13,7 @@ from arnet.core.errors import ArnetError, listed, option
 from arnet.data.sources.cells import read_labels, read_time, shows_decimal_commas
 from arnet.data.sources.columns import ManifestOptions, find_columns, heading, is_plural, refuse_cohorts, titles_of
 from arnet.data.sources.finder import Finder, tidy_path
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of, plain_label, twin_labels
+from arnet.data.sources.listing import Entry, Listing, listing_of, plain_label, twin_labels
 from arnet.data.sources.locating import Locator
 from arnet.data.sources.other_forms import refuse_other_form
 from arnet.data.sources.split_columns import SplitColumn, UnusedColumns
@@ -21,6 +21,7 @@ from arnet.data.sources.split_folders import with_splits_in_paths
 from arnet.data.sources.split_names import split_called, split_in, with_given_splits
 from arnet.data.sources.tables import Table, read_tables
 from arnet.data.sources.time_units import refuse_one_stated_unit, refuse_unclear_units, time_unit
+from arnet.data.store.splits import UNLABELLED
 from arnet.data.video.footage import Footage, Span
 
 _SAMPLE_ROWS = 1000

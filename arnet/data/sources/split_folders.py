@@ -7,8 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from arnet.core.errors import ArnetError, listed, option
-from arnet.data.sources.listing import SPLIT_NAMES, UNLABELLED, Entry, Listing, plain_label
+from arnet.data.sources.listing import Entry, Listing, plain_label
 from arnet.data.sources.split_names import mentions, split_called, split_in, with_given_splits
+from arnet.data.store.splits import SPLIT_NAMES, UNLABELLED
 
 _FOLD = re.compile(r"(?i)(fold|split)[-_ ]?\d+")
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from arnet.core.errors import ArnetError
-from arnet.data.sources.listing import SPLIT_NAMES, Listing
+from arnet.data.sources.listing import Listing
+from arnet.data.store.splits import SPLIT_NAMES
 
 VAGUE_SPLITS = {
     "trainval": ["train"],

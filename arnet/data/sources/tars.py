@@ -13,9 +13,10 @@ from webdataset.tariterators import base_plus_ext
 from arnet.core.errors import ArnetError, first_line, option
 from arnet.data.sources.cells import read_labels
 from arnet.data.sources.columns import ManifestOptions, heading, refuse_cohorts
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing, listing_of
+from arnet.data.sources.listing import Entry, Listing, listing_of
 from arnet.data.sources.split_columns import SplitColumn, UnusedColumns
 from arnet.data.sources.split_names import split_in, with_given_splits
+from arnet.data.store.splits import UNLABELLED
 from arnet.data.video.footage import VIDEO_SUFFIXES, Footage
 
 _LABEL_FIELDS = ("labels", "label", "classname", "class", "cls", "action", "category")

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from arnet.data.store.index import Profile
-from arnet.data.store.signature import LENGTH, LUMA, MOMENTS
+from arnet.data.video.signature import LENGTH, LUMA, MOMENTS
 
 # In 8-bit levels of a signature's cells.
 _LEAST_MOTION, LOOK_TOLERANCE, _CELL_TOLERANCE = 4, 4, 24

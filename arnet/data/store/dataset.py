@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from arnet.core.errors import ArnetError, first_line, option
+from arnet.core.errors import ArnetError, first_line, is_on_command_line, option
 from arnet.core.files import check_format_version, write_json
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import short_side_for
@@ -25,11 +25,12 @@ from arnet.data.store.index import INDEX, NAMES, ExtractorCheck, Profile, Record
 from arnet.data.store.packing import Features, Packing
 from arnet.data.store.remote import Root, Url
 from arnet.data.store.shards import Location, Sample, checksum_of, damaged_shard, parse_sample, read_members, shard_name
-from arnet.data.store.signature import signature_of
+from arnet.data.store.splits import UNLABELLED
+from arnet.data.video.signature import signature_of
 
 FORMAT_VERSION = 5
 DESCRIPTION = "dataset.json"
-SPLITS = ("train", "val", "test", "unlabelled")
+SPLITS = ("train", "val", "test", UNLABELLED)
 
 _REQUESTS_AT_ONCE = 8
 _SAID_BY_SOURCE = ("boxes", "modality", "skeleton", "frame_rate")
@@ -118,10 +119,14 @@ class Description:
         """For a message: the command that packs the same videos into a new folder, with these changes."""
         if self.packing.modality != "video" and changes:
             raise ArnetError(
-                f"The dataset holds {self.packing.content}, and --{next(iter(changes))}, which this needs, "
+                f"The dataset holds {self.packing.content}, and {option(next(iter(changes)))}, which this needs, "
                 "is only for video: choose another method."
             )
-        usual, wanted = asdict(Packing()), asdict(self.packing) | changes
+        if not is_on_command_line():
+            options = " and ".join(option(name, value) for name, value in changes.items())
+            return f"`arnet.pack` again, into a new folder{f', with {options}' if options else ''}"
+        usual = asdict(Packing())
+        wanted = asdict(self.packing) | changes
         wanted["keep_original"] &= not wanted["compressed"] and "short_side" not in changes
         if wanted["keep_original"] or wanted["compressed"]:
             wanted["codec"] = usual["codec"]
@@ -131,7 +136,8 @@ class Description:
             if (value != usual[key] or key in changes) and key not in _SAID_BY_SOURCE
         }
         words = ["arnet", "pack", self.source[0], "NEW_FOLDER", *self.source[1:], *chain(*flags.items())]
-        return f"`{shlex.join(words)}`" + " and append again" * bool(self.appended)
+        command = f"`{shlex.join(words)}`"
+        return f"{command} and append again" if self.appended else command
 
     @classmethod
     def read(cls, root: Root) -> "Description":
@@ -144,11 +150,11 @@ class Description:
             content = json.loads(path.read_bytes())
             check_format_version(path, content.get("format_version"), FORMAT_VERSION)
             if content["format_version"] == 1 and content["benchmark"]:
-                content["official_split"] = int(flags_of(content["source"]).get("--split", 1))
+                content["official_split"] = int(source_options(content["source"]).get("split", 1))
             if content["format_version"] <= 3:
                 content["packing"]["codec"] = "h264"
             if content["format_version"] <= 4:  # which kept the frame rate only among the flags
-                typed = flags_of(content["source"]).get("--frame_rate")
+                typed = source_options(content["source"]).get("frame_rate")
                 content["packing"]["frame_rate"] = float(typed) if typed else None
             splits = {name: SplitSummary(**summary) for name, summary in content["splits"].items()}
             features = Features(**content["features"]) if content.get("features") else None
@@ -159,9 +165,14 @@ class Description:
             raise ArnetError(f"{path} is damaged: {first_line(error)}.") from error
 
 
-def flags_of(source: list[str]) -> dict[str, str]:
-    """The flags in a description's `source`, which follow its path."""
-    return dict(zip(source[1::2], source[2::2], strict=True))
+def source_words(path: Path, options: Mapping[str, str]) -> list[str]:
+    """A description's `source`: the path, and then the options as a command line has them."""
+    return [str(path.resolve()), *(word for name, value in options.items() for word in (f"--{name}", value))]
+
+
+def source_options(source: list[str]) -> dict[str, str]:
+    """The options in a description's `source`."""
+    return {flag.removeprefix("--"): value for flag, value in zip(source[1::2], source[2::2], strict=True)}
 
 
 class Split:

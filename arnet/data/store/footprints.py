@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from arnet.data.store.copies import LOOK_TOLERANCE, has_motion, motion_of, motion_tolerances
-from arnet.data.store.signature import LENGTH, LUMA
+from arnet.data.video.signature import LENGTH, LUMA
 
 _MOTION, _LOOK = 48, 12
 FOOTPRINT = np.dtype(

@@ -62,6 +62,11 @@ class Record:
     group: str | None = None
     subsets: tuple[str, ...] = ()
 
+    @property
+    def source_file(self) -> object:
+        """Equal for all samples that were cut from one file."""
+        return self.profile.source_sha256
+
 
 class ExtractorCheck(NamedTuple):
     """What ``extract`` found out about the network that made a split's features.

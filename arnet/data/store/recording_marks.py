@@ -3,13 +3,35 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
-from arnet.data.sources.listing import UNLABELLED, Entry
-from arnet.data.store.index import Record
+from arnet.data.store.splits import UNLABELLED
 from arnet.data.video.footage import without_span
 
-Video = Entry | Record
+
+class Video(Protocol):
+    """A video in a listing, or one that is already packed."""
+
+    @property
+    def name(self) -> str:
+        """Its path within its source."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """Its class names."""
+
+    @property
+    def split(self) -> str | None:
+        """Its split, if it has one yet."""
+
+    @property
+    def group(self) -> str | None:
+        """The value in its group column."""
+
+    @property
+    def source_file(self) -> object:
+        """Equal for all videos that were cut from one file."""
+
 
 # These match names in lower case. UCF101 and UCF50 name the clips of one recording v_<class>_g<group>_c<clip>.
 _UCF_CLIP = re.compile(r"(v_.+_g\d+)_c\d+")
@@ -195,12 +217,8 @@ def _doubtful(videos: Sequence[Video], named: Sequence[str | None]) -> set[str]:
         # Clips are often counted within their class, which a camera knows nothing of.
         stem = _stem(video)
         first = first_file.setdefault((stem, video.labels if _prefix(stem) else ()), video)
-        if _file(first) != _file(video):
+        if first.source_file != video.source_file:
             doubtful.add(recording)
     # A mere word over much of the dataset, as in indoor_clip7, is more likely a setting.
     most = max(_MOST_CLIPS_UNDER_A_WORD, len(videos) / 4)
     return doubtful | {name for name, count in Counter(named).items() if name and count > most and name.isalpha()}
-
-
-def _file(video: Video) -> object:
-    return video.profile.source_sha256 if isinstance(video, Record) else video.footage

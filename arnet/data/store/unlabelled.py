@@ -1,9 +1,9 @@
 """Which split a run without labels trains on."""
 
 from arnet.core.errors import ArnetError
-from arnet.data.sources.listing import SPLIT_NAMES, UNLABELLED
 from arnet.data.store.dataset import Description, Split
 from arnet.data.store.remote import Root
+from arnet.data.store.splits import SPLIT_NAMES, UNLABELLED
 
 
 def split_without_labels(root: Root, dataset: Description) -> str:

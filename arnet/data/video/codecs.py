@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, Protocol
 
-from arnet.data.store.packing import Packing
 from arnet.data.video.clock import TICK
 
 GROUP_FRAMES = 12
@@ -73,8 +72,28 @@ H264 = Codec(
 )
 
 
-def codec_for(packing: Packing, short_side: int) -> Codec:
+class Encoding(Protocol):
+    """The settings of a dataset that decide how its videos are encoded."""
+
+    @property
+    def codec(self) -> str:
+        """``mpeg4`` or ``h264``."""
+
+    @property
+    def compressed(self) -> bool:
+        """Whether to encode as the compressed-domain methods need."""
+
+    @property
+    def keep_original(self) -> bool:
+        """Whether to store the source's bytes where it has any."""
+
+    @property
+    def limit(self) -> int | None:
+        """The short side that frames are scaled down to, if any."""
+
+
+def codec_for(encoding: Encoding, short_side: int) -> Codec:
     """The encoding of whatever is not stored as it is, in frames with this short side."""
-    if packing.compressed:
+    if encoding.compressed:
         return WITH_VECTORS
-    return _for_speed(short_side) if packing.codec == "mpeg4" and not packing.keep_original else H264
+    return _for_speed(short_side) if encoding.codec == "mpeg4" and not encoding.keep_original else H264

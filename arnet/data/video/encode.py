@@ -16,13 +16,12 @@ import numpy as np
 from av.video.reformatter import ColorRange
 
 from arnet.core.errors import option
-from arnet.data.store.packing import Packing
-from arnet.data.store.signature import SHORT_SIDE, Signature
 from arnet.data.video.clock import TICK
-from arnet.data.video.codecs import WITH_VECTORS, codec_for
+from arnet.data.video.codecs import WITH_VECTORS, Encoding, codec_for
 from arnet.data.video.container import UnusableVideoError, Upright, open_video
 from arnet.data.video.footage import Footage, Span
 from arnet.data.video.playback import Playback, play
+from arnet.data.video.signature import SHORT_SIDE, Signature
 
 # Containers and label files round times to the millisecond.
 ROUNDING = 0.001
@@ -78,7 +77,7 @@ Destination = Callable[[int], AbstractContextManager[IO[bytes]]]
 """Opens the file, for writing and reading, that takes the sample with this number."""
 
 
-def encode_video(source: Path | Footage, packing: Packing) -> tuple[bytes, VideoFacts]:
+def encode_video(source: Path | Footage, encoding: Encoding) -> tuple[bytes, VideoFacts]:
     """Decode a whole file or folder of frames, and give the bytes to store for it.
 
     Raises:
@@ -86,7 +85,7 @@ def encode_video(source: Path | Footage, packing: Packing) -> tuple[bytes, Video
     """
     stored = io.BytesIO()
     footage = source if isinstance(source, Footage) else Footage(source)
-    ((_, outcome),) = encode_spans(footage, [None], packing, lambda _: nullcontext(stored))
+    ((_, outcome),) = encode_spans(footage, [None], encoding, lambda _: nullcontext(stored))
     if isinstance(outcome, UnusableVideoError):
         raise outcome
     return stored.getvalue(), outcome.facts
@@ -95,7 +94,7 @@ def encode_video(source: Path | Footage, packing: Packing) -> tuple[bytes, Video
 def encode_spans(
     footage: Footage,
     spans: Sequence[Span | None],
-    packing: Packing,
+    encoding: Encoding,
     destination: Destination,
     stop: Event | None = None,
 ) -> Iterator[tuple[int, Outcome]]:
@@ -104,14 +103,14 @@ def encode_spans(
     Args:
         footage: The source.
         spans: Its parts, which may overlap, all in one unit. None is the whole.
-        packing: How to store them.
+        encoding: How to store them.
         destination: Where to.
         stop: Once set, ends the work without the remaining outcomes.
     """
     unfinished = set(range(len(spans)))
     try:
         with play(footage) as playback:
-            for number, outcome in _route(footage, playback, spans, packing, destination, stop or Event()):
+            for number, outcome in _route(footage, playback, spans, encoding, destination, stop or Event()):
                 unfinished.remove(number)
                 yield number, outcome
     except UnusableVideoError as error:
@@ -122,7 +121,7 @@ def _route(
     footage: Footage,
     playback: Playback,
     spans: Sequence[Span | None],
-    packing: Packing,
+    encoding: Encoding,
     destination: Destination,
     stop: Event,
 ) -> Iterator[tuple[int, Outcome]]:
@@ -137,7 +136,7 @@ def _route(
         nonlocal upright
         # Bytes that are kept as they are need pixels only for their signature.
         only_copied = not waiting and all(clip.copies_bytes for clip in clips.values())
-        upright = upright or Upright(frame, playback.pixel_aspect, SHORT_SIDE if only_copied else packing.limit)
+        upright = upright or Upright(frame, playback.pixel_aspect, SHORT_SIDE if only_copied else encoding.limit)
         upright.write(frame, planes := np.empty(upright.shape, np.uint8))
         for clip in receivers:
             clip.add(frame, planes, upright.colourspace, tick)
@@ -147,7 +146,7 @@ def _route(
             now = count if in_frames else tick / TICK.denominator + ROUNDING
             while waiting and now >= bounds[waiting[-1]].start:
                 number = waiting.pop()
-                clips[number] = _Clip(footage, playback, spans[number], packing, destination(number))
+                clips[number] = _Clip(footage, playback, spans[number], encoding, destination(number))
                 if now >= bounds[number].end:  # one frame is on the screen for the whole span
                     feed([clips[number]], *(previous or (frame, tick)))
                     yield number, clips.pop(number).finish(digest)
@@ -186,12 +185,12 @@ class _Clip:
         footage: Footage,
         playback: Playback,
         span: Span | None,
-        packing: Packing,
+        encoding: Encoding,
         destination: AbstractContextManager[IO[bytes]],
     ) -> None:
-        self._footage, self._playback, self._span, self._packing = footage, playback, span, packing
+        self._footage, self._playback, self._span, self._encoding = footage, playback, span, encoding
         # A span or a folder of frames has no bytes of its own to keep.
-        self.copies_bytes = packing.keep_original and span is None and not footage.path.is_dir()
+        self.copies_bytes = encoding.keep_original and span is None and not footage.path.is_dir()
         self._open = ExitStack()
         self.close = self._open.close
         self._out = self._open.enter_context(destination)
@@ -200,7 +199,7 @@ class _Clip:
     def add(self, source: av.VideoFrame, planes: np.ndarray, colourspace: int, tick: int) -> None:
         if not self._ticks:
             self._first_tick = tick
-            self._form = Upright(source, self._playback.pixel_aspect, self._packing.limit)
+            self._form = Upright(source, self._playback.pixel_aspect, self._encoding.limit)
             if not self.copies_bytes:
                 self._start_encoder(source, planes, colourspace)
         self._ticks.append(tick - self._first_tick)
@@ -228,7 +227,7 @@ class _Clip:
     def _start_encoder(self, source: av.VideoFrame, planes: np.ndarray, colourspace: int) -> None:
         # A stream may change its size midway, and its later frames are scaled to the first one's.
         self._form.width, self._form.height = planes.shape[1], planes.shape[0] * 2 // 3
-        self._codec = codec = codec_for(self._packing, min(self._form.width, self._form.height))
+        self._codec = codec = codec_for(self._encoding, min(self._form.width, self._form.height))
         rate = self._playback.rate.limit_denominator(1001)
         if max(self._form.width, self._form.height) > codec.longest_side:
             remedy = f"lower {option('short_side')}" if codec is WITH_VECTORS else f"pass {option('codec', 'h264')}"

@@ -1,6 +1,8 @@
 """Decoding a source's sound once, onto the clock of its frames."""
 
+import io
 import tempfile
+import wave
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby, pairwise
@@ -10,12 +12,14 @@ from typing import IO, Self
 import av
 from av.container import InputContainer
 
-from arnet.data.sound import RATE, as_wav
 from arnet.data.video.clock import Clock
 from arnet.data.video.container import UnusableVideoError, open_video
 from arnet.data.video.encode import VideoFacts
 from arnet.data.video.footage import Footage
 from arnet.data.video.playback import MAX_HOURS
+
+RATE = 16_000
+"""Values a second."""
 
 MOST_HOURS = 8
 _BYTES = 2
@@ -123,3 +127,12 @@ def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
         yield from frames
     if 2 * decoded < tried:
         raise UnusableVideoError("its sound is damaged")
+
+
+def as_wav(values: bytes) -> bytes:
+    """The member that holds these 16-bit values."""
+    member = io.BytesIO()
+    with wave.open(member, "wb") as stored:
+        stored.setparams((1, 2, RATE, len(values) // 2, "NONE", ""))
+        stored.writeframes(values)
+    return member.getvalue()

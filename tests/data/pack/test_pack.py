@@ -14,8 +14,8 @@ import webdataset
 from arnet.data.pack.splitting import Shares, with_splits
 from arnet.data.sources.listing import Entry
 from arnet.data.store.index import Profile
-from arnet.data.store.signature import LENGTH
 from arnet.data.video.footage import Footage
+from arnet.data.video.signature import LENGTH
 from tests.support.helpers import (
     ARNET,
     class_folders,
@@ -141,7 +141,7 @@ def test_unusable_files_are_listed_with_their_reasons(tmp_path):
     noise_video(tmp_path / "videos" / "=stray.mp4")
     before = digests(tmp_path / "videos")
 
-    assert "Skipped 5" in ok(run("pack", "videos", "data")).out
+    assert "Skipped 5" in ok(run("pack", "videos", "data")).err
     assert {row["path"]: row["reason"] for row in read_csv(tmp_path / "data" / "skipped.csv")} == {
         "train/run/empty.mp4": "empty file",
         "train/run/text.mp4": "not a video, or its header is damaged",

@@ -14,8 +14,8 @@ from arnet.data.sources.listing import Entry
 from arnet.data.store.index import Profile, Record
 from arnet.data.store.leaks import find_shared_footage, leaked_videos
 from arnet.data.store.shards import Location
-from arnet.data.store.signature import LENGTH
 from arnet.data.video.footage import Footage, without_span
+from arnet.data.video.signature import LENGTH
 from tests.support.helpers import labels_of, noise_video, ok, read_json, run
 
 SHARES = {"train": 0.7, "val": 0.1, "test": 0.2}

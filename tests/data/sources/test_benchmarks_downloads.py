@@ -79,9 +79,9 @@ def test_kinetics_is_scored_on_validation_unless_the_test_split_is_asked_for():
             text += f"{label},{video},0,10,{split}\n"
         Path(f"k400/annotations/{split}.csv").write_text(text)
     noise_video(Path(f"k400/train/{CLIP_A}"), 9)
-    printed = ok(run("pack", "k400", "data")).out
-    assert "2 train, 2 val, 2 test" in printed and "that of the benchmark kinetics400" in printed
-    assert f"Left out 1 videos that no list or manifest names: train/{CLIP_A}" in printed
+    printed = ok(run("pack", "k400", "data"))
+    assert "2 train, 2 val, 2 test" in printed.out and "that of the benchmark kinetics400" in printed.out
+    assert f"Left out 1 videos that no list or manifest names: train/{CLIP_A}" in printed.err
 
     ok(run(*fit_arguments("data", "run", *NO_WANDB)))
     for flags, split, words in [((), "val", "as papers do"), (("--data.test_split", "test"), "test", "whereas papers")]:

@@ -182,7 +182,7 @@ def test_a_row_without_a_split_is_left_out_and_counted():
     rows = "0.mp4,a,train\n1.mp4,b,\n2.mp4,a,test\n3.mp4,b,\n3.mp4,b,train"
     Path("m.csv").write_text(f"path,label,Train/Test\n{rows}")
     refused(run("pack", "m.csv", "data"), "1 of 4", "1.mp4: no split in the column 'Train/Test'", "--max_skipped 0.25")
-    assert "1 of them: no split in the column" in ok(run("pack", "m.csv", "data", "--max_skipped", 0.25)).out
+    assert "1 of them: no split in the column" in ok(run("pack", "m.csv", "data", "--max_skipped", 0.25)).err
     assert labels_of(Path("data")) == {"0.mp4": ("train", "a"), "2.mp4": ("test", "a"), "3.mp4": ("train", "b")}
 
 

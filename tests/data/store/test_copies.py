@@ -9,7 +9,7 @@ import pytest
 
 from arnet.data.store.copies import copy_groups
 from arnet.data.store.index import Profile
-from arnet.data.store.signature import LENGTH
+from arnet.data.video.signature import LENGTH
 from tests.support.helpers import (
     NO_WANDB,
     class_folders,

@@ -9,7 +9,8 @@ from arnet.data.sources.benchmarks.benchmark import Benchmark, Source
 from arnet.data.sources.benchmarks.classes import Classes
 from arnet.data.sources.benchmarks.tables import identifier, member, read_json, shown
 from arnet.data.sources.benchmarks.videos import YOUTUBE_ID, VideoFolder, youtube_key
-from arnet.data.sources.listing import SPLIT_NAMES, Entry, Listing
+from arnet.data.sources.listing import Entry, Listing
+from arnet.data.store.splits import SPLIT_NAMES
 
 
 def _read(source: Source) -> Listing:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from arnet.core.errors import ArnetError, option
-from arnet.data.sources.listing import SPLIT_NAMES, split_named_in
+from arnet.data.sources.listing import split_named_in
+from arnet.data.store.splits import SPLIT_NAMES
 
 _SUFFIXES = (".txt", ".csv", ".json", ".pkl", ".pbtxt")
 _USUAL_FOLDERS = ("annotations", "annotation", "labels")

@@ -8,7 +8,8 @@ from arnet.core.errors import ArnetError
 from arnet.core.recording import Modality
 from arnet.data.sources.benchmarks.annotations import ListFile, OfficialFiles
 from arnet.data.sources.benchmarks.classes import Classes
-from arnet.data.sources.listing import UNLABELLED, Entry, Listing
+from arnet.data.sources.listing import Entry, Listing
+from arnet.data.store.splits import UNLABELLED
 
 
 @dataclass

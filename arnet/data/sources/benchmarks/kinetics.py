@@ -12,7 +12,8 @@ from arnet.data.sources.benchmarks.classes import Classes
 from arnet.data.sources.benchmarks.cutting import spans_to_cut
 from arnet.data.sources.benchmarks.tables import Table, identifier, shown, whole_number
 from arnet.data.sources.benchmarks.videos import YOUTUBE_ID, VideoFolder, youtube_key
-from arnet.data.sources.listing import SPLIT_NAMES, Entry, Listing
+from arnet.data.sources.listing import Entry, Listing
+from arnet.data.store.splits import SPLIT_NAMES
 from arnet.data.video.footage import Footage, Span
 
 _COLUMNS = ("youtube_id", "time_start", "time_end")

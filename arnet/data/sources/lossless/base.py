@@ -10,10 +10,10 @@ import numpy as np
 from arnet.core.recording import Modality
 from arnet.data.inputs.arrays import MOST_BYTES
 from arnet.data.store.packing import Packing
-from arnet.data.store.signature import LENGTH
 from arnet.data.video.container import UnusableVideoError
 from arnet.data.video.encode import ROUNDING, Encoded, VideoFacts
 from arnet.data.video.footage import Footage, Span
+from arnet.data.video.signature import LENGTH
 
 MOST_TEXT_BYTES = 2**28
 

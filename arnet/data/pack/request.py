@@ -1,0 +1,237 @@
+"""``arnet.pack``: from the user's arguments to a packing job."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from arnet.core.errors import ArnetError, option
+from arnet.core.messages import say
+from arnet.core.recording import Modality
+from arnet.data.pack.attachments import check_tools
+from arnet.data.pack.packer import BusyError, Job, Packed, encode_part, run_job
+from arnet.data.pack.result import PackResult, warnings_of
+from arnet.data.pack.splitting import Shares
+from arnet.data.pack.storage import choose_packing
+from arnet.data.pack.youtube8m import is_youtube8m, pack_youtube8m
+from arnet.data.sources.box_tables import with_boxes
+from arnet.data.sources.class_names import with_class_names
+from arnet.data.sources.columns import ManifestOptions
+from arnet.data.sources.formats import read_source
+from arnet.data.sources.frame_rates import check_frame_rate, with_raw_rate
+from arnet.data.sources.listing import Listing
+from arnet.data.sources.modalities import IN_FRAMES
+from arnet.data.store.dataset import DESCRIPTION, Description, source_options, source_words
+from arnet.data.store.recording_marks import dataset_names
+from arnet.data.video.footage import USUAL_FRAME_RATE
+
+_STORAGE_OPTIONS = ("short_side", "keep_original", "compressed", "sound", "detector", "codec", "flow")
+_NOT_ABOUT_THE_SOURCE = ("source", "out", "append", "part", *_STORAGE_OPTIONS)
+_PATH_OPTIONS = ("annotations", "classes", "boxes")
+_SPLIT_OPTIONS = ("val_share", "test_share", "seed", "into")
+_COLUMN_ROLES = ("path", "label", "split", "start", "end", "group")
+_OWN_DATA_OPTIONS = ("classes", "frame_rate", "sheet", "label_separator", *(f"{role}_column" for role in _COLUMN_ROLES))
+
+
+def pack(
+    source: str | Path,
+    out: str | Path,
+    *,
+    format: str = "auto",
+    annotations: str | Path = "",
+    split: int = 1,
+    short_side: int | None = None,
+    keep_original: bool | None = None,
+    flow: Literal["tvl1", "dis"] | bool | None = None,
+    compressed: bool | None = None,
+    boxes: str | Path = "",
+    detector: Literal["detr"] | None = None,
+    label_separator: str = "",
+    val_share: float = 0.1,
+    test_share: float = 0.1,
+    seed: int = 0,
+    into: Literal["train", "val", "test"] | None = None,
+    append: bool = False,
+    max_skipped: float = 0.1,
+    classes: str | Path = "",
+    frame_rate: float | None = None,
+    sheet: str = "",
+    path_column: str = "",
+    label_column: str = "",
+    split_column: str = "",
+    start_column: str = "",
+    end_column: str = "",
+    group_column: str = "",
+    part: str = "",
+    codec: Literal["mpeg4", "h264"] | None = None,
+    for_submission: bool = False,
+    modality: Modality | None = None,
+    sound: bool | None = None,
+) -> PackResult:
+    """Pack videos into shards that train fast.
+
+    Args:
+        source: A folder of videos, frames or WebDataset tars, or a manifest that lists videos beside it.
+        out: A new folder for the dataset. The same call continues after an interruption.
+        format: folders, frames, unlabelled, webdataset, manifest, openpose, coco, or a benchmark such as hmdb51.
+        annotations: A manifest or a benchmark's official file, or a folder of them.
+        split: Which of a benchmark's official splits.
+        short_side: Scale larger videos down to this many pixels; 256 unless the dataset has another.
+        keep_original: Store the source's bytes, which decode several times more slowly. The default for tars.
+        flow: Also store optical flow: TV-L1 (which is what true means), or OpenCV's far cheaper DIS.
+        compressed: Encode as MPEG-4 with a key frame every 12, for the methods that read motion vectors.
+        boxes: A table of boxes for the samples to carry.
+        detector: Store the boxes that this pretrained detector finds.
+        label_separator: What separates several labels in a cell, or "none". By default ; and |.
+        val_share: Share of each class for validation, when the source gives no split.
+        test_share: Share of each class for testing, when the source gives no split.
+        seed: Picks those videos.
+        into: Put every video into this split, when the source gives none.
+        append: Add the source's new videos and classes to the dataset in `out`.
+        max_skipped: Fail if more than this share of a split is unusable.
+        classes: A file that names numbered labels.
+        frame_rate: Of folders of frames, arrays and keypoints, by default 30; and of raw streams such as .h264.
+        sheet: The sheet of an xlsx manifest.
+        path_column: The manifest's column of paths, by heading or by number from 1.
+        label_column: Its column of labels, or "none".
+        split_column: Its column of train, val and test, or of yes and no under a heading such as is_test.
+            "none" also ignores splits in paths, and takes top folders for classes where they may be.
+        start_column: Its column of start times, or "none".
+        end_column: Its column of end times, or "none".
+        group_column: A column, such as the person, whose equal values belong on one side of the split.
+        part: I/N, to be the Ith of N jobs that share the encoding. The last to finish writes the dataset.
+        codec: mpeg4, unless the dataset has another. h264 takes twice as long to decode, and plays in a browser.
+        for_submission: Pack only a benchmark's test videos, without labels, for `arnet predict --submission`.
+        modality: What the samples are, where the source does not show it or has several. All but video is lossless.
+        sound: Also store each video's sound, in mono at 16 kHz.
+
+    Returns:
+        The dataset's folder, classes and splits. Unusable files and leaks are also reported on standard error.
+    """
+    arguments = dict(locals())
+    source = Path(source)
+    out = Path(out)
+    given = _changed_source_options(arguments)
+    storage = {name: arguments[name] for name in _STORAGE_OPTIONS if arguments[name] is not None}
+    if not 0 <= max_skipped <= 1:
+        raise ArnetError(f"{option('max_skipped')} must be a share from 0 to 1.")
+    check_frame_rate(frame_rate)
+    part_number, parts = _parse_part(part or "1/1")
+    shares = Shares(val_share, test_share, seed)
+    lists = Path(annotations) if annotations else None
+    packed = Description.read(out) if append or (out / DESCRIPTION).exists() else None
+    existing = packed if append else None
+    if existing and existing.features:
+        raise ArnetError(f"{out} holds features, to which no videos can be appended.")
+
+    if is_youtube8m(source, format):
+        if given.keys() - {"format", "annotations"} or any((*storage.values(), append, part)):
+            raise ArnetError(
+                f"{source} holds YouTube-8M's features, so only {option('format')} and {option('annotations')} apply."
+            )
+        features = Packed(pack_youtube8m(source, lists, out), [], 0)
+        return PackResult.of(out, features, Listing([], []), shares)
+
+    columns = {role: given[f"{role}_column"] for role in _COLUMN_ROLES if f"{role}_column" in given}
+    frames_rate = frame_rate or (existing.packing.frame_rate if existing else None) or USUAL_FRAME_RATE
+    manifest = ManifestOptions(columns, label_separator or None, sheet or None, frames_rate)
+    in_frames = _modalities_in_frames(packed, wants_video=any((*storage.values(), boxes)))
+    listing = read_source(source, format, lists, split, manifest, for_submission, modality, in_frames)
+    _refuse_options_for_own_data(listing, given)
+    listing = with_raw_rate(listing, frame_rate)
+    if group_column == "none" and dataset_names(listing.entries):
+        listing = replace(listing, entries=[replace(entry, group=entry.name) for entry in listing.entries])
+    if classes:
+        listing = with_class_names(listing, Path(classes))
+    if boxes:
+        listing = with_boxes(listing, Path(boxes))
+    listing, shares = _plan_split(listing, shares, source, given, existing)
+
+    packing = choose_packing(listing, storage, existing)
+    if packed and not codec:
+        packing = replace(packing, codec=packed.packing.codec)
+    check_tools(packing)
+    job = Job(listing, source_words(source, given), packing, shares, max_skipped, append)
+    if part and not encode_part(job, out, part_number, parts):
+        return PackResult(out, None, [f"Part {part} is encoded. The last part to finish writes {out}."])
+    try:
+        finished = run_job(job, out)
+    except BusyError:
+        if not part:
+            raise
+        return PackResult(out, None, [f"Part {part} is encoded, and another part is writing {out}."])
+    for warning in warnings_of(out, finished, listing):
+        say(warning)
+    return PackResult.of(out, finished, listing, shares)
+
+
+def _changed_source_options(arguments: Mapping[str, Any]) -> dict[str, str]:
+    """The arguments that say which videos the source gives, in a form that holds from any folder."""
+    return {
+        name: str(Path(arguments[name]).resolve() if name in _PATH_OPTIONS else arguments[name])
+        for name, parameter in inspect.signature(pack).parameters.items()
+        if name not in _NOT_ABOUT_THE_SOURCE and arguments[name] != parameter.default
+    }
+
+
+def _parse_part(part: str) -> tuple[int, int]:
+    numbers = re.fullmatch(r"(\d{1,6})/(\d{1,6})", part)
+    if not numbers or not 1 <= int(numbers[1]) <= int(numbers[2]):
+        raise ArnetError(f"{option('part')} must be like 3/16, counted from 1, not {part}.")
+    return int(numbers[1]), int(numbers[2])
+
+
+def _modalities_in_frames(packed: Description | None, wants_video: bool) -> tuple[Modality, ...]:
+    """What a folder of frames may turn out to be, besides video.
+
+    Frames that join a dataset of videos are video. So are masks, but not depth, with an option that only video has.
+    """
+    if packed and packed.packing.modality == "video":
+        return ()
+    return ("depth",) if wants_video else IN_FRAMES
+
+
+def _refuse_options_for_own_data(listing: Listing, given: Mapping[str, str]) -> None:
+    unused = [name for name in given if name in _OWN_DATA_OPTIONS]
+    if listing.benchmark and unused:
+        raise ArnetError(
+            f"{option(unused[0])} does not apply to {listing.benchmark}, which is read from its official files."
+        )
+
+
+def _plan_split(
+    listing: Listing, shares: Shares, source: Path, given: Mapping[str, str], existing: Description | None
+) -> tuple[Listing, Shares]:
+    """The listing with any split that the user named, and the shares by which to divide what has none."""
+    into = given.get("into")
+    joins_labelled_videos = existing is not None and bool(existing.classes)
+    if not listing.classes and (into or (joins_labelled_videos and "format" not in given)):
+        raise ArnetError(
+            f"{source} has no labels: pass the folder above the classes, or {option('format', 'unlabelled')} alone."
+        )
+    if all(entry.split for entry in listing.entries):
+        unused = [name for name in _SPLIT_OPTIONS if name in given]
+        if unused:
+            raise ArnetError(f"{source} gives its own splits, so {option(unused[0])} does not apply.")
+        return listing, shares
+    if into:
+        entries = [replace(entry, split=entry.split or into) for entry in listing.entries]
+        return replace(listing, entries=entries, split_origin=option("into", into)), shares
+    if existing and joins_labelled_videos:
+        return listing, _shares_of(existing, given)
+    if len(listing.classes) < 2:
+        raise ArnetError(
+            f"{source} has only the class '{listing.classes[0]}': pass the folder above the classes, "
+            f"or {option('format', 'unlabelled')}."
+        )
+    return listing, shares
+
+
+def _shares_of(dataset: Description, given: Mapping[str, str]) -> Shares:
+    """Appended videos are divided as the dataset's first ones were, among the splits that it has."""
+    options = {**source_options(dataset.source), **given}
+    val = float(options.get("val_share", 0.1)) if "val" in dataset.splits else 0.0
+    test = float(options.get("test_share", 0.1)) if "test" in dataset.splits else 0.0
+    return Shares(val, test, int(options.get("seed", 0)))
