@@ -1,0 +1,321 @@
+importable:
+- arnet.VideoDataModule
+- arnet.data.sound.has_sound
+- arnet.data.sound.read_sound
+- arnet.data.synthetic.write_task
+- arnet.load
+classes:
+- arnet.callbacks.progress.LossBar
+- arnet.classical.base.Classifier
+- arnet.classical.base.Descriptor
+- arnet.classical.base.Encoder
+- arnet.classical.base.Pipeline
+- arnet.classical.codebook.BagOfWords
+- arnet.classical.depth.dmm_hog.DmmHog
+- arnet.classical.depth.elm.KernelElm
+- arnet.classical.depth.hon4d.Hon4d
+- arnet.classical.depth.mpdmm.Mpdmm
+- arnet.classical.depth.refinement.RefinedSvm
+- arnet.classical.depth.steering.M3dlskStv
+- arnet.classical.figures.direction.DirectionHistograms
+- arnet.classical.figures.direction.NearestPostures
+- arnet.classical.figures.dynamics.NearestSystem
+- arnet.classical.figures.edges.EdgeFlow
+- arnet.classical.figures.far_field.PoseAndMotion
+- arnet.classical.figures.far_field.SupervisedPcaSvm
+- arnet.classical.figures.hierarchy.ConstellationSvm
+- arnet.classical.figures.hierarchy.PartBags
+- arnet.classical.figures.hog.FigureHog
+- arnet.classical.figures.hoof.HoofSeries
+- arnet.classical.figures.hybrid.HybridFeatures
+- arnet.classical.figures.perceptron.Perceptron
+- arnet.classical.figures.templates.Mahalanobis
+- arnet.classical.figures.templates.TemporalTemplates
+- arnet.classical.figures.velocity.WeightedFrameVelocity
+- arnet.classical.figures.voting.VotingSvm
+- arnet.classical.local.cuboids.Cuboids
+- arnet.classical.local.fisher.FisherVectors
+- arnet.classical.local.jets.Jets
+- arnet.classical.local.matching.MatchingSvm
+- arnet.classical.local.pooled_maps.PooledMaps
+- arnet.classical.local.pooled_maps.TappedStream
+- arnet.classical.local.pyramids.PlacedWords
+- arnet.classical.local.pyramids.PyramidSvm
+- arnet.classical.local.trajectories.Trajectories
+- arnet.classical.svm.Svm
+- arnet.models.Network
+- arnet.models.Stream
+- arnet.models.backbones.AlexNet
+- arnet.models.backbones.AssembleNet
+- arnet.models.backbones.Backbone
+- arnet.models.backbones.BigLittle
+- arnet.models.backbones.CnnM
+- arnet.models.backbones.DeformableResNet
+- arnet.models.backbones.DenseNet3d
+- arnet.models.backbones.DiffusionResNet
+- arnet.models.backbones.EcoInception
+- arnet.models.backbones.EcoResNet
+- arnet.models.backbones.FusionCnn
+- arnet.models.backbones.Inception
+- arnet.models.backbones.LocalBranchResNet
+- arnet.models.backbones.MultiFiber
+- arnet.models.backbones.Plain3d
+- arnet.models.backbones.PooledAlexNet
+- arnet.models.backbones.ResNet
+- arnet.models.backbones.SceneClassifier
+- arnet.models.backbones.ShotPyramids
+- arnet.models.backbones.SlowFast
+- arnet.models.backbones.StoredFeatures
+- arnet.models.backbones.TimeSformer
+- arnet.models.backbones.TimmFrames
+- arnet.models.backbones.TimmStages
+- arnet.models.backbones.ViViT
+- arnet.models.backbones.short_resnet.ShortResNet
+- arnet.models.flow_discriminator.FlowDiscriminator
+- arnet.models.front_ends.DynamicImages
+- arnet.models.front_ends.EncodedFlow
+- arnet.models.front_ends.FlowFields
+- arnet.models.front_ends.FlowStack
+- arnet.models.front_ends.FrontEnd
+- arnet.models.front_ends.HallucinatedFlow
+- arnet.models.front_ends.KeyFrames
+- arnet.models.front_ends.MotionCue
+- arnet.models.front_ends.MotionNet
+- arnet.models.front_ends.MotionVectors
+- arnet.models.front_ends.Residuals
+- arnet.models.front_ends.Rgb
+- arnet.models.front_ends.RgbAndFlow
+- arnet.models.front_ends.RgbDifference
+- arnet.models.front_ends.TvL1
+- arnet.models.front_ends.Unchanged
+- arnet.models.front_ends.UnrolledTvL1
+- arnet.models.front_ends.difference_sum.SumOfDifferences
+- arnet.models.fusions.AsynchronousFusion
+- arnet.models.fusions.BilinearPyramid
+- arnet.models.fusions.CoarseToFine
+- arnet.models.fusions.ConvFusion
+- arnet.models.fusions.LateFusion
+- arnet.models.fusions.LinkedResNets
+- arnet.models.fusions.LogitFusion
+- arnet.models.fusions.SharedGates
+- arnet.models.heads.ActionVlad
+- arnet.models.heads.AdaScan
+- arnet.models.heads.AttentionFilters
+- arnet.models.heads.BidirectionalLstm
+- arnet.models.heads.ClipAggregation
+- arnet.models.heads.ConvPooling
+- arnet.models.heads.DataStartedHead
+- arnet.models.heads.FeatureBankHead
+- arnet.models.heads.Features
+- arnet.models.heads.FilterBank
+- arnet.models.heads.GlobalPool
+- arnet.models.heads.HardSelection
+- arnet.models.heads.Head
+- arnet.models.heads.HierarchicalLstm
+- arnet.models.heads.LatticeLstm
+- arnet.models.heads.Loupe
+- arnet.models.heads.Lsta
+- arnet.models.heads.Lstm
+- arnet.models.heads.PathKernel
+- arnet.models.heads.RegionGraph
+- arnet.models.heads.RoiHead
+- arnet.models.heads.SegmentConsensus
+- arnet.models.heads.SoftSelection
+- arnet.models.heads.SpaceTimeFusion
+- arnet.models.heads.SvmPooling
+- arnet.models.heads.TemporalMaxPool
+- arnet.models.heads.TemporalRelations
+- arnet.models.heads.TemporalXception
+- arnet.models.heads.Timeception
+- arnet.models.inserts.ChannelCorrelation
+- arnet.models.inserts.ClipShift
+- arnet.models.inserts.CorrespondenceProposals
+- arnet.models.inserts.DoubleAttention
+- arnet.models.inserts.FeatureGate
+- arnet.models.inserts.GateShift
+- arnet.models.inserts.Gated
+- arnet.models.inserts.GlobalReasoning
+- arnet.models.inserts.MotionBlock
+- arnet.models.inserts.NonLocal
+- arnet.models.inserts.RandomMeanScaling
+- arnet.models.inserts.RankPooling
+- arnet.models.inserts.RepresentationFlow
+- arnet.models.inserts.Residual4d
+- arnet.models.inserts.TemporalAggregation
+- arnet.models.inserts.TemporalBlock
+- arnet.models.inserts.TemporalConv
+- arnet.models.inserts.TemporalShift
+- arnet.models.inserts.TemporalUnit
+- arnet.models.inserts.TrajectoryConv
+- arnet.models.layers.Conv3d
+- arnet.models.operators.ChannelSeparated
+- arnet.models.operators.Collaborative
+- arnet.models.operators.Composite
+- arnet.models.operators.Conv
+- arnet.models.operators.Factorised
+- arnet.models.operators.GroupedSpatialTemporal
+- arnet.models.operators.Pseudo3d
+- arnet.models.operators.Smart
+- arnet.models.operators.SpatioTemporalMotion
+- arnet.models.operators.SuperImageConv
+- arnet.models.selectors.AdaFrame
+- arnet.models.selectors.LiteEval
+- arnet.models.selectors.ScSampler
+- arnet.models.selectors.Selector
+- arnet.models.selectors.Uniform
+- arnet.models.skeletons.AsGcn
+- arnet.models.skeletons.Poses
+- arnet.models.skeletons.ShiftGcn
+- arnet.models.skeletons.SkeletonBackbone
+- arnet.models.skeletons.SkeletonStreams
+- arnet.models.skeletons.StGcn
+- arnet.models.streams.ActionUnits
+- arnet.models.streams.ActorStream
+- arnet.models.streams.AudioVisual
+- arnet.models.streams.BankedStream
+- arnet.models.streams.Clipwise
+- arnet.models.streams.FlowGuided
+- arnet.models.streams.LongStream
+- arnet.models.streams.MixedTubes
+- arnet.models.streams.RegionStream
+- arnet.models.streams.SkippingStream
+- arnet.models.streams.StepwiseStream
+- arnet.models.streams.TrajectoryNet
+- arnet.models.streams.TvNet
+- arnet.models.streams.UntrimmedNet
+- arnet.modules.ClipModule
+- arnet.modules.ContextModule
+- arnet.modules.DetectionModule
+- arnet.modules.FrameModule
+- arnet.modules.MotionModule
+- arnet.modules.PretextModule
+- arnet.modules.VideoModule
+- arnet.modules.classical.ClassicalModule
+- arnet.objectives.AdversarialMotionCue
+- arnet.objectives.BankStages
+- arnet.objectives.ClassGroups
+- arnet.objectives.CostlyFirst
+- arnet.objectives.EachActor
+- arnet.objectives.EveryStep
+- arnet.objectives.FeatureDistillation
+- arnet.objectives.FewerFrames
+- arnet.objectives.FlowHallucination
+- arnet.objectives.FramePolicy
+- arnet.objectives.GateBudget
+- arnet.objectives.LogitDistillation
+- arnet.objectives.Objective
+- arnet.objectives.PathsThenKernel
+- arnet.objectives.SalientClips
+- arnet.objectives.SceneDebiasing
+- arnet.objectives.SeparateClassifiers
+- arnet.objectives.SeparateStreams
+- arnet.objectives.SparseImportance
+- arnet.objectives.Stage
+- arnet.objectives.StreamsThenFusion
+- arnet.objectives.Supervised
+- arnet.objectives.SupervisedWithFlow
+- arnet.objectives.TrunkThenLevels
+- arnet.objectives.TwoSources
+- arnet.objectives.VariedStrides
+- arnet.objectives.actional_links.LinksThenActions
+- arnet.objectives.pretext.arrow_of_time.ArrowOfTime
+- arnet.objectives.pretext.base.Pretext
+- arnet.objectives.pretext.clip_order.ClipOrder
+- arnet.objectives.pretext.cubic_puzzles.CubicPuzzles
+- arnet.objectives.pretext.cycle_consistency.CycleConsistency
+- arnet.objectives.pretext.layer_separation.LayerSeparation
+- arnet.objectives.pretext.motion_statistics.MotionStatistics
+- arnet.objectives.pretext.odd_one_out.OddOneOut
+- arnet.objectives.pretext.synchrony.Synchrony
+classes written otherwise: {}
+flags:
+  demo: --help --out
+  pack: --annotations --append --boxes --classes --codec --compressed --detector --end_column --flow --for_submission
+    --format --frame_rate --group_column --help --into --keep_original --label_column --label_separator --max_skipped
+    --modality --part --path_column --seed --sheet --short_side --sound --split --split_column --start_column --test_share
+    --val_share
+  hashtags: --hashtag_column --help --json --path_column --seed --sheet --videos
+  inspect: --help --json
+  preview: --clips --help --out --split
+  fit: --checkpoint_minutes --compile --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help
+    --data.average --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb
+    --data.eval_frames --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people
+    --data.protocol --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet
+    --data.snippet_stride --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame
+    --data.whole_segments --downstream --help --init_from --method --model --model.help --monitor --optimizer --optimizer.help
+    --print_config --recipe --recompute --resolved_for --run_dir --scale --schedule --schedule.batch_scaling --schedule.reference_batch
+    --schedule.shape --schedule.steps --schedule.warmup --seed_everything --teacher --trainer --trainer.devices --trust
+    --variant --wandb --wandb.entity --wandb.group --wandb.mode --wandb.name --wandb.project --wandb.upload_videos
+  validate: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --help --json --out --print_config --protocol --report_clips --seed_everything --stream --trainer --trainer.devices
+    --trust --wandb --wandb.entity --wandb.group --wandb.mode --wandb.name --wandb.project --wandb.upload_videos
+  test: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --help --json --out --print_config --protocol --report_clips --seed_everything --stream --trainer --trainer.devices
+    --trust --wandb --wandb.entity --wandb.group --wandb.mode --wandb.name --wandb.project --wandb.upload_videos
+  mean: --help --json
+  compare: --baseline --format --help --json --metric --out --wandb --wandb.entity --wandb.group --wandb.mode --wandb.name
+    --wandb.project --wandb.upload_videos
+  fuse: --help --json --metric --name --out --val --weights
+  probe: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --help --json --out --print_config --protocol --seed --seed_everything --stream --trainer --trainer.devices --trust
+  retrieve: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --help --json --print_config --protocol --seed_everything --stream --trainer --trainer.devices --trust
+  predict: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --declare --extractor --frame_rate --help --json --live --min_duration --out --print_config --protocol --seed_everything
+    --step --stream --submission --threshold --timeline --timeout --top_k --trainer --trainer.devices --trust --window
+  explain: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --extractor --frame_rate --help --json --label --layer --out --print_config --protocol --seed_everything --stream
+    --trainer --trainer.devices --trust
+  export: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --help --json --out --print_config --protocol --seed_everything --stream --trainer --trainer.devices --trust
+  extract: --ckpt_path --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help --data.average
+    --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb --data.eval_frames
+    --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people --data.protocol
+    --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet --data.snippet_stride
+    --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame --data.whole_segments
+    --extractor --frame_rate --grid --help --json --out --print_config --protocol --rate --seed_everything --stream --trainer
+    --trainer.devices --trust --window
+  submit: --account --array --cpus --dry_run --gpus --help --logs --max_restarts --mem --name --nodes --partition --sbatch
+    --tasks --time
+  sweep: --account --cpus --dry_run --gpus --help --json --logs --max_restarts --mem --name --nodes --out --partition
+    --sbatch --slurm --tasks --time
+  evolve: --help --json --out --population --rounds --seed --threshold --tournament
+  dashboard: --entity --help --json --name --project
+  profile: --checkpoint_minutes --classes --compile --config --data --data.adaptive_stride --data.augmentation --data.augmentation.help
+    --data.average --data.balance --data.bank --data.bank_window --data.batch_size --data.boxes --data.cache_dir --data.cache_gb
+    --data.eval_frames --data.fields --data.frames --data.key_frame --data.native_stride --data.num_workers --data.people
+    --data.protocol --data.root --data.second_root --data.second_share --data.seed --data.size --data.skeleton --data.snippet
+    --data.snippet_stride --data.sound --data.stride --data.test_split --data.unlabelled --data.val_protocol --data.whole_frame
+    --data.whole_segments --downstream --help --init_from --json --method --model --model.help --monitor --optimizer --optimizer.help
+    --print_config --recipe --recompute --resolved_for --run_dir --scale --schedule --schedule.batch_scaling --schedule.reference_batch
+    --schedule.shape --schedule.steps --schedule.warmup --seed_everything --teacher --trainer --trainer.devices --trust
+    --variant --wandb --wandb.entity --wandb.group --wandb.mode --wandb.name --wandb.project --wandb.upload_videos
+  methods: --help --json
