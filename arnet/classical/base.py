@@ -1,4 +1,4 @@
-"""The three pieces of a hand-crafted method, and the network that joins them."""
+"""The three components of a hand-crafted method, and the network that joins them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Self
@@ -48,7 +48,7 @@ class Descriptor(nn.Module):
 
 
 class Fitted(nn.Module):
-    """A piece whose arrays get their shapes when it is fitted. They are saved as tensors."""
+    """A component whose arrays get their shapes when it is fitted. They are saved as tensors."""
 
     @property
     def state(self) -> State:

@@ -1,6 +1,8 @@
-"""Networks and their pieces, in plain PyTorch. Features are always ``(batch, channels, time, height, width)``.
+"""Networks and their components, in plain PyTorch.
 
-A piece that has a size defines ``shrink(scale, arguments)``, a static method that gives the
+Features are always ``(batch, channels, time, height, width)``.
+
+A component that has a size defines ``shrink(scale, arguments)``, a static method that gives the
 arguments that change at the ``small`` and ``tiny`` scales.
 """
 

@@ -1,4 +1,4 @@
-"""Small layers and helpers that several pieces share."""
+"""Small layers and helpers that several components share."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, cast

@@ -34,7 +34,7 @@ class WeightedFrameVelocity(FigureDescriptor):
     Args:
         groups: Of directions.
         corners: The most in a frame.
-        every: Corners are found in one of so many frames, and followed into the next.
+        every: Corners are found in every Nth frame, and followed into the next.
     """
 
     def __init__(self, groups: int = 12, corners: int = 200, every: int = 2, **kwargs: Any) -> None:

@@ -43,8 +43,9 @@ class TappedStream(nn.Module):
         self.front_end, self.layers = front_end or Rgb(), layers
         self.backbone = backbone(self.front_end.channels)
         named = dict(self.backbone.named_modules())
-        for name in (name for name in layers or ["(none)"] if name not in named):
-            raise unknown("layer", name, named)
+        for name in layers or ["(none)"]:
+            if name not in named:
+                raise unknown("layer", name, named)
         last = max(place for place, name in enumerate(named) if f"{name}.".startswith(tuple(f"{n}." for n in layers)))
         for name, layer in list(named.items())[last + 1 :]:
             if list(layer.parameters(recurse=False)):

@@ -21,7 +21,7 @@ from arnet.data.pack import sharding
 from arnet.data.pack.skipped import Skipped, write_skipped
 from arnet.data.store.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split, SplitSummary
 from arnet.data.store.index import Profile, Record, write_index
-from arnet.data.store.shards import Location, ShardWriter, shard_name
+from arnet.data.store.shards import Location, ShardWriter, remove_other_shards, shard_name
 from arnet.data.video.encode import VideoFacts
 from arnet.data.video.footage import USUAL_FRAME_RATE
 
@@ -83,7 +83,7 @@ def write_features(
         for name in SPLITS:
             source = sources.get(name)
             records, marks = _write_split(out / name, source, journal) if source else ([], [])
-            sizes = _remove_other_shards(out / name, records[-1].location.shard + 1 if records else 0)
+            sizes = _keep_shards(out / name, records[-1].location.shard + 1 if records else 0)
             if not records:
                 continue
             footage = [(each.profile.source_sha256, each.profile.start, each.profile.end) for each in records]
@@ -176,9 +176,8 @@ def _write_shard(path: Path, number: int, items: Iterator[Item], journal: Path) 
         return [[*row, location] for row, location in zip(rows, writer.close(), strict=True)]
 
 
-def _remove_other_shards(folder: Path, wanted: int) -> list[int]:
-    """An earlier attempt may have listed more samples. Gives the sizes of the shards that stay."""
+def _keep_shards(folder: Path, wanted: int) -> list[int]:
+    """Remove all but the first shards, and give the sizes of those."""
     shards = [folder / shard_name(number) for number in range(wanted)]
-    for stale in set(folder.glob("[0-9]" * 6 + ".tar*")) - set(shards):
-        stale.unlink()
+    remove_other_shards(folder, shards)
     return [shard.stat().st_size for shard in shards]

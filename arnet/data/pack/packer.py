@@ -24,7 +24,7 @@ from arnet.data.store.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Descri
 from arnet.data.store.index import Record, write_index
 from arnet.data.store.leaks import Finding, find_shared_footage, leaked_videos
 from arnet.data.store.packing import Packing
-from arnet.data.store.shards import shard_name
+from arnet.data.store.shards import remove_other_shards, shard_name
 from arnet.data.store.splits import UNLABELLED
 
 _JOURNAL = ".packing"
@@ -267,8 +267,7 @@ def _refuse_classes_without_training(
 
 def _finish_split(folder: Path, records: Sequence[Record], leaked: set[tuple[str, str]]) -> None:
     shards = [folder / shard_name(number) for number in sorted({record.location.shard for record in records})]
-    for stale in set(folder.glob("[0-9]" * 6 + ".tar*")) - set(shards):  # an earlier attempt may have listed more
-        stale.unlink()
+    remove_other_shards(folder, shards)
     if records:
         is_leaked = [(record.split, record.name) in leaked for record in records]
         write_index(folder, records, [shard.stat().st_size for shard in shards], is_leaked)

@@ -54,8 +54,9 @@ def write_shards(shards: Sequence[Shard], spool: Spool, out: Path, journal: Path
     # The source may have changed since an earlier attempt moved these into shards that no longer fit.
     if gone := [entry for entry in unwritten if not spool.holds(entry)]:
         spool.encode(gone, len(gone))
-        for entry in (entry for entry in gone if entry.name in spool.failures):
-            raise ArnetError(f"{entry.footage.path} has become unusable ({spool.failures[entry.name]}): mend it.")
+        for entry in gone:
+            if entry.name in spool.failures:
+                raise ArnetError(f"{entry.footage.path} has become unusable ({spool.failures[entry.name]}): mend it.")
 
     records = []
     for shard, found in zip(shards, locations, strict=True):

@@ -108,8 +108,9 @@ def twin_labels(labels: Iterable[str]) -> tuple[str, str, str] | None:
 def listing_of(entries: list[Entry], origin: Path, unplaced: list[tuple[str, str]] | None = None) -> Listing:
     """The listing of a user's own videos, whose labels define the classes."""
     classes = sorted({label for entry in entries for label in entry.labels})
-    for label in filter(lambda label: re.search(r"[\ud800-\udfff]", label), classes):
-        raise ArnetError(f"{origin}: the class name {label!a} is not valid UTF-8: rename it.")
+    for label in classes:
+        if re.search(r"[\ud800-\udfff]", label):
+            raise ArnetError(f"{origin}: the class name {label!a} is not valid UTF-8: rename it.")
     if twins := twin_labels(classes):
         label, other, how = twins
         raise ArnetError(f"{origin}: the classes '{label}' and '{other}' differ only in {how}: spell them alike.")

@@ -25,8 +25,9 @@ _MAX_FIELD_BYTES = 64 * 2**20
 
 def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Listing:
     """List the videos in `tars`, which lie under `root`. A tar's name or folder may give its split."""
-    for role in options.columns.keys() - {"label", "split", "group"}:
-        raise ArnetError(f"{option(f'{role}_column')} does not apply to tars, whose samples are packed whole.")
+    for role in options.columns:
+        if role not in ("label", "split", "group"):
+            raise ArnetError(f"{option(f'{role}_column')} does not apply to tars, whose samples are packed whole.")
     entries, unplaced = [], []
     unused = UnusedColumns()
     split_key = heading(options.columns.get("split", "split"))
@@ -125,10 +126,12 @@ def _entry(entry: Entry, videos: list[tarfile.TarInfo], fields: dict[str, Any], 
         )
     labels = read_labels(entry.name, str(values[0]), "[;|]") if values else ()
     named = {role: heading(options.columns.get(role, role)) for role in ("split", "group")}
-    for role in (role for role, key in named.items() if role in options.columns and key not in (*fields, "none")):
-        raise ArnetError(
-            f"{entry.footage.path}: {videos[0].name} has no '{options.columns[role]}' for {option(f'{role}_column')}."
-        )
+    for role, key in named.items():
+        if role in options.columns and key not in (*fields, "none"):
+            raise ArnetError(
+                f"{entry.footage.path}: {videos[0].name} has no '{options.columns[role]}' "
+                f"for {option(f'{role}_column')}."
+            )
     split = entry.split
     if named["split"] in fields:
         cell = str(fields[named["split"]])

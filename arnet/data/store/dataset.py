@@ -190,11 +190,11 @@ class Split:
         if name not in self.description.splits:
             raise ArnetError(f"{root} has no {name} split, only {' and '.join(self.description.splits)}.")
         self.summary = self.description.splits[name]
-        with self._index() as index:
+        with open_index(self.folder) as index:
             # An index is longer than its description says while `pack --append` is unfinished.
             self._rows = index["rows"][: self.summary.videos]
             if len(self) != self.summary.videos or not len(self):
-                raise self._damaged(INDEX)
+                raise _damaged(self.folder / INDEX)
             self.shard_sizes: list[int] = index["shard_sizes"][: self._rows["shard"].max() + 1].tolist()
             self.label_starts: np.ndarray = index["label_starts"][: len(self) + 1]
             """Where each video's labels start in :attr:`labels`, and where the last one's end."""
@@ -250,7 +250,7 @@ class Split:
         try:
             return json.loads((self.folder / NAMES).read_bytes())[: len(self)]
         except (OSError, ValueError) as error:
-            raise self._damaged(NAMES) from error
+            raise _damaged(self.folder / NAMES) from error
 
     @property
     def class_counts(self) -> dict[str, int]:
@@ -261,20 +261,20 @@ class Split:
         """For each subset that the benchmark also scores alone, whether each video is in it."""
         if self.description.format_version == 1:
             return {}
-        with self._index() as index:
+        with open_index(self.folder) as index:
             return dict(zip(index["subset_names"].tolist(), index["subsets"][: len(self)].T, strict=True))
 
     def leaked(self) -> np.ndarray | None:
         """Whether each video shares footage with a split that is used earlier; None if packing did not look."""
         if self.summary.leaked is None:
             return None
-        with self._index() as index:
+        with open_index(self.folder) as index:
             return index["leaked"][: len(self)]
 
     def records(self) -> list[Record]:
         """All that the index knows of each sample. Format 1 knew less, so there every video is decoded."""
         if self.description.format_version > 1:
-            with self._index() as index:
+            with open_index(self.folder) as index:
                 return list(read_records(self.name, self.video_names, index))
         records = []
         for position in range(len(self)):
@@ -287,7 +287,7 @@ class Split:
         """What identifies each video's footage."""
         if self.description.format_version == 1:
             return footprints_in(index_columns(self.records()), len(self))
-        with self._index() as index:
+        with open_index(self.folder) as index:
             # Features keep those of their videos, whose lengths and pictures they lack.
             return index["footprints"] if "footprints" in index else footprints_in(index, len(self))
 
@@ -296,16 +296,19 @@ class Split:
         features = self.description.features
         if not (features and features.extractor):
             return None
-        with self._index() as index:
+        with open_index(self.folder) as index:
             return ExtractorCheck.read(index, len(self))
 
-    @contextmanager
-    def _index(self) -> Iterator[Mapping[str, Any]]:
-        try:
-            with (self.folder / INDEX).open("rb") as file, np.load(file, allow_pickle=False) as index:
-                yield index
-        except (OSError, ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile) as error:
-            raise self._damaged(INDEX) from error
 
-    def _damaged(self, file_name: str) -> ArnetError:
-        return ArnetError(f"{self.folder / file_name} is missing or damaged: copy it again, or pack into a new folder.")
+@contextmanager
+def open_index(folder: Root) -> Iterator[Mapping[str, Any]]:
+    """The columns of the index in a split's folder. Any fault in reading them is reported as damage."""
+    try:
+        with (folder / INDEX).open("rb") as file, np.load(file, allow_pickle=False) as index:
+            yield index
+    except (OSError, ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile) as error:
+        raise _damaged(folder / INDEX) from error
+
+
+def _damaged(path: Root) -> ArnetError:
+    return ArnetError(f"{path} is missing or damaged: copy it again, or pack into a new folder.")

@@ -1,14 +1,11 @@
 """How long a split's videos are, and the strides that suit them."""
 
-import zipfile
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from arnet.core.errors import ArnetError
-from arnet.data.store.dataset import Description, Split
-from arnet.data.store.index import INDEX
+from arnet.data.store.dataset import Description, Split, open_index
 from arnet.data.store.remote import Root
 from arnet.data.video.sampling import STRIDE_FPS, Sampling
 
@@ -65,9 +62,5 @@ def read_lengths(root: Root, name: str, dataset: Description) -> Lengths:
         return Lengths(np.array([each.frames for each in facts]), np.array([each.fps for each in facts]))
     # An index is longer than its description says while `pack --append` is unfinished.
     videos = dataset.splits[name].videos
-    path = root / name / INDEX
-    try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as index:
-            return Lengths(index["rows"]["frames"][:videos].astype(int), index["profiles"]["fps"][:videos].copy())
-    except (OSError, ValueError, KeyError, IndexError, EOFError, zipfile.BadZipFile) as error:
-        raise ArnetError(f"{path} is missing or damaged: copy it again, or pack into a new folder.") from error
+    with open_index(root / name) as index:
+        return Lengths(index["rows"]["frames"][:videos].astype(int), index["profiles"]["fps"][:videos].copy())

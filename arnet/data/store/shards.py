@@ -4,9 +4,10 @@ import io
 import json
 import tarfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import IO, Any, NamedTuple, Self
 
 from webdataset.tariterators import group_by_keys, tar_file_expander
@@ -45,6 +46,12 @@ class Location(NamedTuple):
 def shard_name(number: int) -> str:
     """The file name of a split's shard."""
     return f"{number:06d}.tar"
+
+
+def remove_other_shards(folder: Path, kept: Iterable[Path]) -> None:
+    """Delete the whole and unfinished shards that an earlier attempt, which listed more samples, left in a split."""
+    for stale in set(folder.glob("[0-9]" * 6 + ".tar*")) - set(kept):
+        stale.unlink()
 
 
 class ShardWriter:

@@ -46,5 +46,6 @@ def check_graph(graph: Sequence[Node]) -> None:
             or not all(0 < strength < 1 for strength in node.strengths),
             "a later node that reads it": node.level < LEVELS and place not in read,
         }
-        for need in filter(faults.get, faults):
-            raise ValueError(f"node {place} of the graph needs {need}")
+        for need, is_unmet in faults.items():
+            if is_unmet:
+                raise ValueError(f"node {place} of the graph needs {need}")

@@ -14,7 +14,7 @@ from arnet.models.backbones.slots import Insert, Operator, Site
 class Inception(Backbone):
     """Inception-v1 (Szegedy et al., 2015), BN-Inception (Ioffe and Szegedy, 2015) or Inception-v3 (2016) over clips.
 
-    As it comes, it treats each frame alone. Stage 1 is the two convolutions after the stem's pool, and stages 2 to 4
+    By default, it treats each frame alone. Stage 1 is the two convolutions after the stem's pool, and stages 2 to 4
     are the Inception blocks of each frame size. An insert whose stages include 0 goes into the stem too.
 
     Operators' targets and ``after_spatial`` apply to every branch. ``before_last_norm`` is before the norm of a

@@ -12,7 +12,7 @@ from arnet.models.ops.grids import Halve
 
 
 class Plain3d(Backbone):
-    """3x3x3 convolutions, max pools and fully connected layers. As it comes, it is C3D (Tran et al., 2015).
+    """3x3x3 convolutions, max pools and fully connected layers. By default, it is C3D (Tran et al., 2015).
 
     Args:
         in_channels: Channels of the input.

@@ -23,7 +23,7 @@ _BLOCKS = {
 
 
 class ResNet(Backbone):
-    """ResNet (He et al., 2016) over clips. As it comes, it treats each frame alone.
+    """ResNet (He et al., 2016) over clips. By default, it treats each frame alone.
 
     Args:
         in_channels: Channels of the input.

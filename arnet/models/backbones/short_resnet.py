@@ -9,7 +9,7 @@ from arnet.models.backbones.weights import copy_image_weights, read_image_weight
 
 
 class ShortResNet(ResNet):
-    """Gives a map at a sixteenth of the frame's side. As it comes, that is ResNet-50's ``conv4c``.
+    """Gives a map at a sixteenth of the frame's side. By default, that is ResNet-50's ``conv4c``.
 
     Args:
         in_channels: Channels of the input.

@@ -25,7 +25,7 @@ class Placement:
 
     Args:
         stages: The stages, from 1. In a ResNet, stage 1 is res2.
-        every: Take every so many blocks of each stage.
+        every: Take every Nth block of each stage.
         start: The first block taken in each stage, from 0.
         across_stages: Number the blocks through the whole backbone, instead of anew in each stage.
         blocks: Take only these blocks of each stage, from 0; -1 is its last.

@@ -49,7 +49,7 @@ class AdaFrame(CostlySelector):
         steps: Frames that it reads in training, and at most in evaluation.
         spread: Standard deviation of the next location in training, as a share of the video.
         stop_margin: A utility counts towards stopping when it is this far below the highest so far.
-        patience: Evaluation stops after so many of those.
+        patience: Evaluation stops after this many of those.
     """
 
     def __init__(

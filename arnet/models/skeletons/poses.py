@@ -27,7 +27,7 @@ class Poses(FrontEnd):
         centre: With depth, subtract the first body's back in each frame, or that of the first frame only.
             Without, either subtracts the clip's mean point; and pixels are divided by twice the joints' spread.
         upright: With depth, turn each clip so that it starts with the spine along z and the shoulders along x.
-        turn: In training, rotate by up to so many degrees: about each axis, or in the picture's plane.
+        turn: In training, rotate by up to this many degrees: about each axis, or in the picture's plane.
         zoom: In training, scale by up to this share.
         slide: In training, move by up to this distance along each axis. All three change evenly from one draw at
             the first frame to another at the last, as ST-GCN's random moving does.

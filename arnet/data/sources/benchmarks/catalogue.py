@@ -126,9 +126,8 @@ def read_benchmark(
         raise ArnetError(f"{annotations} has no test list of {benchmark.title}.")
     if not listing.entries:
         cause = ", since its test labels are withheld" if source.withheld else ""
-        cause += f": {option('for_submission', True)} packs those videos" * (
-            source.withheld and benchmark.takes_submissions
-        )
+        if source.withheld and benchmark.takes_submissions:
+            cause += f": {option('for_submission', True)} packs those videos"
         raise ArnetError(f"{annotations} has no labelled videos of {benchmark.title}{cause}.")
 
     found, official = len(listing.classes), benchmark.classes

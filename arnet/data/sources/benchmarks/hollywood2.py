@@ -22,8 +22,9 @@ def _read(source: Source) -> Listing:
             marks[label] = _marks(lists[split, label])
         for clip in dict.fromkeys(clip for marked in marks.values() for clip in marked):
             # A clip that one list lacks would pass for a negative of that class.
-            for label in (label for label in classes if clip not in marks[label]):
-                raise ArnetError(f"{lists[split, label].path} lacks {clip}, which the other lists have.")
+            for label in classes:
+                if clip not in marks[label]:
+                    raise ArnetError(f"{lists[split, label].path} lacks {clip}, which the other lists have.")
             labels = tuple(label for label in classes if marks[label][clip])
             entry = Entry(videos.find(f"{clip}.avi", split), clip, labels, split)
             source.add(str(lists[split, classes[0]].path), entry)

@@ -55,7 +55,8 @@ def _read(source: Source) -> Listing:
         label, split = _CLASSES[int(match["action"]) - 1], "train" if int(match["subject"]) % 2 else "test"
         source.add(str(footage.path), Entry(footage, match["name"], (label,), split, group=f"s{match['subject']}"))
     present = {entry.labels[0] for entry in source.entries}
-    classes, skeleton = [name for name in _CLASSES if name in present], "msr-action3d" * (modality == "skeleton")
+    classes = [name for name in _CLASSES if name in present]
+    skeleton = "msr-action3d" if modality == "skeleton" else ""
     return Listing(source.entries, classes, modality=modality, skeleton=skeleton)
 
 

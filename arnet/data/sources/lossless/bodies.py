@@ -14,9 +14,10 @@ _MOST_PEOPLE, _REMEMBERED_FRAMES = 32, 30
 
 
 def fill_bodies(tracks: Sequence[Track], frames: int, bodies: int, joints: int) -> np.ndarray:
-    """``(frames, bodies, joints, 3)``: each track in turn takes the first body that is free for all its time.
+    """Assign tracks to a fixed number of body slots, as ``(frames, bodies, joints, 3)``.
 
-    So a person who was lost and found again as another continues in the same body.
+    Each track in turn takes the first slot that is free for its whole duration. A person who was lost, and found
+    again as a new track, therefore continues in the same slot.
     """
     check_bytes(frames * bodies * joints * 3 * 8)
     filled, taken = np.zeros((frames, bodies, joints, 3)), np.zeros((frames, bodies), bool)

@@ -43,8 +43,9 @@ class NumpyVolume(ArrayFootage):
 
     def read(self) -> np.ndarray:
         arrays = load_arrays(self.content())
-        for other in arrays.keys() & _CONVERSIONS.keys() - {self.modality} if len(arrays) == 1 else ():
-            raise UnusableVideoError(f"holds {other} data, not {self.modality}")
+        others = arrays.keys() & _CONVERSIONS.keys() - {self.modality}
+        if len(arrays) == 1 and others:
+            raise UnusableVideoError(f"holds {others.pop()} data, not {self.modality}")
         return _CONVERSIONS[self.modality](_only_volume(arrays))
 
 
