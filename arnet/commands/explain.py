@@ -12,6 +12,9 @@ import numpy as np
 import torch
 from lightning.pytorch.cli import LightningArgumentParser
 
+from arnet.analysis.feature_maps import Survey
+from arnet.analysis.grad_cam import GradCam
+from arnet.analysis.overlay import CAPTION_HEIGHT, FPS, Overlay
 from arnet.augment.views import evaluation_geometry
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.lightning_cli import running
@@ -25,14 +28,11 @@ from arnet.data.store.shards import Sample
 from arnet.data.video.codecs import GROUP_FRAMES
 from arnet.data.video.container import UnusableVideoError
 from arnet.data.video.streams import is_stream
-from arnet.inference.extractor import digest_of_weights
 from arnet.inference.feeding import Feeder
-from arnet.inference.overlay import CAPTION_HEIGHT, FPS, Overlay
 from arnet.inference.source_reader import FRAME_RATE_HELP
 from arnet.inference.video_paths import shown_name, source_id
 from arnet.metrics.evaluation import check_finite
-from arnet.models.feature_maps import Survey
-from arnet.models.grad_cam import GradCam
+from arnet.models.digest import digest_of_weights
 from arnet.modules.detection import DetectionModule
 
 _MARK = "arnet explain"
@@ -60,7 +60,7 @@ def run(arguments: Sequence[str]) -> None:
     config, module, data = cli.config, cli.model, cli.datamodule
     _check_request(cli)
     out = _output_path(config.out, Path(config.video), Path(config.ckpt_path))
-    comment = f"{_MARK} {digest_of([source_id(config.video), digest_of_weights(module)])}"
+    comment = f"{_MARK} {digest_of([source_id(config.video), digest_of_weights(module.network)])}"
     _check_earlier(out, comment, is_named=config.out is not None)
     trainer = cli.lone_trainer()
     device = trainer.strategy.root_device

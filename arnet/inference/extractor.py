@@ -1,6 +1,5 @@
 """A checkpoint that turns videos into features, for ``extract`` and again for ``predict``."""
 
-import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -23,6 +22,7 @@ from arnet.data.store.dataset import Split
 from arnet.data.store.packing import Features
 from arnet.data.store.shards import Sample
 from arnet.data.video.encode import VideoFacts
+from arnet.models.digest import digest_of_weights
 from arnet.models.embedding import Embedder
 from arnet.modules import VideoModule
 from arnet.published import catalogue
@@ -59,7 +59,7 @@ class Extractor:
     def __init__(
         self, module: VideoModule, data: VideoDataModule, device: torch.device, rate: float, window: float, grid: int
     ) -> None:
-        self.data, self._device, self._digest = data, device, digest_of_weights(module)
+        self.data, self._device, self._digest = data, device, digest_of_weights(module.network)
         self.rate = rate
         data.labels, data.protocol = module.labels, replace(data.protocol, clips=1, crops=1)
         # A classifier of people reads a key frame's boxes, which other windows lack, so its trunk speaks instead.
@@ -92,7 +92,7 @@ class Extractor:
         module = load(source, trust)
         if made.get("stream") is not None:
             keep_one_stream(module, str(made["stream"]))
-        if digest_of_weights(module) != made.get("digest"):
+        if digest_of_weights(module.network) != made.get("digest"):
             raise ArnetError(
                 f"{source} has other weights than made the checkpoint's features: pass {option('extractor')}."
             )
@@ -153,14 +153,6 @@ class Extractor:
         if not features.isfinite().all():
             raise ArnetError(f"The network's features of {name} are not finite, so its training diverged.")
         return features.cpu().numpy()
-
-
-def digest_of_weights(module: VideoModule) -> str:
-    """Tells one trained network from another, wherever its checkpoint lies."""
-    digest = hashlib.sha256()
-    for name, weights in sorted(module.network.state_dict().items()):
-        digest.update(name.encode() + weights.cpu().numpy().tobytes())
-    return digest.hexdigest()[:16]
 
 
 def _exactly() -> Any:

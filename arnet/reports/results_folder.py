@@ -6,7 +6,7 @@ from typing import Any
 
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.core.files import digest_of
-from arnet.inference.extractor import digest_of_weights
+from arnet.models.digest import digest_of_weights
 from arnet.modules import DetectionModule, PretextModule
 from arnet.reports.result_files import REPORT_FILES, check_results
 
@@ -18,7 +18,7 @@ def results_folder(cli: CheckpointCLI, command: str) -> Path:
     config, data = cli.config, cli.datamodule
     assert data.evaluated is not None
     job: dict[str, Any] = {
-        "weights_fingerprint": digest_of_weights(cli.model),
+        "weights_fingerprint": digest_of_weights(cli.model.network),
         "dataset_fingerprint": data.evaluated.summary.fingerprint,
         "stream": config.stream,
     }

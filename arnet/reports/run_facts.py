@@ -14,9 +14,9 @@ from arnet.core.messages import say
 from arnet.core.urls import redacted
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
-from arnet.inference.extractor import digest_of_weights
 from arnet.metrics.evaluation import Evaluation
 from arnet.models import cost
+from arnet.models.digest import digest_of_weights
 from arnet.models.flow_cost import SOLVERS
 from arnet.modules import VideoModule
 from arnet.modules.checkpoint import CheckpointMetadata
@@ -52,7 +52,7 @@ def run_facts(
         "recipe": config.get("recipe"),
         "training": progress and {"steps": progress.steps, "finished": progress.is_finished},
         "cost": evaluation and _cost(module, data, evaluation),
-        "weights_fingerprint": digest_of_weights(module),
+        "weights_fingerprint": digest_of_weights(module.network),
         "training_fingerprint": module.origin.dataset_fingerprint,
         "validation_fingerprint": module.origin.validation_fingerprint,
         "started_from": module.origin.started_from,

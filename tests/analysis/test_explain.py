@@ -12,19 +12,19 @@ import pytest
 import torch
 from torch.nn.functional import interpolate
 
+from arnet.analysis.feature_maps import Survey
+from arnet.analysis.grad_cam import GradCam
+from arnet.analysis.overlay import CAPTION_HEIGHT, FPS, Overlay
 from arnet.augment.colour import Box
 from arnet.augment.geometry import Geometry
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.data.pack.attachments import pack_in_memory
 from arnet.data.store.packing import Packing
-from arnet.inference.overlay import CAPTION_HEIGHT, FPS, Overlay
 from arnet.models import Stream
 from arnet.models.backbones import FusionCnn, ResNet, TimeSformer, TimmFrames, ViViT
-from arnet.models.feature_maps import Survey
 from arnet.models.front_ends import FlowStack, Rgb, TvL1
 from arnet.models.fusions import LateFusion
-from arnet.models.grad_cam import GradCam
 from arnet.models.heads import GlobalPool, SegmentConsensus
 from arnet.models.streams import SkippingStream
 from tests.contract.test_method_contract import extras_for, shaken, varied_clips

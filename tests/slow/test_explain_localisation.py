@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from arnet.analysis.overlay import Overlay
 from arnet.core.protocol import short_side_for
 from arnet.data.synthetic import write_video
-from arnet.inference.overlay import Overlay
 from tests.support.helpers import NO_WANDB, fit_arguments, last, ok, run
 
 pytestmark = pytest.mark.proof
