@@ -80,7 +80,7 @@ bench-limits: .venv/.installed
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -e .
+	$(BIN)/pip install -e '.[all]'
 	touch $@
 
 .venv/.installed-%: .venv/.installed

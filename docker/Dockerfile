@@ -11,7 +11,7 @@ ENTRYPOINT ["arnet"]
 FROM base AS cpu
 RUN pip install torch==2.14.1 torchvision==0.29.1 --index-url https://download.pytorch.org/whl/cpu
 COPY . /opt/arnet
-RUN pip install /opt/arnet
+RUN pip install "/opt/arnet[all]"
 
 # PyPI's Linux wheels of PyTorch bring the CUDA libraries, and `docker run --gpus all` brings the driver.
 FROM base AS cuda
@@ -20,4 +20,4 @@ ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev && rm -rf /var/lib/apt/lists/*
 RUN pip install torch==2.14.1 torchvision==0.29.1
 COPY . /opt/arnet
-RUN pip install /opt/arnet
+RUN pip install "/opt/arnet[all]"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import wandb
 
 from arnet.core.errors import ArnetError, first_line, option
+from arnet.core.extras import require_extra
 from arnet.core.parser import Parser
 
 if TYPE_CHECKING:
@@ -58,11 +59,9 @@ def run(arguments: Sequence[str]) -> None:
 
 def workspace(entity: str, project: str, name: str) -> "Workspace":
     """Curves, throughput, data wait and per-class results."""
-    try:
-        from wandb_workspaces import workspaces
-        from wandb_workspaces.reports import v2 as panels
-    except ImportError as error:
-        raise ArnetError("The dashboard needs one more package: pip install wandb-workspaces.") from error
+    require_extra("dashboard", "The dashboard")
+    from wandb_workspaces import workspaces
+    from wandb_workspaces.reports import v2 as panels
 
     sections: dict[str, list] = {
         section: [panels.LinePlot(title=title, x=STEP, y=[metric]) for title, metric in curves.items()]

@@ -14,6 +14,7 @@ from lightning.pytorch.cli import LightningArgumentParser
 
 from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.core.errors import ArnetError, first_line, option
+from arnet.core.extras import require_extra
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable
 from arnet.data.store.packing import Packing
@@ -48,6 +49,7 @@ class ExportCLI(CheckpointCLI):
             raise ArnetError(f"{option('out', out)} must be a file whose name ends in {' or '.join(_FORMATS)}.")
         replaces = check_replaceable(out, _is_export, "an export of arnet's")
         if out.suffix.lower() == ".onnx":
+            require_extra("onnx", "Exporting to ONNX")
             check_replaceable(Path(f"{out}.data"), lambda _: replaces, "the weights of an export of arnet's")
         if replaces:
             say(f"This replaces the earlier export {out}.")

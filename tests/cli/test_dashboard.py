@@ -1,6 +1,5 @@
 import gzip
 import json
-import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -74,8 +73,6 @@ def test_saving_sends_the_printed_definition(service, monkeypatch):
     refused(run("dashboard", "--entity", "others"), "permission denied")
 
 
-def test_what_is_missing_is_named(service, monkeypatch):
+def test_what_is_missing_is_named(service):
     refused(run("dashboard"), "--entity")
     refused(run("dashboard", "--entity", "lab"), "wandb login")
-    monkeypatch.setitem(sys.modules, "wandb_workspaces", None)
-    refused(run("dashboard", "--json"), "pip install wandb-workspaces")

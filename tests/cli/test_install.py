@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from importlib.metadata import Distribution
 
 import pytest
 
@@ -30,6 +31,10 @@ def demo_from(package, folder, runs):
 def test_the_demo_runs_from_a_wheel(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--quiet", "--outdir", tmp_path / "dist", REPOSITORY], check=True)
     demo_from(next(tmp_path.glob("dist/*.whl")), tmp_path, runs=1)
+    # The arnet on PyPI is another project, so no extra may ask for it.
+    requirements = Distribution.at(next(tmp_path.glob("site/arnet-*.dist-info"))).requires
+    assert not [each for each in requirements if each.startswith("arnet")]
+    assert any(each.startswith("onnxruntime") and each.endswith("extra == 'all'") for each in requirements)
 
 
 @pytest.mark.proof

@@ -117,7 +117,8 @@ def test_every_private_name_in_the_source_is_tested_here():
 
 def test_the_libraries_that_lend_them_have_an_upper_bound():
     project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
-    requirements = project["dependencies"] + project["optional-dependencies"]["dashboard"]
+    extras = project["optional-dependencies"]
+    requirements = project["dependencies"] + extras["dashboard"] + extras["xlsx"]
     bounded = {re.match(r"[\w-]+", requirement)[0] for requirement in requirements if "<" in requirement}
     assert {"jsonargparse", "lightning", "openpyxl", "torch", "wandb", "wandb-workspaces"} <= bounded
     assert all(">=" in requirement for requirement in requirements)

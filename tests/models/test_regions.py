@@ -179,12 +179,6 @@ def test_detections_are_ranked_and_kept_beside_annotations(tmp_path, monkeypatch
     }
 
 
-def test_a_missing_detector_is_named(monkeypatch):
-    monkeypatch.setattr(detector, "find_spec", lambda name: None)
-    with pytest.raises(ArnetError, match="pip install transformers"):
-        detector.check_detector("detr")
-
-
 @pytest.mark.proof
 def test_detr_finds_the_person_in_a_real_video(shared, tmp_path):
     (tmp_path / "list.csv").write_text("path,start,end\nta_chi.mp4,1,1.06")

@@ -15,7 +15,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arnet.core.errors import ArnetError, option, unknown
+from arnet.core.errors import option, unknown
+from arnet.core.extras import require_extra
 from arnet.core.inputs import VECTOR_STEPS
 from arnet.data.store.shards import FLOW, Sample
 from arnet.data.video.container import Upright, as_fraction, open_video
@@ -58,12 +59,9 @@ def flow_solver(method: str) -> Solver:
         return tvl1_solver(TvL1(interpolation="bicubic"))
     if method != "dis":
         raise unknown("flow method", method, list(FLOW_METHODS))
-    try:
-        import cv2
-    except ImportError as error:
-        raise ArnetError(
-            f"{option('flow', 'dis')} needs OpenCV: pip install opencv-contrib-python-headless."
-        ) from error
+    require_extra("flow", option("flow", "dis"))
+    import cv2
+
     # Videos are packed side by side, so threads within one only cost CPU time.
     cv2.setNumThreads(0)
     dis = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)

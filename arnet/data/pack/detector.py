@@ -2,7 +2,6 @@
 
 import json
 from functools import cache
-from importlib.util import find_spec
 from threading import Lock
 from typing import Any
 
@@ -13,6 +12,7 @@ from av.video.reformatter import VideoReformatter
 from torch import Tensor
 
 from arnet.core.errors import ArnetError, first_line, unknown
+from arnet.core.extras import require_extra
 from arnet.data.inputs.boxes import SURE_PERSON, dump_boxes
 from arnet.data.video.decode import decode_frames
 from arnet.data.video.encode import VideoFacts
@@ -33,8 +33,7 @@ def check_detector(name: str) -> None:
     """Refuse, before any video is encoded, a detector that cannot run."""
     if name not in DETECTORS:
         raise unknown("detector", name, DETECTORS)
-    if find_spec("transformers") is None:
-        raise ArnetError(f"The detector {name} needs transformers: pip install transformers.")
+    require_extra("regions", f"The detector {name}")
 
 
 def detect_boxes(video: bytes, facts: VideoFacts, name: str, given: bytes | None) -> bytes:

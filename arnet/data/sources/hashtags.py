@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-import snowballstemmer
+from arnet.core.extras import require_extra
 
 _OPTIONAL_WORDS = frozenset("a an and at for in of on or the to with".split())
 _WORD_BREAK = re.compile(r"[\s_/,-]+|(?<=[a-z])(?=[A-Z])")
@@ -25,6 +25,7 @@ class Seeds:
     """
 
     def __init__(self, names: Sequence[str]) -> None:
+        require_extra("hashtags", "Matching hashtags")
         self._words = {name: words_of(name) for name in names}
         self._names_with: dict[str, set[str]] = defaultdict(set)
         for name, words in self._words.items():
@@ -60,6 +61,8 @@ def _folded(text: str) -> str:
 @cache
 def _forms(word: str) -> frozenset[str]:
     """The word and its stem. The stemmer leaves ``danc`` and ``babi``, which people write as dance and baby."""
+    import snowballstemmer
+
     stem_of = snowballstemmer.stemmer("english").stemWord
     stem = stem_of(word)
     return frozenset({word, stem, *(form for form in (f"{stem}e", f"{stem[:-1]}y") if stem_of(form) == stem)})

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from arnet.core.errors import ArnetError, listed, option
+from arnet.core.extras import MissingExtraError
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.file_kinds import is_visible
 from arnet.data.sources.finder import Finder
@@ -181,6 +182,11 @@ class LabelFiles:
         split = self._split_of(path)
         try:
             listing = self._read({path: None if split in VAGUE_SPLITS else split})
+        except MissingExtraError as error:  # unread, it may hold labels or a split
+            raise MissingExtraError(
+                f"{error} If it holds no labels, pass {option('format', 'folders')}, "
+                f"{option('format', 'unlabelled')}, or the right file as {option('annotations')}."
+            ) from None
         except ArnetError as error:
             return error
         if not any(entry.footage.path.exists() for entry in listing.entries):

@@ -13,9 +13,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import openpyxl
-
 from arnet.core.errors import ArnetError, first_line, listed, option, unknown
+from arnet.core.extras import require_extra
 from arnet.core.text import MAX_TEXT_BYTES, read_text
 from arnet.data.sources.columns import ManifestOptions, heading
 from arnet.data.sources.finder import Finder
@@ -162,6 +161,9 @@ def _text(value: Any) -> str:
 
 
 def _workbook(path: Path, options: ManifestOptions, finder: Finder) -> list[Table]:
+    require_extra("xlsx", f"Reading the workbook {path}")
+    import openpyxl
+
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_TEXT_BYTES:

@@ -19,6 +19,7 @@ import requests
 import urllib3
 
 from arnet.core.errors import ArnetError, first_line, option
+from arnet.core.extras import require_extra
 from arnet.core.urls import URL_START, redacted, user_and_rest
 
 ATTEMPTS = 8
@@ -199,6 +200,7 @@ def _over_fsspec(
     address, options = url.address, dict[str, Any]()
     is_s3 = address.startswith(("s3://", "s3a://"))
     if is_s3:
+        require_extra("s3", f"Reading {url}")
         user, address = user_and_rest(address)
         key, _, secret = map(unquote, user.partition(":"))
         limits = {"connect_timeout": TIMEOUT_SECONDS, "read_timeout": TIMEOUT_SECONDS, "retries": {"max_attempts": 0}}

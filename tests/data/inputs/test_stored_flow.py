@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import product
@@ -170,13 +169,6 @@ def test_the_pack_command_in_the_error_mends_a_dataset_without_flow(tmp_path):
     refused(result := run(*fit_arguments(pack_drifts(tmp_path, frames=2), "run", *flags, method="tsn")), "--flow")
     ok(run(*shlex.split(result.err.split("`")[-2])[1:]))
     arnet.VideoDataModule("NEW_FOLDER", size=48, fields="flow").setup("fit")
-
-
-def test_dis_without_opencv_names_the_package(drifting, monkeypatch):
-    monkeypatch.setitem(sys.modules, "cv2", None)
-    refused(
-        run("pack", drifting.with_name("videos"), "data", "--flow", "dis"), "pip install opencv-contrib-python-headless"
-    )
 
 
 def stacks_flow(method, variant):
