@@ -18,13 +18,13 @@ from arnet.core.extras import require_extra
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable
 from arnet.data.store.packing import Packing
-from arnet.export.checking import TOLERANCE, check
-from arnet.export.refusals import refusal
-from arnet.export.scorer import Scorer
-from arnet.export.tracing import quietly, trace
+from arnet.exporting.checking import TOLERANCE, check
+from arnet.exporting.refusals import refusal
+from arnet.exporting.scorer import Scorer
+from arnet.exporting.tracing import quietly, trace
 from arnet.metrics.evaluation import check_weights
 
-_FORMATS = {".onnx": "arnet.export.onnx_file", ".pt2": "arnet.export.program_file"}
+_FORMATS = {".onnx": "arnet.exporting.onnx_file", ".pt2": "arnet.export.program_file"}
 _CAUSES = {
     "Constraints violated (batch)": "its code depends on the batch size, as len() of a tensor or a loop over one does",
     "data-dependent": "what it computes depends on the video, and a graph's operations are fixed",

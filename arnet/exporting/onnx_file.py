@@ -11,8 +11,8 @@ from onnxscript.ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor
 from torch.export import ExportedProgram
 
-from arnet.export.folding import keep_frames_folded
-from arnet.export.onnx_operators import TRANSLATIONS
+from arnet.exporting.folding import keep_frames_folded
+from arnet.exporting.onnx_operators import TRANSLATIONS
 
 OPSET = 18
 RUNTIME = "ONNX Runtime"

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from arnet.core.protocol import Protocol
 from arnet.data.video.sampling import Sampling
-from arnet.export.cropping import crops_of
+from arnet.exporting.cropping import crops_of
 from arnet.modules import VideoModule
 
 FORMAT_VERSION = 1

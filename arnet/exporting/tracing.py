@@ -9,7 +9,7 @@ from io import StringIO
 import torch
 from torch.export import Dim, ExportedProgram
 
-from arnet.export.scorer import Scorer
+from arnet.exporting.scorer import Scorer
 
 
 def trace(scorer: Scorer) -> ExportedProgram:

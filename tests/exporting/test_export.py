@@ -19,10 +19,10 @@ from arnet.core.protocol import CROP_COUNTS, resolve_protocol
 from arnet.data.inputs.reading import Inputs
 from arnet.data.video.container import Upright
 from arnet.data.video.sampling import Sampling
-from arnet.export import onnx_file
-from arnet.export.cropping import crops_of
-from arnet.export.refusals import refusal
-from arnet.export.scorer import Scorer
+from arnet.exporting import onnx_file
+from arnet.exporting.cropping import crops_of
+from arnet.exporting.refusals import refusal
+from arnet.exporting.scorer import Scorer
 from arnet.models.inserts import TemporalShift
 from tests.support.exporting import (
     assert_matches,

@@ -11,8 +11,8 @@ from torch.nn.functional import interpolate
 
 from arnet.core.batch import DecodedBatch, Layout
 from arnet.data.video.container import Upright
-from arnet.export.cropping import packing_matrix
-from arnet.export.scorer import Scorer
+from arnet.exporting.cropping import packing_matrix
+from arnet.exporting.scorer import Scorer
 from arnet.modules import VideoModule
 
 TOLERANCE = 1e-3
