@@ -1,7 +1,8 @@
 """Every method's resolved config, as `fit --print_config` gives it.
 
 `stored/configs.yaml` holds only differences: a method's from `common`, and a scale's, variant's or recipe's from its
-method's. A case is named by its flags, as in `tsm --scale tiny`.
+method's. What a scale does to most methods stands once, as `common --scale tiny`.
+A case is named by its flags, as in `tsm --scale tiny`.
 """
 
 from collections import Counter
@@ -48,12 +49,20 @@ def _stored():
 
 
 def stored_cases():
-    return [case for case in _stored() if case != "common"]
+    return [case for case in _stored() if not case.startswith("common")]
 
 
 def stored(case):
-    method = case.split()[0]
-    settings = _stored()["common"] | _stored()[method] | _stored()[case]
+    return _combined(_stored(), [*_layers_beneath(case), case])
+
+
+def _layers_beneath(case):
+    method, _, flags = case.partition(" ")
+    return ["common", method, f"common {flags}"] if flags else ["common"]
+
+
+def _combined(content, names):
+    settings = {key: value for name in names for key, value in content.get(name, {}).items()}
     return {key: value for key, value in settings.items() if value != ABSENT}
 
 
@@ -64,17 +73,20 @@ def differences(base, settings):
     return {key: new for key, (old, new) in pairs.items() if repr(old) != repr(new)}
 
 
+def _usual(layers):
+    """The values that most of these layers share."""
+    counts = Counter((key, repr(value)) for layer in layers for key, value in layer.items())
+    items = [(key, value) for layer in layers for key, value in layer.items()]
+    return dict(sorted({key: value for key, value in items if counts[key, repr(value)] > len(layers) / 2}.items()))
+
+
 def record():
     resolved = {case: resolve(case) for case in shipped_cases()}
-    methods = [settings for case, settings in resolved.items() if " " not in case]
-    counts = Counter((key, repr(value)) for settings in methods for key, value in settings.items())
-    common = {
-        key: value
-        for settings in methods
-        for key, value in settings.items()
-        if counts[key, repr(value)] > len(methods) / 3
-    }
-    content = {"common": dict(sorted(common.items()))}
+    methods = [case for case in resolved if " " not in case]
+    content = {"common": _usual([resolved[method] for method in methods])}
+    for flags in ("--scale tiny", "--scale small"):
+        changes = [differences(resolved[method], resolved[f"{method} {flags}"]) for method in methods]
+        content[f"common {flags}"] = _usual(changes)
     for case, settings in resolved.items():
-        content[case] = differences(resolved[case.split()[0]] if " " in case else common, settings)
+        content[case] = differences(_combined(content, _layers_beneath(case)), settings)
     STORED.write_text(yaml.safe_dump(content, default_flow_style=None, sort_keys=False, width=116), encoding="utf-8")

@@ -26,7 +26,8 @@ CASES = {
     "boxes": "--method region-graph --data.root boxes-data --data.boxes 2 --data.augmentation.flip true",
     "transformer": "--method timesformer --data.root data",
     "skeleton": "--method st-gcn --data.root pose-data",
-    "pretext": "--method clip-order --data.root data",
+    # This deep, narrow network magnifies rounding at any higher rate.
+    "pretext": "--method clip-order --data.root data --optimizer.lr 0.00001",
     "sound": "--method avts --data.root sound-data",
     "stages": "--method mars --data.root flow-data",
     "teacher": "--method lfb --data.root data --teacher runs/frame/checkpoints/last.ckpt",
@@ -36,7 +37,11 @@ CASES = {
     "ava": f"--method tsm --data.root ava-data {_NARROW}",
     "hand-crafted": "--method mhi --data.root masks-data",
 }
-_TRAINING = "--trainer.max_epochs 2 --data.batch_size 4"
+# The default precision depends on the processor. With its usual epsilon, Adam takes a full step along a gradient
+# that is only rounding noise, and two processors' runs part within three steps.
+_TRAINING = (
+    "--trainer.max_epochs 2 --data.batch_size 4 --trainer.precision 32-true --optimizer.eps 0.1 --optimizer.lr 0.001"
+)
 
 
 def unpack(folder):

@@ -3,7 +3,8 @@
 `released/format-1.tar.xz` holds generated videos, and the dataset, run and results that version 0.1.0 made of them.
 `released/format-2.tar.xz` holds, in `format-2/`, what version 0.2.0 made of the same videos, and
 `released/format-3.tar.xz` what version 0.4.0 did. `released/format-4.tar.xz` holds, in `format-4/`, generated
-datasets and a run of each kind of module, with its results, by version 0.6.0.
+datasets and a run of each kind of module, with its results, by version 0.6.0, and `released/format-5.tar.xz` the
+same by version 0.7.0.
 """
 
 import json
@@ -51,12 +52,25 @@ RUNS_OF_FORMAT_4 = {
     "classical": ("mhi", "masks/data"),
     "tuned": ("tsm", "data", WIDTH, 2, "--init_from", "runs/frame/checkpoints/last.ckpt"),
 }
+RUNS_OF_FORMAT_5 = {
+    "frame": ("tsm", "data", WIDTH, 2),
+    "flow": ("tsn", "flow-data", "--variant", "flow", WIDTH, 1),
+    "clip": ("r3d", "data", WIDTH, 1),
+    "skeleton": ("st-gcn", "pose-data", WIDTH, 2),
+    "pretext": ("clip-order", "data", WIDTH, 1),
+    "detection": ("tsm", "ava-data", WIDTH, 1),
+    "classical": ("mhi", "masks-data"),
+    "tuned": RUNS_OF_FORMAT_4["tuned"],
+    "features": ("loupe", "features"),
+}
+RUNS = {4: RUNS_OF_FORMAT_4, 5: RUNS_OF_FORMAT_5}
 
 
-@pytest.mark.parametrize("kind", RUNS_OF_FORMAT_4)
-def test_a_run_of_format_4_scores_as_it_did_and_resumes(kind, tmp_path, monkeypatch):
-    monkeypatch.chdir(folder := tmp_path / "format-4")
-    method, data, *flags = RUNS_OF_FORMAT_4[kind]
+@pytest.mark.parametrize(("version", "kind"), [(version, kind) for version, runs in RUNS.items() for kind in runs])
+def test_a_run_of_each_kind_scores_as_it_did_and_resumes(version, kind, tmp_path, monkeypatch):
+    folder = tmp_path / f"format-{version}"
+    monkeypatch.chdir(folder)
+    method, data, *flags = RUNS[version][kind]
     checkpoint = last(folder / "runs" / kind)
     report = score(checkpoint, folder / "out", "--data.root", data)
     if kind == "pretext":
@@ -67,13 +81,23 @@ def test_a_run_of_format_4_scores_as_it_did_and_resumes(kind, tmp_path, monkeypa
         assert np.load("out/scores.npz")["scores"] == pytest.approx(
             np.load(f"results/{kind}/scores.npz")["scores"], abs=1e-5
         )
-    # That version did not hand on the videos of a starting checkpoint.
-    assert report["videos"]["leaked"] == (None if kind == "tuned" else 0)
+    # Format 4 did not hand on the videos of a starting checkpoint.
+    assert report["videos"]["leaked"] == (None if (version, kind) == (4, "tuned") else 0)
 
     epochs = 1 if kind == "classical" else 2
     said = ok(run(*fit_arguments(data, f"runs/{kind}", *flags, *NO_WANDB, method=method, epochs=epochs))).err
     assert "Resuming" in said
     assert torch.load(checkpoint, weights_only=True)["epoch"] >= epochs - 1
+
+
+def test_a_report_of_format_5_is_written_again_with_the_same_values(tmp_path):
+    """Its fingerprints above all, by which `compare` and `mean` match old results with new ones."""
+    folder = tmp_path / "format-5"
+    then = read_json(folder / "results/frame/report.json")
+    now = score(last(folder / "runs/frame"), tmp_path / "out", "--data.root", folder / "data")
+    kept = then.keys() - {"checkpoint", "dataset", "calibration"}
+    assert {key: now[key] for key in kept} == {key: then[key] for key in kept}
+    assert now["calibration"]["ece"] == pytest.approx(then["calibration"]["ece"], abs=2e-4)
 
 
 def test_a_checkpoint_of_format_4_is_unchecked_on_other_data_until_its_run_goes_on(tmp_path, monkeypatch):

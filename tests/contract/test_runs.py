@@ -16,7 +16,7 @@ def test_the_run_is_the_stored_one(case, datasets, monkeypatch):
     stored = runs.stored(case)
     observed = runs.observe(case)
     assert observed["weights"] == stored["weights"]
-    # Before the first update only rounding differs between processors. Adam then magnifies it.
+    # Before the first update only rounding differs between processors. The updates then magnify it.
     assert observed["losses"][:1] == pytest.approx(stored["losses"][:1], rel=1e-4)
     assert observed["losses"] == pytest.approx(stored["losses"], rel=2e-3)
     assert observed["scores"] == pytest.approx(stored["scores"], abs=2e-3)

@@ -24,7 +24,6 @@ common:
   data.native_stride: false
   data.num_workers: auto
   data.people: 0
-  data.protocol: 1x1
   data.root: DATA
   data.second_root: null
   data.second_share: 0.0
@@ -52,21 +51,8 @@ common:
   model.layer_lr: null
   model.linear_probe: false
   model.multi_label: false
-  model.network.backbone.bottleneck: null
-  model.network.backbone.class_path: arnet.models.backbones.ResNet
-  model.network.backbone.frozen_stages: 0
-  model.network.backbone.halve_time_after: []
-  model.network.backbone.inner_width: 1
-  model.network.backbone.last_stride: 2
-  model.network.backbone.lateral_channels: [0, 0, 0, 0]
-  model.network.backbone.pool_after_first_stage: false
-  model.network.backbone.stem_stride: 1
-  model.network.backbone.stride_first: false
-  model.network.backbone.width: 64
-  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.Stream
   model.network.front_end: null
-  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.01
   model.new_layer_lr: 1.0
   model.objective: null
@@ -144,6 +130,33 @@ common:
   wandb.name: null
   wandb.project: null
   wandb.upload_videos: 0
+common --scale tiny:
+  data.augmentation.colour: 0.2
+  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 16
+  data.protocol: 1x1
+  data.size: 48
+  model.network.backbone.width: 8
+  model.network.head.init_std: 0.05
+  optimizer.lr: 0.003
+  scale: tiny
+  schedule.batch_scaling: linear
+  schedule.reference_batch: null
+  trainer.devices: 1
+  trainer.log_every_n_steps: 1
+  trainer.max_epochs: 25
+common --scale small:
+  data.augmentation.colour: 0.3
+  data.augmentation.sides: [0.65, 1.0]
+  data.batch_size: 16
+  data.size: 112
+  model.classifier_lr: 10.0
+  optimizer.lr: 0.0003
+  scale: small
+  schedule.batch_scaling: linear
+  schedule.reference_batch: null
+  schedule.warmup: 0.2
+  trainer.devices: 1
 a2-net:
   data.frames: 8
   data.protocol: 10x1
@@ -151,7 +164,12 @@ a2-net:
   method: a2-net
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: &id001 []
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.attention.across_stages: false
   model.network.backbone.inserts.attention.block.class_path: arnet.models.inserts.DoubleAttention
   model.network.backbone.inserts.attention.block.reduction: 4
@@ -160,6 +178,8 @@ a2-net:
   model.network.backbone.inserts.attention.position: block_output
   model.network.backbone.inserts.attention.stages: [2, 3]
   model.network.backbone.inserts.attention.start: 1
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: &id002 [0, 0, 0, 0]
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -179,49 +199,21 @@ a2-net:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method a2-net, scale paper, recipe finetune
-a2-net --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method a2-net, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-a2-net --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method a2-net, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+a2-net --scale tiny: {data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18, model.network.backbone.weights: null,
+  model.network.head.dropout: 0.0, resolved_for: 'method a2-net, scale tiny, recipe finetune'}
+a2-net --scale small: {data.protocol: 1x1, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  resolved_for: 'method a2-net, scale small, recipe finetune', trainer.max_epochs: 5}
 a2-net --recipe kinetics400:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -245,22 +237,14 @@ a2-net --recipe kinetics400:
   schedule.steps: [0.55, 0.8]
   schedule.warmup: 0.0
   trainer.max_epochs: 68
-actionvlad: {data.frames: 25, method: actionvlad, model.batch_norm: partial, model.class_path: arnet.modules.FrameModule,
-  model.classifier_lr: 100.0, model.network.backbone.architecture: vgg16, model.network.backbone.bottleneck: (absent),
-  model.network.backbone.class_path: arnet.models.backbones.TimmFrames, model.network.backbone.dropout: 0.0, model.network.backbone.frozen: false,
-  model.network.backbone.frozen_before: features.24, model.network.backbone.frozen_stages: (absent), model.network.backbone.halve_time_after: (absent),
-  model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent),
-  model.network.backbone.output: map, model.network.backbone.pool_after_first_stage: (absent), model.network.backbone.stem_stride: (absent),
-  model.network.backbone.stride_first: (absent), model.network.backbone.weights: vgg16.tv_in1k, model.network.backbone.width: (absent),
-  model.network.backbone.zero_last_norm: (absent), model.network.head.centres: 64, model.network.head.class_path: arnet.models.heads.ActionVlad,
-  model.network.head.frozen: false, model.network.head.sharpness: 1000.0, resolved_for: 'method actionvlad, scale paper,
-    recipe finetune'}
+actionvlad: {data.frames: 25, data.protocol: 1x1, method: actionvlad, model.batch_norm: partial, model.class_path: arnet.modules.FrameModule,
+  model.classifier_lr: 100.0, model.network.backbone.architecture: vgg16, model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
+  model.network.backbone.dropout: 0.0, model.network.backbone.frozen: false, model.network.backbone.frozen_before: features.24,
+  model.network.backbone.output: map, model.network.backbone.weights: vgg16.tv_in1k, model.network.head.centres: 64, model.network.head.class_path: arnet.models.heads.ActionVlad,
+  model.network.head.dropout: 0.5, model.network.head.frozen: false, model.network.head.sharpness: 1000.0, resolved_for: 'method
+    actionvlad, scale paper, recipe finetune'}
 actionvlad --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.size: 48
   model.batch_norm: train
   model.classifier_lr: 10.0
   model.network.backbone.architecture: (absent)
@@ -284,27 +268,15 @@ actionvlad --scale tiny:
   model.network.backbone.stem_stride: 1
   model.network.backbone.stride_first: false
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.head.centres: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   model.network.head.sharpness: 10.0
-  optimizer.lr: 0.003
   resolved_for: method actionvlad, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 actionvlad --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.eval_frames: 8
   data.frames: 3
-  data.size: 112
+  model.classifier_lr: 100.0
   model.network.backbone.architecture: (absent)
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
@@ -330,13 +302,7 @@ actionvlad --scale small:
   model.network.backbone.zero_last_norm: false
   model.network.head.centres: 8
   model.network.head.sharpness: 10.0
-  optimizer.lr: 0.0003
   resolved_for: method actionvlad, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 actionvlad --recipe hmdb51:
   data.augmentation.crop: multi_scale
@@ -400,20 +366,9 @@ actionvlad --recipe second-stage:
   trainer.max_epochs: 36
 adaframe:
   data.frames: 120
+  data.protocol: 1x1
   method: adaframe
   model.class_path: arnet.modules.ContextModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.cheap.architecture: mobilenetv2_100
   model.network.cheap.class_path: arnet.models.backbones.TimmFrames
   model.network.cheap.dropout: 0.0
@@ -448,7 +403,6 @@ adaframe:
   model.network.costly.head.init_std: 0.01
   model.network.frames_at_once: 64
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.hidden: 1024
   model.network.memory: 16
@@ -467,11 +421,8 @@ adaframe:
   model.objective.teacher_share: 0.5
   resolved_for: method adaframe, scale paper, recipe finetune
 adaframe --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.size: 48
+  model.network.backbone.width: (absent)
   model.network.cheap.architecture: (absent)
   model.network.cheap.bottleneck: null
   model.network.cheap.class_path: arnet.models.backbones.ResNet
@@ -502,41 +453,18 @@ adaframe --scale tiny:
   model.network.costly.head.dropout: 0.0
   model.network.costly.head.init_std: 0.05
   model.network.frames_at_once: 512
+  model.network.head.init_std: (absent)
   model.network.hidden: 64
   model.network.patience: 1
   model.network.steps: 3
   model.objective.memory_weight: 3.0
   model.objective.teacher_share: 0.3
-  optimizer.lr: 0.003
   resolved_for: method adaframe, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 35
-adaframe --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.frames: 24
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.cheap.architecture: resnet18
-  model.network.cheap.weights: resnet18.a1_in1k
-  model.network.cheap_size: 48
-  model.network.costly.backbone.depth: 18
-  model.network.costly.backbone.frozen_stages: 2
-  model.network.costly.backbone.weights: resnet18.a1_in1k
-  model.network.hidden: 512
-  model.network.steps: 5
-  optimizer.lr: 0.0003
-  resolved_for: method adaframe, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+adaframe --scale small: {data.batch_size: 8, data.frames: 24, model.network.cheap.architecture: resnet18, model.network.cheap.weights: resnet18.a1_in1k,
+  model.network.cheap_size: 48, model.network.costly.backbone.depth: 18, model.network.costly.backbone.frozen_stages: 2,
+  model.network.costly.backbone.weights: resnet18.a1_in1k, model.network.hidden: 512, model.network.steps: 5, resolved_for: 'method
+    adaframe, scale small, recipe finetune', trainer.max_epochs: 10}
 adaframe --variant uniform: {model.network.cheap.architecture: (absent), model.network.cheap.class_path: (absent), model.network.cheap.dropout: (absent),
   model.network.cheap.frozen: (absent), model.network.cheap.frozen_before: (absent), model.network.cheap.output: (absent),
   model.network.cheap.weights: (absent), model.network.cheap_size: (absent), model.network.class_path: arnet.models.selectors.Uniform,
@@ -571,27 +499,17 @@ adascan:
   model.class_path: arnet.modules.ContextModule
   model.classifier_lr: 100.0
   model.network.backbone.architecture: vgg16
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.TimmFrames
   model.network.backbone.dropout: 0.0
   model.network.backbone.frozen: false
   model.network.backbone.frozen_before: null
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.output: vector
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.weights: vgg16.tv_in1k
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.streams.LongStream
   model.network.frames_at_once: 128
   model.network.grid: 1
   model.network.head.class_path: arnet.models.heads.AdaScan
+  model.network.head.dropout: 0.5
   model.network.head.hidden: [2048, 512]
   model.network.snippet: 1
   model.objective: (absent)
@@ -600,12 +518,7 @@ adascan:
   model.objective.label_smoothing: 0.0
   resolved_for: method adascan, scale paper, recipe finetune
 adascan --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   model.batch_norm: train
   model.classifier_lr: 10.0
   model.network.backbone.architecture: (absent)
@@ -629,26 +542,14 @@ adascan --scale tiny:
   model.network.backbone.stem_stride: 1
   model.network.backbone.stride_first: false
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.head.dropout: 0.0
   model.network.head.hidden: [32, 16]
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method adascan, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 adascan --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
-  data.size: 112
+  model.classifier_lr: 100.0
   model.network.backbone.architecture: (absent)
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
@@ -673,13 +574,7 @@ adascan --scale small:
   model.network.backbone.width: 64
   model.network.backbone.zero_last_norm: false
   model.network.head.hidden: [256, 64]
-  optimizer.lr: 0.0003
   resolved_for: method adascan, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 adascan --recipe ucf101:
   data.batch_size: 6
@@ -698,31 +593,24 @@ adascan --recipe ucf101:
   schedule.warmup: 0.0
   trainer.gradient_clip_val: 10
   trainer.max_epochs: 15
-arrow-of-time: {data.frames: 2, data.native_stride: true, data.snippet: 11, data.stride: 10, data.unlabelled: true, downstream: (absent),
-  downstream.model.network.head.class_path: arnet.models.heads.SegmentConsensus, method: arrow-of-time, model.class_path: arnet.modules.PretextModule,
-  model.network.backbone.architecture: vgg16_bn, model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
+arrow-of-time: {data.frames: 2, data.native_stride: true, data.protocol: 1x1, data.snippet: 11, data.stride: 10, data.unlabelled: true,
+  downstream: (absent), downstream.model.network.head.class_path: arnet.models.heads.SegmentConsensus, method: arrow-of-time,
+  model.class_path: arnet.modules.PretextModule, model.network.backbone.architecture: vgg16_bn, model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
   model.network.backbone.dropout: 0.0, model.network.backbone.frozen: false, model.network.backbone.frozen_before: null,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent),
-  model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent), model.network.backbone.output: map,
-  model.network.backbone.pool_after_first_stage: (absent), model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent),
-  model.network.backbone.weights: null, model.network.backbone.width: (absent), model.network.backbone.zero_last_norm: (absent),
-  model.network.front_end: (absent), model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowStack,
-  model.network.front_end.fields: 10, model.network.front_end.normalise: false, model.network.front_end.solver.class_path: arnet.models.front_ends.TvL1,
-  model.network.front_end.solver.coupling: 0.3, model.network.front_end.solver.data_weight: 0.15, model.network.front_end.solver.interpolation: bilinear,
-  model.network.front_end.solver.iterations: 30, model.network.front_end.solver.levels: 5, model.network.front_end.solver.time_step: 0.25,
-  model.network.front_end.solver.warps: 5, model.network.front_end.subtract_camera: true, model.network.front_end.subtract_mean: false,
-  model.network.front_end.unit: 1.0, model.network.head.class_path: arnet.models.heads.Features, model.network.head.dropout: (absent),
-  model.network.head.init_std: (absent), model.objective: (absent), model.objective.class_path: arnet.objectives.pretext.arrow_of_time.ArrowOfTime,
-  model.objective.control: false, model.objective.dropout: 0.5, model.objective.groups: 2, model.objective.remove_borders: true,
-  model.objective.width: 1024, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method arrow-of-time, scale
-    paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
+  model.network.backbone.output: map, model.network.backbone.weights: null, model.network.front_end: (absent), model.network.front_end.bound: 20.0,
+  model.network.front_end.class_path: arnet.models.front_ends.FlowStack, model.network.front_end.fields: 10, model.network.front_end.normalise: false,
+  model.network.front_end.solver.class_path: arnet.models.front_ends.TvL1, model.network.front_end.solver.coupling: 0.3,
+  model.network.front_end.solver.data_weight: 0.15, model.network.front_end.solver.interpolation: bilinear, model.network.front_end.solver.iterations: 30,
+  model.network.front_end.solver.levels: 5, model.network.front_end.solver.time_step: 0.25, model.network.front_end.solver.warps: 5,
+  model.network.front_end.subtract_camera: true, model.network.front_end.subtract_mean: false, model.network.front_end.unit: 1.0,
+  model.network.head.class_path: arnet.models.heads.Features, model.network.head.init_std: (absent), model.objective: (absent),
+  model.objective.class_path: arnet.objectives.pretext.arrow_of_time.ArrowOfTime, model.objective.control: false, model.objective.dropout: 0.5,
+  model.objective.groups: 2, model.objective.remove_borders: true, model.objective.width: 1024, optimizer.lr: 0.0005,
+  recipe: from-scratch, resolved_for: 'method arrow-of-time, scale paper, recipe from-scratch', schedule.batch_scaling: linear,
+  schedule.reference_batch: null, trainer.max_epochs: 100}
 arrow-of-time --scale tiny:
-  data.augmentation.colour: 0.2
   data.augmentation.flip: true
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 4
-  data.size: 48
   data.snippet: 2
   data.snippet_stride: 2
   data.stride: null
@@ -749,29 +637,21 @@ arrow-of-time --scale tiny:
   model.network.backbone.stage_strides: [1, 1, 1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.stride_first: false
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.front_end.bound: 2.0
   model.network.front_end.fields: 1
   model.network.front_end.solver.iterations: 4
   model.network.front_end.solver.levels: 3
   model.network.front_end.solver.warps: 1
+  model.network.head.init_std: (absent)
   model.objective.dropout: 0.0
   model.objective.groups: 4
   model.objective.width: 32
-  optimizer.lr: 0.003
   resolved_for: method arrow-of-time, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 6
 arrow-of-time --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.size: 64
   downstream.model.network.head.dropout: 0.5
-  model.classifier_lr: 10.0
   model.network.backbone.architecture: (absent)
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
@@ -799,11 +679,7 @@ arrow-of-time --scale small:
   model.network.front_end.solver.warps: 1
   model.objective.dropout: 0.0
   model.objective.width: 128
-  optimizer.lr: 0.0003
   resolved_for: method arrow-of-time, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 arrow-of-time --recipe ucf101:
   data.augmentation.crop: multi_scale
@@ -834,8 +710,15 @@ artnet:
   method: artnet
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.first.across_stages: false
   model.network.backbone.operators.first.blocks: null
   model.network.backbone.operators.first.conv.class_path: arnet.models.operators.Conv
@@ -871,9 +754,13 @@ artnet:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
   model.network.backbone.stem_stride: 2
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.2
   model.network.head.window: null
@@ -884,39 +771,14 @@ artnet:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 artnet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.pool: [1, 1]
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method artnet, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-artnet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.width: 32
-  optimizer.lr: 0.001
-  resolved_for: method artnet, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+artnet --scale small: {data.protocol: 1x1, data.size: 64, data.stride: 2, model.network.backbone.width: 32, optimizer.lr: 0.001,
+  resolved_for: 'method artnet, scale small, recipe from-scratch', trainer.max_epochs: 20}
 artnet --variant shallow:
   model.network.backbone.operators.res5.stages: [1, 2, 3, 4]
   model.network.backbone.operators.smart: null
@@ -956,30 +818,22 @@ as-gcn:
   data.batch_size: 16
   data.frames: 300
   data.native_stride: true
+  data.protocol: 1x1
   data.skeleton: ntu
   data.stride: 1
   method: as-gcn
   model.class_path: arnet.modules.ContextModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.skeletons.AsGcn
   model.network.backbone.dropout: 0.5
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.future: 10
-  model.network.backbone.halve_time_after: (absent)
   model.network.backbone.hops: 4
-  model.network.backbone.inner_width: (absent)
   model.network.backbone.kernel: 9
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.link_frames: 50
   model.network.backbone.link_types: 3
   model.network.backbone.link_weight: 0.5
   model.network.backbone.link_width: 128
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.stages: [3, 3, 3]
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.zero_last_norm: (absent)
+  model.network.backbone.width: 64
   model.network.class_path: arnet.models.skeletons.SkeletonStreams
   model.network.front_end: (absent)
   model.network.front_end.centre: each_frame
@@ -1012,10 +866,7 @@ as-gcn:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 as-gcn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
   data.frames: 8
-  data.size: 48
   data.stride: null
   model.network.backbone.dropout: 0.0
   model.network.backbone.future: 1
@@ -1025,21 +876,14 @@ as-gcn --scale tiny:
   model.network.backbone.stages: [1, 1]
   model.network.backbone.width: 16
   model.network.front_end.replay: false
-  model.network.head.init_std: 0.05
   model.objective.halvings: 0
   model.objective.links_lr: 1.0
   optimizer.lr: 0.01
   resolved_for: method as-gcn, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 as-gcn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
   data.frames: 16
-  data.size: 112
   data.stride: null
+  model.classifier_lr: 1.0
   model.network.backbone.dropout: 0.0
   model.network.backbone.future: 1
   model.network.backbone.kernel: 5
@@ -1056,9 +900,6 @@ as-gcn --scale small:
   model.objective.links_lr: 1.0
   optimizer.lr: 0.01
   resolved_for: method as-gcn, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 50
 as-gcn --variant bone:
   model.network.streams: [bone]
@@ -1157,14 +998,13 @@ as-gcn --recipe ntu120-xset:
   schedule.warmup: 0.0
 assemblenet:
   data.frames: 32
+  data.protocol: 1x1
   data.stride: 2
   method: assemblenet
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.AssembleNet
   model.network.backbone.depth: 50
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.graph:
   - level: 0
     channels: 32
@@ -1256,14 +1096,7 @@ assemblenet:
     reads: null
     inputs: [12, 13]
     strengths: [0.989, 0.845]
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.zero_last_norm: (absent)
+  model.network.backbone.width: 64
   model.network.front_end: (absent)
   model.network.front_end.bound: 20.0
   model.network.front_end.class_path: arnet.models.front_ends.RgbAndFlow
@@ -1284,44 +1117,12 @@ assemblenet:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-assemblenet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 26
-  model.network.backbone.width: 8
-  model.network.front_end.solver.iterations: 4
-  model.network.front_end.solver.levels: 3
-  model.network.front_end.solver.warps: 1
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method assemblenet, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-assemblenet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 64
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 26
-  model.network.backbone.width: 32
-  model.network.front_end.solver.iterations: 10
-  model.network.front_end.solver.levels: 4
-  model.network.front_end.solver.warps: 1
-  optimizer.lr: 0.001
-  resolved_for: method assemblenet, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+assemblenet --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.depth: 26,
+  model.network.front_end.solver.iterations: 4, model.network.front_end.solver.levels: 3, model.network.front_end.solver.warps: 1,
+  resolved_for: 'method assemblenet, scale tiny, recipe from-scratch'}
+assemblenet --scale small: {data.frames: 8, data.size: 64, model.network.backbone.depth: 26, model.network.backbone.width: 32,
+  model.network.front_end.solver.iterations: 10, model.network.front_end.solver.levels: 4, model.network.front_end.solver.warps: 1,
+  optimizer.lr: 0.001, resolved_for: 'method assemblenet, scale small, recipe from-scratch', trainer.max_epochs: 20}
 assemblenet --variant assemblenet101:
   model.network.backbone.depth: 101
   model.network.backbone.graph:
@@ -1417,23 +1218,16 @@ assemblenet --variant assemblenet101:
     strengths: [0.989, 0.845]
   resolved_for: method assemblenet, variant assemblenet101, scale paper, recipe from-scratch
   variant: assemblenet101
-attention-filters: {data.frames: 128, method: attention-filters, model.class_path: arnet.modules.ContextModule, model.frozen_trunk: true,
-  model.network.backbone.architecture: vgg16, model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
+attention-filters: {data.frames: 128, data.protocol: 1x1, method: attention-filters, model.class_path: arnet.modules.ContextModule,
+  model.frozen_trunk: true, model.network.backbone.architecture: vgg16, model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
   model.network.backbone.dropout: 0.0, model.network.backbone.frozen: false, model.network.backbone.frozen_before: null,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent),
-  model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent), model.network.backbone.output: vector,
-  model.network.backbone.pool_after_first_stage: (absent), model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent),
-  model.network.backbone.weights: vgg16.tv_in1k, model.network.backbone.width: (absent), model.network.backbone.zero_last_norm: (absent),
-  model.network.class_path: arnet.models.streams.LongStream, model.network.frames_at_once: 128, model.network.grid: 1,
-  model.network.head.cells: null, model.network.head.class_path: arnet.models.heads.AttentionFilters, model.network.head.gaussians: 3,
-  model.network.head.hidden: 1000, model.network.head.iterations: 4, model.network.head.levels: 2, model.network.head.spread: 5.0,
-  model.network.snippet: 1, resolved_for: 'method attention-filters, scale paper, recipe finetune'}
+  model.network.backbone.output: vector, model.network.backbone.weights: vgg16.tv_in1k, model.network.class_path: arnet.models.streams.LongStream,
+  model.network.frames_at_once: 128, model.network.grid: 1, model.network.head.cells: null, model.network.head.class_path: arnet.models.heads.AttentionFilters,
+  model.network.head.dropout: 0.5, model.network.head.gaussians: 3, model.network.head.hidden: 1000, model.network.head.iterations: 4,
+  model.network.head.levels: 2, model.network.head.spread: 5.0, model.network.snippet: 1, resolved_for: 'method attention-filters,
+    scale paper, recipe finetune'}
 attention-filters --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.size: 48
   model.frozen_trunk: false
   model.network.backbone.architecture: (absent)
   model.network.backbone.bottleneck: null
@@ -1456,27 +1250,13 @@ attention-filters --scale tiny:
   model.network.backbone.stem_stride: 1
   model.network.backbone.stride_first: false
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.head.dropout: 0.0
   model.network.head.hidden: 32
-  model.network.head.init_std: 0.05
   model.network.head.spread: 1.0
-  optimizer.lr: 0.003
   resolved_for: method attention-filters, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 attention-filters --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 16
-  data.size: 112
-  model.classifier_lr: 10.0
   model.network.backbone.architecture: (absent)
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
@@ -1502,18 +1282,13 @@ attention-filters --scale small:
   model.network.backbone.zero_last_norm: false
   model.network.head.hidden: 256
   model.network.head.spread: 1.0
-  optimizer.lr: 0.0003
   resolved_for: method attention-filters, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 attention-filters --variant adaptive: {model.network.head.cells: 512, resolved_for: 'method attention-filters, variant
     adaptive, scale paper, recipe finetune', variant: adaptive}
 avts:
   data.frames: 25
+  data.protocol: 1x1
   data.sound: true
   data.stride: 1
   data.unlabelled: true
@@ -1522,8 +1297,15 @@ avts:
   downstream.data.sound: false
   method: avts
   model.class_path: arnet.modules.PretextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -1543,10 +1325,14 @@ avts:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.Features
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.pretext.synchrony.Synchrony
@@ -1564,9 +1350,6 @@ avts:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 avts --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 4
   data.size: 32
   data.stride: 8
@@ -1574,33 +1357,13 @@ avts --scale tiny:
   downstream.data.protocol: 1x1
   downstream.data.stride: null
   model.network.backbone.pool: [1, 1]
-  model.network.backbone.width: 8
+  model.network.head.init_std: (absent)
   model.objective.embedding: 16
   model.objective.width: 4
-  optimizer.lr: 0.003
   resolved_for: method avts, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-avts --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 64
-  data.stride: 4
-  downstream.data.protocol: 1x1
-  model.classifier_lr: 10.0
-  model.network.backbone.width: 32
-  model.objective.embedding: 128
-  model.objective.width: 16
-  optimizer.lr: 0.001
-  resolved_for: method avts, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 60
+avts --scale small: {data.frames: 8, data.size: 64, data.stride: 4, downstream.data.protocol: 1x1, model.network.backbone.width: 32,
+  model.objective.embedding: 128, model.objective.width: 16, optimizer.lr: 0.001, resolved_for: 'method avts, scale small,
+    recipe from-scratch', trainer.max_epochs: 60}
 c3d:
   data.frames: 16
   data.protocol: 10x1
@@ -1608,17 +1371,10 @@ c3d:
   data.stride: 1
   method: c3d
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Plain3d
   model.network.backbone.dropout: 0.5
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.grid: [1, 4, 4]
-  model.network.backbone.halve_time_after: (absent)
   model.network.backbone.hidden: [4096, 4096]
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.round_up: true
   model.network.backbone.stages:
   - [64]
@@ -1626,11 +1382,9 @@ c3d:
   - [256, 256]
   - [512, 512]
   - [512, 512]
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   optimizer.lr: 0.0005
   recipe: from-scratch
@@ -1639,40 +1393,23 @@ c3d:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 c3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
   data.size: 32
   data.stride: null
   model.network.backbone.dropout: 0.0
   model.network.backbone.grid: [1, 1, 1]
   model.network.backbone.width: 0.125
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   optimizer.lr: 0.001
   resolved_for: method c3d, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 c3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
   data.size: 64
   data.stride: 2
-  model.classifier_lr: 10.0
   model.network.backbone.grid: [1, 2, 2]
   model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
   resolved_for: method c3d, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 c3d --recipe sports1m:
   data.augmentation.crop: jitter
@@ -1700,6 +1437,7 @@ clip-order:
   data.augmentation.sides: [1.0]
   data.frames: 3
   data.native_stride: true
+  data.protocol: 1x1
   data.size: 128
   data.snippet: 16
   data.stride: 24
@@ -1712,8 +1450,15 @@ clip-order:
   downstream.data.stride: 1
   method: clip-order
   model.class_path: arnet.modules.PretextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Factorised
@@ -1733,10 +1478,14 @@ clip-order:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.Features
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.pretext.clip_order.ClipOrder
@@ -1753,10 +1502,7 @@ clip-order:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 clip-order --scale tiny:
-  data.augmentation.colour: 0.2
   data.augmentation.crop: resized
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.size: 36
   data.snippet: 2
   data.stride: 3
@@ -1766,38 +1512,15 @@ clip-order --scale tiny:
   downstream.data.stride: null
   model.network.backbone.operators.stem.conv.middle_channels: null
   model.network.backbone.pool: [1, 1]
-  model.network.backbone.width: 8
+  model.network.head.init_std: (absent)
   model.objective.dropout: 0.0
   model.objective.hidden: 128
   model.objective.questions: 12
-  optimizer.lr: 0.003
   resolved_for: method clip-order, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-clip-order --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.crop: resized
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.size: 72
-  data.snippet: 8
-  data.snippet_stride: 2
-  downstream.data.frames: 8
-  downstream.data.protocol: 1x1
-  downstream.data.size: 64
-  downstream.data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.width: 32
-  model.objective.hidden: 256
-  model.objective.questions: 12
-  optimizer.lr: 0.001
-  resolved_for: method clip-order, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 60
+clip-order --scale small: {data.augmentation.crop: resized, data.size: 72, data.snippet: 8, data.snippet_stride: 2, downstream.data.frames: 8,
+  downstream.data.protocol: 1x1, downstream.data.size: 64, downstream.data.stride: 2, model.network.backbone.width: 32,
+  model.objective.hidden: 256, model.objective.questions: 12, optimizer.lr: 0.001, resolved_for: 'method clip-order, scale
+    small, recipe from-scratch', trainer.max_epochs: 60}
 clip-order --variant r3d: {model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv, model.network.backbone.operators.blocks.conv.groups: 1,
   model.network.backbone.operators.blocks.conv.middle_channels: (absent), model.network.backbone.operators.stem.conv.class_path: arnet.models.operators.Conv,
   model.network.backbone.operators.stem.conv.groups: 1, model.network.backbone.operators.stem.conv.middle_channels: (absent),
@@ -1813,7 +1536,12 @@ clip-shift:
   method: clip-shift
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.shift.across_stages: false
   model.network.backbone.inserts.shift.block.class_path: arnet.models.inserts.ClipShift
   model.network.backbone.inserts.shift.block.fraction: 0.125
@@ -1823,6 +1551,8 @@ clip-shift:
   model.network.backbone.inserts.shift.position: branch_input
   model.network.backbone.inserts.shift.stages: [2, 3, 4]
   model.network.backbone.inserts.shift.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.late.across_stages: false
   model.network.backbone.operators.late.blocks: null
   model.network.backbone.operators.late.conv.class_path: arnet.models.operators.Conv
@@ -1833,8 +1563,13 @@ clip-shift:
   model.network.backbone.operators.late.start: 0
   model.network.backbone.operators.late.target: first
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.Clipwise
   model.network.clip_frames: 4
   model.network.front_end: (absent)
@@ -1843,53 +1578,23 @@ clip-shift:
   model.network.front_end.snippet: 4
   model.network.front_end.std: [0.229, 0.224, 0.225]
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method clip-shift, scale paper, recipe finetune
-clip-shift --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 2
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.clip_frames: 2
-  model.network.front_end.snippet: 1
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method clip-shift, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+clip-shift --scale tiny: {data.snippet: 2, model.batch_norm: train, model.network.backbone.depth: 18, model.network.backbone.weights: null,
+  model.network.clip_frames: 2, model.network.front_end.snippet: 1, model.network.head.dropout: 0.0, resolved_for: 'method
+    clip-shift, scale tiny, recipe finetune'}
 clip-shift --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 3
   data.protocol: 1x1
-  data.size: 112
   data.snippet: 6
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.frozen_stages: 2
   model.network.backbone.inserts.shift.stages: [3, 4]
   model.network.backbone.weights: resnet18.a1_in1k
   model.network.clip_frames: 3
   model.network.front_end.snippet: 2
-  optimizer.lr: 0.0003
   resolved_for: method clip-shift, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 clip-shift --recipe kinetics400:
   data.augmentation.crop: jitter
@@ -1924,18 +1629,6 @@ co2fi:
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.AsynchronousFusion
   model.network.flow.backbone.architecture: vgg16
   model.network.flow.backbone.class_path: arnet.models.backbones.TimmStages
@@ -1968,6 +1661,7 @@ co2fi:
   model.network.flow.side_maps: 32
   model.network.front_end: (absent)
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.rgb.backbone.architecture: vgg16
   model.network.rgb.backbone.class_path: arnet.models.backbones.TimmStages
   model.network.rgb.backbone.grid: 7
@@ -1997,86 +1691,23 @@ co2fi:
   model.objective.step_weight: 2.0
   optimizer.lr: 2.0e-05
   resolved_for: method co2fi, scale paper, recipe finetune
-co2fi --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 2
-  data.stride: null
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 1.0
-  model.network.flow.backbone.architecture: test_resnet
-  model.network.flow.backbone.grid: 2
-  model.network.flow.backbone.weights: null
-  model.network.flow.front_end.fields: 1
-  model.network.flow.front_end.solver.iterations: 4
-  model.network.flow.front_end.solver.levels: 3
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.grouper.dropout: 0.0
-  model.network.flow.grouper.grid: 1
-  model.network.flow.grouper.width: 0.125
-  model.network.flow.head.dropout: 0.0
-  model.network.flow.head.init_std: 0.05
-  model.network.flow.side_maps: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.rgb.backbone.architecture: test_resnet
-  model.network.rgb.backbone.grid: 2
-  model.network.rgb.backbone.weights: null
-  model.network.rgb.front_end.snippet: 2
-  model.network.rgb.grouper.dropout: 0.0
-  model.network.rgb.grouper.grid: 1
-  model.network.rgb.grouper.width: 0.125
-  model.network.rgb.head.dropout: 0.0
-  model.network.rgb.head.init_std: 0.05
-  model.network.rgb.side_maps: 8
-  model.network.width: 32
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method co2fi, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 8
-co2fi --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 3
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.flow.backbone.architecture: resnet18
-  model.network.flow.backbone.grid: 4
-  model.network.flow.backbone.weights: resnet18.a1_in1k
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 10
-  model.network.flow.front_end.solver.levels: 4
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.grouper.grid: 2
-  model.network.flow.grouper.width: 0.25
-  model.network.rgb.backbone.architecture: resnet18
-  model.network.rgb.backbone.grid: 4
-  model.network.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.rgb.front_end.snippet: 3
-  model.network.rgb.grouper.grid: 2
-  model.network.rgb.grouper.width: 0.25
-  model.network.width: 256
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method co2fi, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+co2fi --scale tiny: {data.snippet: 2, data.stride: null, model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 1.0,
+  model.network.backbone.width: (absent), model.network.flow.backbone.architecture: test_resnet, model.network.flow.backbone.grid: 2,
+  model.network.flow.backbone.weights: null, model.network.flow.front_end.fields: 1, model.network.flow.front_end.solver.iterations: 4,
+  model.network.flow.front_end.solver.levels: 3, model.network.flow.front_end.solver.warps: 1, model.network.flow.grouper.dropout: 0.0,
+  model.network.flow.grouper.grid: 1, model.network.flow.grouper.width: 0.125, model.network.flow.head.dropout: 0.0, model.network.flow.head.init_std: 0.05,
+  model.network.flow.side_maps: 8, model.network.head.dropout: 0.0, model.network.rgb.backbone.architecture: test_resnet,
+  model.network.rgb.backbone.grid: 2, model.network.rgb.backbone.weights: null, model.network.rgb.front_end.snippet: 2,
+  model.network.rgb.grouper.dropout: 0.0, model.network.rgb.grouper.grid: 1, model.network.rgb.grouper.width: 0.125, model.network.rgb.head.dropout: 0.0,
+  model.network.rgb.head.init_std: 0.05, model.network.rgb.side_maps: 8, model.network.width: 32, model.new_layer_lr: 1.0,
+  resolved_for: 'method co2fi, scale tiny, recipe finetune', trainer.max_epochs: 8}
+co2fi --scale small: {data.protocol: 1x1, data.snippet: 3, model.bias_lr: 1.0, model.network.flow.backbone.architecture: resnet18,
+  model.network.flow.backbone.grid: 4, model.network.flow.backbone.weights: resnet18.a1_in1k, model.network.flow.front_end.fields: 2,
+  model.network.flow.front_end.solver.iterations: 10, model.network.flow.front_end.solver.levels: 4, model.network.flow.front_end.solver.warps: 1,
+  model.network.flow.grouper.grid: 2, model.network.flow.grouper.width: 0.25, model.network.rgb.backbone.architecture: resnet18,
+  model.network.rgb.backbone.grid: 4, model.network.rgb.backbone.weights: resnet18.a1_in1k, model.network.rgb.front_end.snippet: 3,
+  model.network.rgb.grouper.grid: 2, model.network.rgb.grouper.width: 0.25, model.network.width: 256, model.new_layer_lr: 1.0,
+  resolved_for: 'method co2fi, scale small, recipe finetune', trainer.max_epochs: 5}
 co2fi --recipe ucf101:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -2111,18 +1742,6 @@ conv-fusion:
   method: conv-fusion
   model.bias_lr: 2.0
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.ConvFusion
   model.network.flow.backbone.architecture: vgg16
   model.network.flow.backbone.class_path: arnet.models.backbones.TimmFrames
@@ -2152,7 +1771,6 @@ conv-fusion:
   model.network.flow.head.init_std: 0.001
   model.network.flow_share: 0.75
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.rgb.backbone.architecture: vgg16
   model.network.rgb.backbone.class_path: arnet.models.backbones.TimmFrames
@@ -2174,72 +1792,20 @@ conv-fusion:
   model.objective.label_smoothing: 0.0
   model.objective.streams_length: 4.0
   resolved_for: method conv-fusion, scale paper, recipe finetune
-conv-fusion --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 3
-  data.stride: null
-  model.bias_lr: 1.0
-  model.network.flow.backbone.architecture: test_resnet
-  model.network.flow.backbone.dropout: 0.0
-  model.network.flow.backbone.weights: null
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 4
-  model.network.flow.front_end.solver.levels: 3
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.head.dropout: 0.0
-  model.network.flow.head.init_std: 0.05
-  model.network.rgb.backbone.architecture: test_resnet
-  model.network.rgb.backbone.dropout: 0.0
-  model.network.rgb.backbone.weights: null
-  model.network.rgb.front_end.snippet: 3
-  model.network.rgb.head.dropout: 0.0
-  model.network.rgb.head.init_std: 0.05
-  model.objective.streams_length: 2.0
-  optimizer.lr: 0.003
-  resolved_for: method conv-fusion, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 18
-conv-fusion --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 3
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.flow.backbone.architecture: resnet18
-  model.network.flow.backbone.dropout: 0.0
-  model.network.flow.backbone.weights: resnet18.a1_in1k
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 10
-  model.network.flow.front_end.solver.levels: 4
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.head.dropout: 0.5
-  model.network.rgb.backbone.architecture: resnet18
-  model.network.rgb.backbone.dropout: 0.0
-  model.network.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.rgb.front_end.snippet: 3
-  model.network.rgb.head.dropout: 0.5
-  model.objective.streams_length: 2.0
-  optimizer.lr: 0.0003
-  resolved_for: method conv-fusion, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 9
+conv-fusion --scale tiny: {data.frames: 3, data.snippet: 3, data.stride: null, model.bias_lr: 1.0, model.network.backbone.width: (absent),
+  model.network.flow.backbone.architecture: test_resnet, model.network.flow.backbone.dropout: 0.0, model.network.flow.backbone.weights: null,
+  model.network.flow.front_end.fields: 2, model.network.flow.front_end.solver.iterations: 4, model.network.flow.front_end.solver.levels: 3,
+  model.network.flow.front_end.solver.warps: 1, model.network.flow.head.dropout: 0.0, model.network.flow.head.init_std: 0.05,
+  model.network.head.init_std: (absent), model.network.rgb.backbone.architecture: test_resnet, model.network.rgb.backbone.dropout: 0.0,
+  model.network.rgb.backbone.weights: null, model.network.rgb.front_end.snippet: 3, model.network.rgb.head.dropout: 0.0,
+  model.network.rgb.head.init_std: 0.05, model.objective.streams_length: 2.0, resolved_for: 'method conv-fusion, scale
+    tiny, recipe finetune', trainer.max_epochs: 18}
+conv-fusion --scale small: {data.frames: 3, data.protocol: 1x1, data.snippet: 3, model.bias_lr: 1.0, model.network.flow.backbone.architecture: resnet18,
+  model.network.flow.backbone.dropout: 0.0, model.network.flow.backbone.weights: resnet18.a1_in1k, model.network.flow.front_end.fields: 2,
+  model.network.flow.front_end.solver.iterations: 10, model.network.flow.front_end.solver.levels: 4, model.network.flow.front_end.solver.warps: 1,
+  model.network.flow.head.dropout: 0.5, model.network.rgb.backbone.architecture: resnet18, model.network.rgb.backbone.dropout: 0.0,
+  model.network.rgb.backbone.weights: resnet18.a1_in1k, model.network.rgb.front_end.snippet: 3, model.network.rgb.head.dropout: 0.5,
+  model.objective.streams_length: 2.0, resolved_for: 'method conv-fusion, scale small, recipe finetune', trainer.max_epochs: 9}
 conv-fusion --recipe ucf101:
   data.augmentation.flip: true
   data.augmentation.sides: [0.66, 1.0]
@@ -2273,13 +1839,26 @@ cool-tsn:
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.new_layer_lr: 10.0
   model.objective: (absent)
@@ -2290,51 +1869,12 @@ cool-tsn:
   model.objective.parts: null
   optimizer.lr: 2.0e-05
   resolved_for: method cool-tsn, scale paper, recipe finetune
-cool-tsn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.eval_frames: null
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method cool-tsn, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-cool-tsn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method cool-tsn, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+cool-tsn --scale tiny: {data.eval_frames: null, data.frames: 8, model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 1.0,
+  model.network.backbone.depth: 18, model.network.backbone.weights: null, model.network.head.dropout: 0.0, model.new_layer_lr: 1.0,
+  resolved_for: 'method cool-tsn, scale tiny, recipe finetune'}
+cool-tsn --scale small: {data.protocol: 1x1, model.bias_lr: 1.0, model.network.backbone.depth: 18, model.network.backbone.frozen_stages: 2,
+  model.network.backbone.weights: resnet18.a1_in1k, model.new_layer_lr: 1.0, resolved_for: 'method cool-tsn, scale small,
+    recipe finetune', trainer.max_epochs: 5}
 cool-tsn --variant flow: {data.snippet: 6, model.network.front_end: (absent), model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowStack,
   model.network.front_end.fields: 5, model.network.front_end.normalise: false, model.network.front_end.solver.class_path: arnet.models.front_ends.TvL1,
   model.network.front_end.solver.coupling: 0.3, model.network.front_end.solver.data_weight: 0.15, model.network.front_end.solver.interpolation: bicubic,
@@ -2374,8 +1914,15 @@ cost:
   method: cost
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: true
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.adaptive: true
@@ -2387,51 +1934,26 @@ cost:
   model.network.backbone.pool: [3, 1]
   model.network.backbone.pool_after_first_stage: true
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method cost, scale paper, recipe finetune
 cost --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.depth: 18
   model.network.backbone.operators.blocks.target: first
   model.network.backbone.pool: [1, 1]
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method cost, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-cost --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.operators.blocks.target: first
-  model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method cost, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+cost --scale small: {data.protocol: 1x1, model.network.backbone.depth: 18, model.network.backbone.operators.blocks.target: first,
+  model.network.backbone.weights: resnet18.a1_in1k, resolved_for: 'method cost, scale small, recipe finetune', trainer.max_epochs: 10}
 cost --variant a: {model.network.backbone.operators.blocks.conv.adaptive: false, resolved_for: 'method cost, variant a,
     scale paper, recipe finetune', variant: a}
 cost --variant resnet101: {model.network.backbone.depth: 101, model.network.backbone.weights: resnet101.tv_in1k, resolved_for: 'method
@@ -2467,21 +1989,8 @@ coviar:
   data.protocol: tsn
   method: coviar
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LogitFusion
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.shares.key_frames: 2.0
   model.network.streams.key_frames.backbone.bottleneck: null
@@ -2559,51 +2068,15 @@ coviar:
   model.network.streams.vectors.head.dropout: 0.0
   model.network.streams.vectors.head.init_std: 0.01
   resolved_for: method coviar, scale paper, recipe finetune
-coviar --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  model.network.streams.key_frames.backbone.depth: 18
-  model.network.streams.key_frames.backbone.weights: null
-  model.network.streams.key_frames.backbone.width: 8
-  model.network.streams.key_frames.head.init_std: 0.05
-  model.network.streams.residuals.backbone.weights: null
-  model.network.streams.residuals.backbone.width: 8
-  model.network.streams.residuals.head.init_std: 0.05
-  model.network.streams.vectors.backbone.weights: null
-  model.network.streams.vectors.backbone.width: 8
-  model.network.streams.vectors.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method coviar, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 15
-coviar --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.streams.key_frames.backbone.depth: 18
-  model.network.streams.key_frames.backbone.frozen_stages: 2
-  model.network.streams.key_frames.backbone.weights: resnet18.a1_in1k
-  model.network.streams.residuals.backbone.frozen_stages: 2
-  model.network.streams.residuals.backbone.weights: resnet18.a1_in1k
-  model.network.streams.vectors.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method coviar, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+coviar --scale tiny: {model.network.backbone.width: (absent), model.network.head.init_std: (absent), model.network.streams.key_frames.backbone.depth: 18,
+  model.network.streams.key_frames.backbone.weights: null, model.network.streams.key_frames.backbone.width: 8, model.network.streams.key_frames.head.init_std: 0.05,
+  model.network.streams.residuals.backbone.weights: null, model.network.streams.residuals.backbone.width: 8, model.network.streams.residuals.head.init_std: 0.05,
+  model.network.streams.vectors.backbone.weights: null, model.network.streams.vectors.backbone.width: 8, model.network.streams.vectors.head.init_std: 0.05,
+  resolved_for: 'method coviar, scale tiny, recipe finetune', trainer.max_epochs: 15}
+coviar --scale small: {data.protocol: 1x1, model.network.streams.key_frames.backbone.depth: 18, model.network.streams.key_frames.backbone.frozen_stages: 2,
+  model.network.streams.key_frames.backbone.weights: resnet18.a1_in1k, model.network.streams.residuals.backbone.frozen_stages: 2,
+  model.network.streams.residuals.backbone.weights: resnet18.a1_in1k, model.network.streams.vectors.backbone.weights: resnet18.a1_in1k,
+  resolved_for: 'method coviar, scale small, recipe finetune', trainer.max_epochs: 5}
 coviar --recipe ucf101:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -2634,7 +2107,12 @@ cpnet:
   data.stride: 2
   method: cpnet
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 34
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.res3.across_stages: false
   model.network.backbone.inserts.res3.block.bottleneck: null
   model.network.backbone.inserts.res3.block.class_path: arnet.models.inserts.CorrespondenceProposals
@@ -2657,20 +2135,23 @@ cpnet:
   model.network.backbone.inserts.res4.position: before_last_relu
   model.network.backbone.inserts.res4.stages: [3]
   model.network.backbone.inserts.res4.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet34.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method cpnet, scale paper, recipe finetune
 cpnet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.network.backbone.depth: 18
   model.network.backbone.inserts.res3.block.downscale: 1
@@ -2679,36 +2160,10 @@ cpnet --scale tiny:
   model.network.backbone.inserts.res4.block.reductions: [1, 1]
   model.network.backbone.inserts.res4.blocks: [0]
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method cpnet, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-cpnet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 112
-  data.stride: 4
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method cpnet, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+cpnet --scale small: {data.frames: 8, data.protocol: 1x1, data.stride: 4, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  resolved_for: 'method cpnet, scale small, recipe finetune', trainer.max_epochs: 5}
 cpnet --variant resnet101:
   data.frames: 32
   model.network.backbone.depth: 101
@@ -2753,8 +2208,14 @@ csn:
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
   model.network.backbone.bottleneck: true
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 101
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.ChannelSeparated
@@ -2774,8 +2235,13 @@ csn:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.45, 0.45, 0.45]
@@ -2787,65 +2253,15 @@ csn:
   resolved_for: method csn, variant ir-101, scale paper, recipe finetune
   run_dir: runs/csn
   variant: ir-101
-csn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  init_from: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.width: 8
-  model.network.backbone.zero_last_norm: true
-  model.network.front_end: null
-  model.network.front_end.class_path: (absent)
-  model.network.front_end.mean: (absent)
-  model.network.front_end.snippet: (absent)
-  model.network.front_end.std: (absent)
-  model.network.head.init_std: 0.05
-  model.network.head.window: null
-  optimizer.lr: 0.003
-  recipe: from-scratch
-  resolved_for: method csn, scale tiny, recipe from-scratch
-  run_dir: null
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-  variant: null
-csn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 4
-  init_from: null
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.width: 32
-  model.network.front_end: null
-  model.network.front_end.class_path: (absent)
-  model.network.front_end.mean: (absent)
-  model.network.front_end.snippet: (absent)
-  model.network.front_end.std: (absent)
-  model.network.head.window: null
-  optimizer.lr: 0.001
-  recipe: from-scratch
-  resolved_for: method csn, scale small, recipe from-scratch
-  run_dir: null
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  variant: null
+csn --scale tiny: {data.frames: 8, data.stride: null, init_from: null, model.batch_norm: train, model.network.backbone.depth: 18,
+  model.network.backbone.zero_last_norm: true, model.network.front_end: null, model.network.front_end.class_path: (absent),
+  model.network.front_end.mean: (absent), model.network.front_end.snippet: (absent), model.network.front_end.std: (absent),
+  model.network.head.window: null, recipe: from-scratch, resolved_for: 'method csn, scale tiny, recipe from-scratch',
+  run_dir: null, variant: null}
+csn --scale small: {data.frames: 8, data.protocol: 1x1, data.size: 64, data.stride: 4, init_from: null, model.network.backbone.depth: 18,
+  model.network.backbone.width: 32, model.network.front_end: null, model.network.front_end.class_path: (absent), model.network.front_end.mean: (absent),
+  model.network.front_end.snippet: (absent), model.network.front_end.std: (absent), model.network.head.window: null, optimizer.lr: 0.001,
+  recipe: from-scratch, resolved_for: 'method csn, scale small, recipe from-scratch', run_dir: null, variant: null}
 csn --variant ir-50: {init_from: null, model.network.backbone.depth: 50, model.network.front_end: null, model.network.front_end.class_path: (absent),
   model.network.front_end.mean: (absent), model.network.front_end.snippet: (absent), model.network.front_end.std: (absent),
   model.network.head.window: null, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method csn, variant ir-50,
@@ -2890,6 +2306,7 @@ csn --recipe kinetics400:
 cubic-puzzles:
   data.frames: 4
   data.native_stride: true
+  data.protocol: 1x1
   data.snippet: 32
   data.stride: 32
   data.unlabelled: true
@@ -2901,8 +2318,15 @@ cubic-puzzles:
   downstream.data.stride: 1
   method: cubic-puzzles
   model.class_path: arnet.modules.PretextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -2922,10 +2346,14 @@ cubic-puzzles:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.Features
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.pretext.cubic_puzzles.CubicPuzzles
@@ -2941,57 +2369,19 @@ cubic-puzzles:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-cubic-puzzles --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.size: 56
-  data.snippet: 3
-  data.stride: 3
-  downstream.data.frames: 8
-  downstream.data.protocol: 1x1
-  downstream.data.size: 32
-  downstream.data.stride: null
-  model.network.backbone.operators.stem.conv.time: 3
-  model.network.backbone.width: 8
-  model.objective.hidden: 128
-  model.objective.length: 0.67
-  model.objective.questions: 2
-  model.objective.shuffles: 24
-  optimizer.lr: 0.003
-  resolved_for: method cubic-puzzles, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-cubic-puzzles --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.size: 128
-  data.snippet: 10
-  data.snippet_stride: 2
-  data.stride: 24
-  downstream.data.frames: 8
-  downstream.data.protocol: 1x1
-  downstream.data.size: 64
-  downstream.data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.width: 32
-  model.objective.hidden: 256
-  model.objective.length: 0.8
-  model.objective.questions: 2
-  model.objective.shuffles: 24
-  optimizer.lr: 0.001
-  resolved_for: method cubic-puzzles, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+cubic-puzzles --scale tiny: {data.size: 56, data.snippet: 3, data.stride: 3, downstream.data.frames: 8, downstream.data.protocol: 1x1,
+  downstream.data.size: 32, downstream.data.stride: null, model.network.backbone.operators.stem.conv.time: 3, model.network.head.init_std: (absent),
+  model.objective.hidden: 128, model.objective.length: 0.67, model.objective.questions: 2, model.objective.shuffles: 24,
+  resolved_for: 'method cubic-puzzles, scale tiny, recipe from-scratch'}
+cubic-puzzles --scale small: {data.size: 128, data.snippet: 10, data.snippet_stride: 2, data.stride: 24, downstream.data.frames: 8,
+  downstream.data.protocol: 1x1, downstream.data.size: 64, downstream.data.stride: 2, model.network.backbone.width: 32,
+  model.objective.hidden: 256, model.objective.length: 0.8, model.objective.questions: 2, model.objective.shuffles: 24,
+  optimizer.lr: 0.001, resolved_for: 'method cubic-puzzles, scale small, recipe from-scratch', trainer.max_epochs: 40}
 cycle-consistency:
   data.augmentation.colour: 0.3
   data.batch_size: 2
   data.frames: 20
+  data.protocol: 1x1
   data.snippet: 2
   data.snippet_stride: 15
   data.unlabelled: true
@@ -3002,16 +2392,26 @@ cycle-consistency:
   downstream.model.network.head.class_path: arnet.models.heads.SegmentConsensus
   method: cycle-consistency
   model.class_path: arnet.modules.PretextModule
+  model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.short_resnet.ShortResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
   model.network.backbone.last_blocks: 3
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.Features
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.pretext.cycle_consistency.CycleConsistency
@@ -3033,61 +2433,18 @@ cycle-consistency:
   schedule.warmup: 0.0
   trainer.max_epochs: -1
   trainer.max_steps: 150000
-cycle-consistency --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.flip: true
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 32
-  data.snippet_stride: 2
-  data.stride: 2
-  downstream.data.snippet: 2
-  downstream.model.network.head.dropout: 0.0
-  downstream.model.network.head.init_std: 0.05
-  model.network.backbone.depth: 18
-  model.network.backbone.last_blocks: 1
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.front_end: (absent)
-  model.network.front_end.class_path: arnet.models.front_ends.RgbDifference
-  model.network.front_end.differences: 1
-  model.objective.dropout: 0.0
-  model.objective.embedding: 4
-  model.objective.temperature: 1.0
-  model.objective.width: 32
-  optimizer.class_path: torch.optim.AdamW
-  optimizer.decoupled_weight_decay: (absent)
-  optimizer.lr: 0.001
-  optimizer.weight_decay: 0.05
-  resolved_for: method cycle-consistency, scale tiny, recipe cycle-consistency-pouring
-  scale: tiny
-  schedule.shape: cosine
-  schedule.warmup: 0.1
-  trainer.devices: 1
-  trainer.gradient_clip_val: 1.0
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 5
-cycle-consistency --scale small:
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 8
-  data.frames: 8
-  data.size: 112
-  downstream.model.network.head.dropout: 0.5
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.objective.width: 128
-  optimizer.class_path: torch.optim.AdamW
-  optimizer.decoupled_weight_decay: (absent)
-  optimizer.lr: 0.0003
-  optimizer.weight_decay: 0.05
-  resolved_for: method cycle-consistency, scale small, recipe cycle-consistency-pouring
-  scale: small
-  schedule.shape: cosine
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+cycle-consistency --scale tiny: {data.augmentation.flip: true, data.frames: 8, data.size: 32, data.snippet_stride: 2,
+  data.stride: 2, downstream.data.snippet: 2, downstream.model.network.head.dropout: 0.0, downstream.model.network.head.init_std: 0.05,
+  model.network.backbone.depth: 18, model.network.backbone.last_blocks: 1, model.network.backbone.weights: null, model.network.front_end: (absent),
+  model.network.front_end.class_path: arnet.models.front_ends.RgbDifference, model.network.front_end.differences: 1, model.network.head.init_std: (absent),
+  model.objective.dropout: 0.0, model.objective.embedding: 4, model.objective.temperature: 1.0, model.objective.width: 32,
+  optimizer.class_path: torch.optim.AdamW, optimizer.decoupled_weight_decay: (absent), optimizer.lr: 0.001, optimizer.weight_decay: 0.05,
+  resolved_for: 'method cycle-consistency, scale tiny, recipe cycle-consistency-pouring', schedule.shape: cosine, schedule.warmup: 0.1,
+  trainer.gradient_clip_val: 1.0, trainer.max_epochs: 5}
+cycle-consistency --scale small: {data.batch_size: 8, data.frames: 8, downstream.model.network.head.dropout: 0.5, model.network.backbone.depth: 18,
+  model.network.backbone.weights: resnet18.a1_in1k, model.objective.width: 128, optimizer.class_path: torch.optim.AdamW,
+  optimizer.decoupled_weight_decay: (absent), optimizer.weight_decay: 0.05, resolved_for: 'method cycle-consistency, scale
+    small, recipe cycle-consistency-pouring', schedule.shape: cosine, trainer.max_epochs: 5}
 d3d:
   data.average: logits
   data.frames: 64
@@ -3096,10 +2453,8 @@ d3d:
   data.stride: 1
   method: d3d
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts.stem.across_stages: false
   model.network.backbone.inserts.stem.block.class_path: arnet.models.inserts.TemporalUnit
   model.network.backbone.inserts.stem.block.eps: 0.001
@@ -3127,23 +2482,20 @@ d3d:
   model.network.backbone.inserts.then_gate.position: after_spatial
   model.network.backbone.inserts.then_gate.stages: [1, 2, 3, 4]
   model.network.backbone.inserts.then_gate.start: 0
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v1
   model.network.backbone.operators: null
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: padded
   model.network.backbone.pool_time: true
-  model.network.backbone.stride_first: (absent)
+  model.network.backbone.stem_stride: 1
   model.network.backbone.weights: https://download.pytorch.org/models/googlenet-1378be20.pth
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.5, 0.5, 0.5]
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: [2, 7, 7]
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.LogitDistillation
@@ -3202,43 +2554,15 @@ d3d:
   model.objective.teacher_length: 1.0
   model.objective.weight: 1.0
   resolved_for: method d3d, scale paper, recipe finetune
-d3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.network.backbone.weights: null
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.objective.teacher.backbone.weights: null
-  model.objective.teacher.backbone.width: 0.125
-  model.objective.teacher.front_end.solver.iterations: 4
-  model.objective.teacher.front_end.solver.levels: 3
-  model.objective.teacher.front_end.solver.warps: 1
-  model.objective.teacher.head.dropout: 0.0
-  model.objective.teacher.head.init_std: 0.05
-  model.objective.teacher_length: 0.4
-  optimizer.lr: 0.003
-  resolved_for: method d3d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+d3d --scale tiny: {data.frames: 8, data.stride: null, model.network.backbone.weights: null, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, model.objective.teacher.backbone.weights: null, model.objective.teacher.backbone.width: 0.125,
+  model.objective.teacher.front_end.solver.iterations: 4, model.objective.teacher.front_end.solver.levels: 3, model.objective.teacher.front_end.solver.warps: 1,
+  model.objective.teacher.head.dropout: 0.0, model.objective.teacher.head.init_std: 0.05, model.objective.teacher_length: 0.4,
+  resolved_for: 'method d3d, scale tiny, recipe finetune'}
 d3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 4x1
-  data.size: 112
   data.stride: 2
-  model.classifier_lr: 10.0
   model.network.backbone.frozen_stages: 2
   model.network.backbone.inserts.stem: null
   model.network.backbone.inserts.stem.across_stages: (absent)
@@ -3269,13 +2593,7 @@ d3d --scale small:
   model.objective.teacher.front_end.solver.iterations: 10
   model.objective.teacher.front_end.solver.levels: 4
   model.objective.teacher.front_end.solver.warps: 1
-  optimizer.lr: 0.0003
   resolved_for: method d3d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 10
 d3d --variant teacher: {model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowFields,
   model.network.front_end.mean: (absent), model.network.front_end.snippet: (absent), model.network.front_end.solver.class_path: arnet.models.front_ends.TvL1,
@@ -3329,22 +2647,14 @@ d3d --recipe kinetics400:
   schedule.warmup: 0.0
   trainer.max_epochs: 368
 db-lstm: {data.frames: 5, data.native_stride: true, data.protocol: 7x1, data.stride: 6, method: db-lstm, model.batch_norm: partial,
-  model.class_path: arnet.modules.FrameModule, model.classifier_lr: 5.0, model.network.backbone.bottleneck: (absent),
-  model.network.backbone.class_path: arnet.models.backbones.AlexNet, model.network.backbone.dropout: 0.5, model.network.backbone.frozen: true,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.grid: 6, model.network.backbone.halve_time_after: (absent),
-  model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent),
-  model.network.backbone.pool_after_first_stage: (absent), model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent),
-  model.network.backbone.until: fc8, model.network.backbone.weights: 'https://download.pytorch.org/models/alexnet-owt-7be5be79.pth',
-  model.network.backbone.width: 1.0, model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.BidirectionalLstm,
-  model.network.head.dropout: 0.0, model.network.head.hidden: 256, model.network.head.layers: 2, model.new_layer_lr: 10.0,
-  optimizer.lr: 2.0e-05, resolved_for: 'method db-lstm, scale paper, recipe finetune'}
+  model.class_path: arnet.modules.FrameModule, model.classifier_lr: 5.0, model.network.backbone.class_path: arnet.models.backbones.AlexNet,
+  model.network.backbone.dropout: 0.5, model.network.backbone.frozen: true, model.network.backbone.grid: 6, model.network.backbone.until: fc8,
+  model.network.backbone.weights: 'https://download.pytorch.org/models/alexnet-owt-7be5be79.pth', model.network.backbone.width: 1.0,
+  model.network.head.class_path: arnet.models.heads.BidirectionalLstm, model.network.head.dropout: 0.0, model.network.head.hidden: 256,
+  model.network.head.layers: 2, model.new_layer_lr: 10.0, optimizer.lr: 2.0e-05, resolved_for: 'method db-lstm, scale
+    paper, recipe finetune'}
 db-lstm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.classifier_lr: 1.0
@@ -3368,26 +2678,12 @@ db-lstm --scale tiny:
   model.network.backbone.stride_first: false
   model.network.backbone.until: (absent)
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.head.hidden: 32
-  model.network.head.init_std: 0.05
   model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
   resolved_for: method db-lstm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 db-lstm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.protocol: 3x1
-  data.size: 112
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
@@ -3413,11 +2709,6 @@ db-lstm --scale small:
   model.new_layer_lr: 1.0
   optimizer.lr: 0.001
   resolved_for: method db-lstm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 db-lstm --recipe hmdb51:
   data.augmentation.crop: jitter
@@ -3453,18 +2744,28 @@ db-lstm --recipe ucf101:
   trainer.max_epochs: 100
 deformable-motion:
   data.frames: 16
+  data.protocol: 1x1
   data.stride: 5
   method: deformable-motion
   model.class_path: arnet.modules.MotionModule
   model.network.backbone.appearance: 256
+  model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.DeformableResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
-  model.network.backbone.last_stride: (absent)
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SpaceTimeFusion
   model.network.head.dropout: 0.0
   model.network.head.grid: 7
@@ -3474,53 +2775,13 @@ deformable-motion:
   model.objective.class_path: arnet.objectives.Supervised
   model.objective.label_smoothing: 0.0
   resolved_for: method deformable-motion, scale paper, recipe finetune
-deformable-motion --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  data.stride: null
-  model.network.backbone.appearance: 16
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.grid: 3
-  model.network.head.hidden: 32
-  model.network.head.init_std: 0.05
-  model.network.head.width: 16
-  optimizer.lr: 0.003
-  resolved_for: method deformable-motion, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-deformable-motion --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 5
-  data.protocol: 2x1
-  data.size: 112
-  model.batch_norm: partial
-  model.classifier_lr: 10.0
-  model.network.backbone.appearance: 128
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.grid: 2
-  model.network.head.hidden: 256
-  model.network.head.width: 128
-  optimizer.lr: 0.0003
-  resolved_for: method deformable-motion, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+deformable-motion --scale tiny: {data.frames: 8, data.stride: null, model.network.backbone.appearance: 16, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.grid: 3, model.network.head.hidden: 32, model.network.head.width: 16,
+  resolved_for: 'method deformable-motion, scale tiny, recipe finetune'}
+deformable-motion --scale small: {data.frames: 5, data.protocol: 2x1, model.batch_norm: partial, model.network.backbone.appearance: 128,
+  model.network.backbone.depth: 18, model.network.backbone.frozen_stages: 2, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.head.grid: 2, model.network.head.hidden: 256, model.network.head.width: 128, resolved_for: 'method deformable-motion,
+    scale small, recipe finetune', trainer.max_epochs: 5}
 densenet3d:
   data.frames: 16
   data.protocol: r3d
@@ -3529,20 +2790,9 @@ densenet3d:
   method: densenet3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.DenseNet3d
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.growth: 32
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layers: [6, 12, 24, 16]
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -3553,39 +2803,23 @@ densenet3d:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 densenet3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
   data.size: 32
   data.stride: null
   model.batch_norm: train
   model.network.backbone.growth: 6
   model.network.backbone.layers: [2, 2, 2]
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
+  model.network.backbone.width: (absent)
   resolved_for: method densenet3d, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 densenet3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
   data.size: 64
   data.stride: 2
-  model.classifier_lr: 10.0
   model.network.backbone.growth: 16
   model.network.backbone.layers: [3, 6, 12, 8]
   optimizer.lr: 0.001
   resolved_for: method densenet3d, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 densenet3d --variant densenet169:
   model.network.backbone.layers: [6, 12, 32, 32]
@@ -3621,21 +2855,10 @@ direction-hof:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: direction-hof
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.figures.direction.NearestPostures
   model.network.classifier.folds: 5
@@ -3647,32 +2870,16 @@ direction-hof:
   model.network.descriptor.smoothing: 5
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method direction-hof, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-direction-hof --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  optimizer.lr: 0.003
-  resolved_for: method direction-hof, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-direction-hof --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method direction-hof, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+direction-hof --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.head.init_std: (absent),
+  resolved_for: 'method direction-hof, scale tiny, recipe finetune', trainer.max_epochs: 1}
+direction-hof --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method direction-hof, scale small, recipe
+    finetune'}
 dmc-net:
   data.average: logits
   data.eval_frames: 8
@@ -3682,21 +2889,8 @@ dmc-net:
   data.snippet: 2
   method: dmc-net
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LogitFusion
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.shares.key_frames: 2.0
   model.network.streams.cue.backbone.bottleneck: null
@@ -3820,11 +3014,8 @@ dmc-net:
   model.objective.solver.warps: 5
   resolved_for: method dmc-net, scale paper, recipe finetune
 dmc-net --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
+  model.network.backbone.width: (absent)
+  model.network.head.init_std: (absent)
   model.network.streams.cue.backbone.weights: null
   model.network.streams.cue.backbone.width: 8
   model.network.streams.cue.head.init_std: 0.05
@@ -3845,21 +3036,10 @@ dmc-net --scale tiny:
   model.objective.solver.iterations: 4
   model.objective.solver.levels: 3
   model.objective.solver.warps: 1
-  optimizer.lr: 0.003
   resolved_for: method dmc-net, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 12
 dmc-net --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
   model.network.streams.cue.backbone.weights: resnet18.a1_in1k
   model.network.streams.key_frames.backbone.depth: 18
   model.network.streams.key_frames.backbone.frozen_stages: 2
@@ -3873,13 +3053,7 @@ dmc-net --scale small:
   model.objective.solver.iterations: 10
   model.objective.solver.levels: 4
   model.objective.solver.warps: 1
-  optimizer.lr: 0.0003
   resolved_for: method dmc-net, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 8
 dmc-net --recipe ucf101:
   data.augmentation.crop: multi_scale
@@ -3912,21 +3086,10 @@ dmm-hog:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: dmm-hog
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.costs: [100.0]
@@ -3942,7 +3105,6 @@ dmm-hog:
   model.network.descriptor.threshold: 0.1
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method dmm-hog, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -3950,83 +3112,28 @@ dmm-hog:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 dmm-hog --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  model.network.descriptor.cells: [6, 4]
-  optimizer.lr: 0.003
-  resolved_for: method dmm-hog, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-dmm-hog --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method dmm-hog, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-dynamic-image: {data.frames: 10, data.snippet: 10, method: dynamic-image, model.bias_lr: 2.0, model.class_path: arnet.modules.FrameModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.PooledAlexNet,
-  model.network.backbone.dropout: 0.5, model.network.backbone.frozen: false, model.network.backbone.frozen_stages: (absent),
-  model.network.backbone.grid: 6, model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent),
-  model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent), model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.until: fc7,
-  model.network.backbone.weights: 'https://download.pytorch.org/models/alexnet-owt-7be5be79.pth', model.network.backbone.width: 1.0,
-  model.network.backbone.zero_last_norm: (absent), model.network.front_end: (absent), model.network.front_end.class_path: arnet.models.front_ends.DynamicImages,
-  model.network.front_end.window: 10, model.network.head.class_path: arnet.models.heads.TemporalMaxPool, model.network.head.stride: 1,
-  model.network.head.window: null, resolved_for: 'method dynamic-image, scale paper, recipe finetune'}
-dynamic-image --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 64
-  data.snippet: 1
-  model.bias_lr: 1.0
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 1
-  model.network.backbone.weights: null
-  model.network.backbone.width: 0.125
-  model.network.front_end.window: 4
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.001
-  resolved_for: method dynamic-image, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-dynamic-image --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.size: 112
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.backbone.architecture: resnet18
-  model.network.backbone.class_path: arnet.models.backbones.TimmFrames
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.frozen_before: null
-  model.network.backbone.grid: (absent)
-  model.network.backbone.output: map
-  model.network.backbone.until: (absent)
-  model.network.backbone.weights: resnet18.a1_in1k
+  data.batch_size: 4
+  data.size: 1
   model.network.backbone.width: (absent)
-  optimizer.lr: 0.0003
-  resolved_for: method dynamic-image, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+  model.network.descriptor.cells: [6, 4]
+  model.network.head.init_std: (absent)
+  resolved_for: method dmm-hog, scale tiny, recipe finetune
+  trainer.max_epochs: 1
+dmm-hog --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method dmm-hog, scale small, recipe finetune'}
+dynamic-image: {data.frames: 10, data.protocol: 1x1, data.snippet: 10, method: dynamic-image, model.bias_lr: 2.0, model.class_path: arnet.modules.FrameModule,
+  model.network.backbone.class_path: arnet.models.backbones.PooledAlexNet, model.network.backbone.dropout: 0.5, model.network.backbone.frozen: false,
+  model.network.backbone.grid: 6, model.network.backbone.until: fc7, model.network.backbone.weights: 'https://download.pytorch.org/models/alexnet-owt-7be5be79.pth',
+  model.network.backbone.width: 1.0, model.network.front_end: (absent), model.network.front_end.class_path: arnet.models.front_ends.DynamicImages,
+  model.network.front_end.window: 10, model.network.head.class_path: arnet.models.heads.TemporalMaxPool, model.network.head.dropout: 0.5,
+  model.network.head.stride: 1, model.network.head.window: null, resolved_for: 'method dynamic-image, scale paper, recipe
+    finetune'}
+dynamic-image --scale tiny: {data.frames: 8, data.size: 64, data.snippet: 1, model.bias_lr: 1.0, model.network.backbone.dropout: 0.0,
+  model.network.backbone.grid: 1, model.network.backbone.weights: null, model.network.backbone.width: 0.125, model.network.front_end.window: 4,
+  model.network.head.dropout: 0.0, optimizer.lr: 0.001, resolved_for: 'method dynamic-image, scale tiny, recipe finetune'}
+dynamic-image --scale small: {data.frames: 3, model.bias_lr: 1.0, model.network.backbone.architecture: resnet18, model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
+  model.network.backbone.dropout: 0.0, model.network.backbone.frozen_before: null, model.network.backbone.grid: (absent),
+  model.network.backbone.output: map, model.network.backbone.until: (absent), model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.backbone.width: (absent), resolved_for: 'method dynamic-image, scale small, recipe finetune', trainer.max_epochs: 10}
 dynamic-image --variant resnext50: {model.network.backbone.architecture: resnext50_32x4d, model.network.backbone.class_path: arnet.models.backbones.TimmFrames,
   model.network.backbone.dropout: 0.0, model.network.backbone.frozen_before: null, model.network.backbone.grid: (absent),
   model.network.backbone.output: map, model.network.backbone.until: (absent), model.network.backbone.weights: resnext50_32x4d.tv_in1k,
@@ -4051,47 +3158,14 @@ dynamic-image --recipe ucf101:
   schedule.steps: [0.75]
   schedule.warmup: 0.0
 early-fusion: {data.frames: 10, data.protocol: karpathy, data.size: 170, data.stride: 1, method: early-fusion, model.class_path: arnet.modules.FrameModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.fusion: early, model.network.backbone.grid: 7,
-  model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent),
-  model.network.backbone.lateral_channels: (absent), model.network.backbone.multiresolution: false, model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.width: 1.0,
-  model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.SegmentConsensus,
-  optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method early-fusion, scale paper, recipe from-scratch', schedule.batch_scaling: linear,
-  schedule.reference_batch: null, trainer.max_epochs: 100}
-early-fusion --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 2
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.001
-  resolved_for: method early-fusion, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-early-fusion --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.grid: 4
-  model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method early-fusion, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+  model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5, model.network.backbone.fusion: early,
+  model.network.backbone.grid: 7, model.network.backbone.multiresolution: false, model.network.backbone.width: 1.0, model.network.head.class_path: arnet.models.heads.SegmentConsensus,
+  model.network.head.dropout: 0.5, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method early-fusion, scale
+    paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
+early-fusion --scale tiny: {data.stride: null, model.network.backbone.dropout: 0.0, model.network.backbone.grid: 2, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, optimizer.lr: 0.001, resolved_for: 'method early-fusion, scale tiny, recipe from-scratch'}
+early-fusion --scale small: {data.protocol: 5x1, model.network.backbone.grid: 4, model.network.backbone.width: 0.25, resolved_for: 'method
+    early-fusion, scale small, recipe from-scratch', trainer.max_epochs: 40}
 early-fusion --recipe sports1m:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -4113,38 +3187,15 @@ early-fusion --recipe sports1m:
   schedule.steps: [0.5, 0.75]
   schedule.warmup: 0.0
   trainer.max_epochs: 630
-eco: {data.frames: 16, method: eco, model.class_path: arnet.modules.ContextModule, model.network.backbone.bottleneck: (absent),
-  model.network.backbone.class_path: arnet.models.backbones.EcoInception, model.network.backbone.frozen_stages: (absent),
-  model.network.backbone.full: true, model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent),
-  model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent), model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.width: 1.0,
-  model.network.backbone.width_3d: 128, model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.GlobalPool,
+eco: {data.frames: 16, data.protocol: 1x1, method: eco, model.class_path: arnet.modules.ContextModule, model.network.backbone.class_path: arnet.models.backbones.EcoInception,
+  model.network.backbone.full: true, model.network.backbone.width: 1.0, model.network.backbone.width_3d: 128, model.network.head.class_path: arnet.models.heads.GlobalPool,
   model.network.head.dropout: 0.3, model.network.head.window: null, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method
     eco, scale paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
-eco --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.network.backbone.width: 0.125
-  model.network.backbone.width_3d: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method eco, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+eco --scale tiny: {data.frames: 8, model.network.backbone.width: 0.125, model.network.backbone.width_3d: 8, model.network.head.dropout: 0.0,
+  resolved_for: 'method eco, scale tiny, recipe from-scratch'}
 eco --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.size: 112
   model.batch_norm: partial
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.EcoResNet
   model.network.backbone.depth: 18
@@ -4164,11 +3215,7 @@ eco --scale small:
   model.network.backbone.width: 64
   model.network.backbone.width_3d: 32
   model.network.backbone.zero_last_norm: false
-  optimizer.lr: 0.0003
   resolved_for: method eco, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 eco --variant lite: {model.network.backbone.full: false, resolved_for: 'method eco, variant lite, scale paper, recipe
     from-scratch', variant: lite}
@@ -4176,21 +3223,10 @@ edge-flow:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: edge-flow
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.figures.voting.VotingSvm
   model.network.classifier.costs: [10.0]
@@ -4206,51 +3242,23 @@ edge-flow:
   model.network.descriptor.short_side: 144
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method edge-flow, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-edge-flow --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  optimizer.lr: 0.003
-  resolved_for: method edge-flow, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-edge-flow --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method edge-flow, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+edge-flow --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.head.init_std: (absent),
+  resolved_for: 'method edge-flow, scale tiny, recipe finetune', trainer.max_epochs: 1}
+edge-flow --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method edge-flow, scale small, recipe finetune'}
 far-field:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: far-field
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.figures.far_field.SupervisedPcaSvm
   model.network.classifier.costs: [1.0]
@@ -4268,51 +3276,48 @@ far-field:
   model.network.descriptor.short_side: 144
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method far-field, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-far-field --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  optimizer.lr: 0.003
-  resolved_for: method far-field, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-far-field --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method far-field, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+far-field --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.head.init_std: (absent),
+  resolved_for: 'method far-field, scale tiny, recipe finetune', trainer.max_epochs: 1}
+far-field --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method far-field, scale small, recipe finetune'}
 fewer-frames:
   data.batch_size: 4
   data.frames: 300
+  data.protocol: 1x1
   method: fewer-frames
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
   model.frozen_trunk: true
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.SkippingStream
   model.network.every: 10
   model.network.frames_at_once: 128
   model.network.grid: 1
   model.network.head.block: null
   model.network.head.class_path: arnet.models.heads.HierarchicalLstm
+  model.network.head.dropout: 0.5
   model.network.head.hidden: 1024
   model.network.head.layers: 2
   model.network.snippet: 1
@@ -4323,48 +3328,12 @@ fewer-frames:
   model.objective.teacher_length: 1.0
   model.objective.weight: 1.0
   resolved_for: method fewer-frames, scale paper, recipe finetune
-fewer-frames --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.batch_norm: train
-  model.frozen_trunk: false
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.every: 2
-  model.network.head.dropout: 0.0
-  model.network.head.hidden: 32
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method fewer-frames, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 30
-fewer-frames --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 16
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.every: 4
-  model.network.head.hidden: 128
-  optimizer.lr: 0.001
-  resolved_for: method fewer-frames, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+fewer-frames --scale tiny: {data.frames: 8, model.batch_norm: train, model.frozen_trunk: false, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.every: 2, model.network.head.dropout: 0.0, model.network.head.hidden: 32,
+  resolved_for: 'method fewer-frames, scale tiny, recipe finetune', trainer.max_epochs: 30}
+fewer-frames --scale small: {data.frames: 16, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.every: 4, model.network.head.hidden: 128, optimizer.lr: 0.001, resolved_for: 'method fewer-frames, scale
+    small, recipe finetune', trainer.max_epochs: 10}
 fewer-frames --variant teacher: {model.network.every: 1, model.objective.class_path: arnet.objectives.Supervised, model.objective.teacher: (absent),
   model.objective.teacher_length: (absent), model.objective.weight: (absent), resolved_for: 'method fewer-frames, variant
     teacher, scale paper, recipe finetune', variant: teacher}
@@ -4379,9 +3348,15 @@ filter-bank:
   method: filter-bank
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.LocalBranchResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.res2.across_stages: false
   model.network.backbone.operators.res2.blocks: null
   model.network.backbone.operators.res2.conv.class_path: arnet.models.operators.Conv
@@ -4421,8 +3396,12 @@ filter-bank:
   model.network.backbone.pool: [3, 2]
   model.network.backbone.pool_after_first_stage: true
   model.network.backbone.stem_stride: 2
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.FilterBank
+  model.network.head.dropout: 0.5
   model.network.head.filters: 5
   model.network.head.two_paths: true
   model.objective: (absent)
@@ -4430,49 +3409,24 @@ filter-bank:
   model.objective.label_smoothing: 0.0
   resolved_for: method filter-bank, scale paper, recipe finetune
 filter-bank --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.depth: 18
   model.network.backbone.pool: [1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method filter-bank, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 filter-bank --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
-  data.size: 112
   data.stride: 8
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.pool: [1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
   resolved_for: method filter-bank, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 filter-bank --variant resnet152: {model.network.backbone.depth: 152, model.network.backbone.weights: resnet152.tv_in1k,
   resolved_for: 'method filter-bank, variant resnet152, scale paper, recipe finetune', variant: resnet152}
@@ -4505,7 +3459,12 @@ flow-of-flow:
   data.stride: 2
   method: flow-of-flow
   model.class_path: arnet.modules.MotionModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.flow.across_stages: false
   model.network.backbone.inserts.flow.block.class_path: arnet.models.inserts.RepresentationFlow
   model.network.backbone.inserts.flow.block.flow_channels: 32
@@ -4516,6 +3475,8 @@ flow-of-flow:
   model.network.backbone.inserts.flow.position: block_output
   model.network.backbone.inserts.flow.stages: [2]
   model.network.backbone.inserts.flow.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.first_blocks.across_stages: false
   model.network.backbone.operators.first_blocks.blocks: [0]
   model.network.backbone.operators.first_blocks.conv.class_path: arnet.models.operators.Conv
@@ -4544,22 +3505,22 @@ flow-of-flow:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
   model.network.backbone.stem_stride: 2
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.Supervised
   model.objective.label_smoothing: 0.0
   resolved_for: method flow-of-flow, scale paper, recipe finetune
 flow-of-flow --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 6
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.network.backbone.depth: 18
   model.network.backbone.inserts.flow.block.flow_channels: 8
@@ -4587,26 +3548,12 @@ flow-of-flow --scale tiny:
   model.network.backbone.pool: [1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method flow-of-flow, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 flow-of-flow --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 2x1
-  data.size: 112
   data.stride: 4
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.inserts.flow.block.flow_channels: 16
   model.network.backbone.inserts.flow.block.iterations: 5
@@ -4633,13 +3580,7 @@ flow-of-flow --scale small:
   model.network.backbone.pool: [1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
   resolved_for: method flow-of-flow, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 flow-of-flow --variant one-layer: {model.network.backbone.inserts.flow.block.layers: 1, resolved_for: 'method flow-of-flow,
     variant one-layer, scale paper, recipe finetune', variant: one-layer}
@@ -4674,7 +3615,12 @@ gated-tam:
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.gated.across_stages: false
   model.network.backbone.inserts.gated.block.class_path: arnet.models.inserts.Gated
   model.network.backbone.inserts.gated.block.route.class_path: arnet.models.inserts.TemporalAggregation
@@ -4686,58 +3632,35 @@ gated-tam:
   model.network.backbone.inserts.gated.position: after_spatial
   model.network.backbone.inserts.gated.stages: [1, 2, 3, 4]
   model.network.backbone.inserts.gated.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method gated-tam, scale paper, recipe finetune
-gated-tam --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method gated-tam, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+gated-tam --scale tiny: {model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 1.0, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.dropout: 0.0, model.new_layer_lr: 1.0, resolved_for: 'method
+    gated-tam, scale tiny, recipe finetune'}
 gated-tam --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.protocol: 1x1
-  data.size: 112
   model.bias_lr: 1.0
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.frozen_stages: 2
   model.network.backbone.inserts.gated.stages: [3, 4]
   model.network.backbone.weights: resnet18.a1_in1k
   model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
   resolved_for: method gated-tam, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 gated-tam --recipe kinetics400:
   data.augmentation.crop: multi_scale
@@ -4771,7 +3694,12 @@ glore:
   method: glore
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.res3.across_stages: false
   model.network.backbone.inserts.res3.block.class_path: arnet.models.inserts.GlobalReasoning
   model.network.backbone.inserts.res3.block.reduction: 4
@@ -4788,6 +3716,8 @@ glore:
   model.network.backbone.inserts.res4.position: block_output
   model.network.backbone.inserts.res4.stages: [3]
   model.network.backbone.inserts.res4.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.res2.across_stages: false
   model.network.backbone.operators.res2.blocks: null
   model.network.backbone.operators.res2.conv.class_path: arnet.models.operators.Conv
@@ -4825,49 +3755,21 @@ glore:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method glore, scale paper, recipe finetune
-glore --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method glore, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-glore --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method glore, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+glore --scale tiny: {data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18, model.network.backbone.weights: null,
+  model.network.head.dropout: 0.0, resolved_for: 'method glore, scale tiny, recipe finetune'}
+glore --scale small: {data.protocol: 1x1, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  resolved_for: 'method glore, scale small, recipe finetune', trainer.max_epochs: 5}
 glore --variant resnet101: {model.network.backbone.depth: 101, model.network.backbone.inserts.res4.every: 6, model.network.backbone.inserts.res4.start: 5,
   model.network.backbone.weights: resnet101.tv_in1k, resolved_for: 'method glore, variant resnet101, scale paper, recipe
     finetune', variant: resnet101}
@@ -4897,14 +3799,13 @@ glore --recipe kinetics400:
 gsm:
   data.average: logits
   data.frames: 8
+  data.protocol: 1x1
   data.size: 229
   method: gsm
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts.gate_shift.across_stages: false
   model.network.backbone.inserts.gate_shift.block.class_path: arnet.models.inserts.GateShift
   model.network.backbone.inserts.gate_shift.block.interleave: false
@@ -4913,54 +3814,29 @@ gsm:
   model.network.backbone.inserts.gate_shift.position: before_last_norm
   model.network.backbone.inserts.gate_shift.stages: [2, 3, 4]
   model.network.backbone.inserts.gate_shift.start: 0
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v3
   model.network.backbone.operators: null
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: partial
   model.network.backbone.pool_time: false
-  model.network.backbone.stride_first: (absent)
+  model.network.backbone.stem_stride: 1
   model.network.backbone.weights: inception_v3.tf_in1k
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.5, 0.5, 0.5]
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   resolved_for: method gsm, scale paper, recipe finetune
-gsm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.size: 48
-  model.bias_lr: 1.0
-  model.network.backbone.layout: bn
-  model.network.backbone.weights: null
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method gsm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+gsm --scale tiny: {model.bias_lr: 1.0, model.network.backbone.layout: bn, model.network.backbone.weights: null, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, resolved_for: 'method gsm, scale tiny, recipe finetune'}
 gsm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 4
   data.protocol: 2x1
-  data.size: 112
   model.batch_norm: partial
   model.bias_lr: 1.0
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
@@ -4982,13 +3858,7 @@ gsm --scale small:
   model.network.backbone.zero_last_norm: false
   model.network.front_end.mean: [0.485, 0.456, 0.406]
   model.network.front_end.std: [0.229, 0.224, 0.225]
-  optimizer.lr: 0.0003
   resolved_for: method gsm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 gsm --variant bn-inception: {data.size: 224, model.network.backbone.layout: bn, model.network.backbone.weights: null,
   optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method gsm, variant bn-inception, scale paper, recipe from-scratch',
@@ -5021,8 +3891,15 @@ gst:
   method: gst
   model.bias_lr: 2.0
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.GroupedSpatialTemporal
@@ -5033,52 +3910,28 @@ gst:
   model.network.backbone.operators.blocks.start: 0
   model.network.backbone.operators.blocks.target: spatial
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
   model.network.head.dropout: 0.3
   model.network.head.init_std: 0.001
   resolved_for: method gst, scale paper, recipe finetune
-gst --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  model.bias_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method gst, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+gst --scale tiny: {model.bias_lr: 1.0, model.network.backbone.depth: 18, model.network.backbone.weights: null, model.network.head.dropout: 0.0,
+  resolved_for: 'method gst, scale tiny, recipe finetune'}
 gst --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.protocol: 1x1
-  data.size: 112
   model.bias_lr: 1.0
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.frozen_stages: 2
   model.network.backbone.operators.blocks.stages: [3, 4]
   model.network.backbone.operators.blocks.target: first
   model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
   resolved_for: method gst, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 10
 gst --variant 16-frames: {data.frames: 16, resolved_for: 'method gst, variant 16-frames, scale paper, recipe finetune',
   variant: 16-frames}
@@ -5134,21 +3987,10 @@ hierarchical-model:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: hierarchical-model
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.figures.hierarchy.ConstellationSvm
   model.network.classifier.components: 3
@@ -5170,89 +4012,37 @@ hierarchical-model:
   model.network.encoder.samples: 6000
   model.network.encoder.words: 100
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method hierarchical-model, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-hierarchical-model --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  model.network.classifier.components: 2
-  model.network.classifier.iterations: 4
-  model.network.descriptor.frames: 6
-  model.network.descriptor.static: 30
-  model.network.encoder.samples: 1000
-  model.network.encoder.words: 12
-  optimizer.lr: 0.003
-  resolved_for: method hierarchical-model, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-hierarchical-model --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method hierarchical-model, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-hog-bpnn: {data.balance: false, data.batch_size: 4, data.frames: 8, data.size: 1, method: hog-bpnn, model.class_path: arnet.modules.classical.ClassicalModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: (absent), model.network.backbone.frozen_stages: (absent),
-  model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent),
-  model.network.backbone.lateral_channels: (absent), model.network.backbone.pool_after_first_stage: (absent), model.network.backbone.stem_stride: (absent),
-  model.network.backbone.stride_first: (absent), model.network.backbone.width: (absent), model.network.backbone.zero_last_norm: (absent),
-  model.network.class_path: arnet.classical.base.Pipeline, model.network.classifier.class_path: arnet.classical.figures.perceptron.Perceptron,
-  model.network.classifier.folds: 5, model.network.classifier.hidden: 64, model.network.classifier.steps: 150, model.network.descriptor.cells: 6,
-  model.network.descriptor.class_path: arnet.classical.figures.hog.FigureHog, model.network.descriptor.frames: 32, model.network.descriptor.most_frames: null,
-  model.network.descriptor.short_side: 144, model.network.encoder: null, model.network.front_end: (absent), model.network.head.dropout: (absent),
-  model.network.head.init_std: (absent), resolved_for: 'method hog-bpnn, scale paper, recipe finetune', trainer.accelerator: cpu,
-  trainer.devices: 1, trainer.max_epochs: 1, trainer.precision: 32-true}
-hog-bpnn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  model.network.classifier.hidden: 16
-  model.network.classifier.steps: 60
-  optimizer.lr: 0.003
-  resolved_for: method hog-bpnn, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-hog-bpnn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method hog-bpnn, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+hierarchical-model --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.classifier.components: 2,
+  model.network.classifier.iterations: 4, model.network.descriptor.frames: 6, model.network.descriptor.static: 30, model.network.encoder.samples: 1000,
+  model.network.encoder.words: 12, model.network.head.init_std: (absent), resolved_for: 'method hierarchical-model, scale
+    tiny, recipe finetune', trainer.max_epochs: 1}
+hierarchical-model --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method hierarchical-model, scale small,
+    recipe finetune'}
+hog-bpnn: {data.balance: false, data.batch_size: 4, data.frames: 8, data.protocol: 1x1, data.size: 1, method: hog-bpnn,
+  model.class_path: arnet.modules.classical.ClassicalModule, model.network.class_path: arnet.classical.base.Pipeline,
+  model.network.classifier.class_path: arnet.classical.figures.perceptron.Perceptron, model.network.classifier.folds: 5,
+  model.network.classifier.hidden: 64, model.network.classifier.steps: 150, model.network.descriptor.cells: 6, model.network.descriptor.class_path: arnet.classical.figures.hog.FigureHog,
+  model.network.descriptor.frames: 32, model.network.descriptor.most_frames: null, model.network.descriptor.short_side: 144,
+  model.network.encoder: null, model.network.front_end: (absent), model.network.head.init_std: (absent), resolved_for: 'method
+    hog-bpnn, scale paper, recipe finetune', trainer.accelerator: cpu, trainer.devices: 1, trainer.max_epochs: 1, trainer.precision: 32-true}
+hog-bpnn --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.classifier.hidden: 16,
+  model.network.classifier.steps: 60, model.network.head.init_std: (absent), resolved_for: 'method hog-bpnn, scale tiny,
+    recipe finetune', trainer.max_epochs: 1}
+hog-bpnn --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method hog-bpnn, scale small, recipe finetune'}
 hon4d:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: hon4d
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.added: 180
   model.network.classifier.class_path: arnet.classical.depth.refinement.RefinedSvm
@@ -5268,7 +4058,6 @@ hon4d:
   model.network.descriptor.perturbations: 6
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method hon4d, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -5276,25 +4065,14 @@ hon4d:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 hon4d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.descriptor.cells: [2, 2, 2]
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method hon4d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-hon4d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method hon4d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+  trainer.max_epochs: 1
+hon4d --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method hon4d, scale small, recipe finetune'}
 hon4d --variant even-grid:
   model.network.descriptor.adaptive: false
   model.network.descriptor.cells: [3, 3, 4]
@@ -5304,21 +4082,10 @@ hoof-nlds:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: hoof-nlds
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.figures.dynamics.NearestSystem
   model.network.classifier.discount: 0.98
@@ -5331,7 +4098,6 @@ hoof-nlds:
   model.network.descriptor.short_side: 144
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method hoof-nlds, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -5339,25 +4105,14 @@ hoof-nlds:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 hoof-nlds --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.classifier.orders: [3]
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method hoof-nlds, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-hoof-nlds --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method hoof-nlds, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+  trainer.max_epochs: 1
+hoof-nlds --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method hoof-nlds, scale small, recipe finetune'}
 i3d:
   data.average: logits
   data.frames: 64
@@ -5366,13 +4121,9 @@ i3d:
   method: i3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts: null
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v1
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
@@ -5392,52 +4143,26 @@ i3d:
   model.network.backbone.operators.stem.stages: [1, 2, 3, 4]
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: partial
   model.network.backbone.pool_time: true
   model.network.backbone.stem_stride: 2
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.weights: https://download.pytorch.org/models/googlenet-1378be20.pth
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.5, 0.5, 0.5]
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method i3d, scale paper, recipe finetune
-i3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.weights: null
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method i3d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+i3d --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.weights: null, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, resolved_for: 'method i3d, scale tiny, recipe finetune'}
 i3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 4x1
-  data.size: 112
   data.stride: 4
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
@@ -5495,13 +4220,7 @@ i3d --scale small:
   model.network.backbone.zero_last_norm: false
   model.network.front_end.mean: [0.485, 0.456, 0.406]
   model.network.front_end.std: [0.229, 0.224, 0.225]
-  optimizer.lr: 0.0003
   resolved_for: method i3d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 i3d --variant flow: {data.snippet: 2, model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowStack,
   model.network.front_end.fields: 1, model.network.front_end.mean: (absent), model.network.front_end.normalise: false,
@@ -5666,21 +4385,10 @@ idt:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: idt
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.costs: [100.0]
@@ -5707,44 +4415,19 @@ idt:
   model.network.encoder.samples: 256000
   model.network.encoder.whiten: false
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method idt, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-idt --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  model.network.descriptor.length: 6
-  model.network.descriptor.most_frames: 16
-  model.network.descriptor.patch: 16
-  model.network.descriptor.scales: 1
-  model.network.descriptor.short_side: 48
-  model.network.encoder.gaussians: 4
-  model.network.encoder.samples: 2000
-  optimizer.lr: 0.003
-  resolved_for: method idt, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-idt --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  model.network.descriptor.most_frames: 31
-  model.network.descriptor.scales: 2
-  model.network.descriptor.short_side: 120
-  model.network.encoder.gaussians: 64
-  model.network.encoder.samples: 32000
-  optimizer.lr: 0.0003
-  resolved_for: method idt, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+idt --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.descriptor.length: 6,
+  model.network.descriptor.most_frames: 16, model.network.descriptor.patch: 16, model.network.descriptor.scales: 1, model.network.descriptor.short_side: 48,
+  model.network.encoder.gaussians: 4, model.network.encoder.samples: 2000, model.network.head.init_std: (absent), resolved_for: 'method
+    idt, scale tiny, recipe finetune', trainer.max_epochs: 1}
+idt --scale small: {data.batch_size: 4, data.size: 1, model.network.descriptor.most_frames: 31, model.network.descriptor.scales: 2,
+  model.network.descriptor.short_side: 120, model.network.encoder.gaussians: 64, model.network.encoder.samples: 32000,
+  resolved_for: 'method idt, scale small, recipe finetune'}
 ig-65m:
   data.balance: sqrt
   data.frames: 32
@@ -5754,8 +4437,15 @@ ig-65m:
   method: ig-65m
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 34
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Factorised
@@ -5775,8 +4465,13 @@ ig-65m:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -5787,64 +4482,26 @@ ig-65m:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 ig-65m --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.depth: 18
   model.network.backbone.operators.stem.conv.middle_channels: null
   model.network.backbone.pool: [1, 1]
-  model.network.backbone.width: 8
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method ig-65m, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-ig-65m --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.width: 32
-  optimizer.lr: 0.001
-  resolved_for: method ig-65m, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+ig-65m --scale small: {data.frames: 8, data.protocol: 1x1, data.size: 64, data.stride: 2, model.network.backbone.depth: 18,
+  model.network.backbone.width: 32, optimizer.lr: 0.001, resolved_for: 'method ig-65m, scale small, recipe from-scratch',
+  trainer.max_epochs: 20}
 im2flow:
   data.eval_frames: 25
   data.frames: 1
+  data.protocol: 1x1
   data.size: 256
   data.snippet: 11
   method: im2flow
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LateFusion
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.shares: null
   model.network.streams.motion.backbone.bottleneck: null
@@ -5942,13 +4599,11 @@ im2flow:
   model.objective.teacher.head.init_std: 0.01
   resolved_for: method im2flow, scale paper, recipe finetune
 im2flow --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.eval_frames: null
   data.frames: 2
-  data.size: 48
   data.snippet: 3
+  model.network.backbone.width: (absent)
+  model.network.head.init_std: (absent)
   model.network.streams.motion.backbone.depth: 18
   model.network.streams.motion.backbone.weights: null
   model.network.streams.motion.backbone.width: 8
@@ -5974,46 +4629,15 @@ im2flow --scale tiny:
   model.objective.teacher.front_end.snippet: 3
   model.objective.teacher.head.dropout: 0.0
   model.objective.teacher.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method im2flow, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 21
-im2flow --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.eval_frames: 5
-  data.frames: 2
-  data.size: 112
-  data.snippet: 3
-  model.classifier_lr: 10.0
-  model.network.streams.motion.backbone.depth: 18
-  model.network.streams.motion.backbone.weights: resnet18.a1_in1k
-  model.network.streams.motion.front_end.dropout: 0.0
-  model.network.streams.motion.front_end.levels: 4
-  model.network.streams.motion.front_end.snippet: 3
-  model.network.streams.motion.front_end.width: 16
-  model.network.streams.rgb.backbone.depth: 18
-  model.network.streams.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.streams.rgb.front_end.snippet: 3
-  model.objective.teacher.backbone.weights: resnet18.a1_in1k
-  model.objective.teacher.front_end.flow.solver.iterations: 10
-  model.objective.teacher.front_end.flow.solver.levels: 4
-  model.objective.teacher.front_end.flow.solver.warps: 1
-  model.objective.teacher.front_end.full_speed: 4.0
-  model.objective.teacher.front_end.snippet: 3
-  optimizer.lr: 0.0003
-  resolved_for: method im2flow, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 12
+im2flow --scale small: {data.eval_frames: 5, data.frames: 2, data.snippet: 3, model.network.streams.motion.backbone.depth: 18,
+  model.network.streams.motion.backbone.weights: resnet18.a1_in1k, model.network.streams.motion.front_end.dropout: 0.0,
+  model.network.streams.motion.front_end.levels: 4, model.network.streams.motion.front_end.snippet: 3, model.network.streams.motion.front_end.width: 16,
+  model.network.streams.rgb.backbone.depth: 18, model.network.streams.rgb.backbone.weights: resnet18.a1_in1k, model.network.streams.rgb.front_end.snippet: 3,
+  model.objective.teacher.backbone.weights: resnet18.a1_in1k, model.objective.teacher.front_end.flow.solver.iterations: 10,
+  model.objective.teacher.front_end.flow.solver.levels: 4, model.objective.teacher.front_end.flow.solver.warps: 1, model.objective.teacher.front_end.full_speed: 4.0,
+  model.objective.teacher.front_end.snippet: 3, resolved_for: 'method im2flow, scale small, recipe finetune', trainer.max_epochs: 12}
 im2flow --recipe ucf101:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -6039,21 +4663,8 @@ l2stm:
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.SharedGates
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.shares: null
   model.network.streams.flow.backbone.architecture: vgg16
@@ -6110,17 +4721,14 @@ l2stm:
   optimizer.lr: 2.0e-05
   resolved_for: method l2stm, scale paper, recipe finetune
 l2stm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.eval_frames: 3
   data.frames: 5
-  data.protocol: 1x1
-  data.size: 48
   data.snippet: 3
   model.batch_norm: train
   model.bias_lr: 1.0
   model.classifier_lr: 1.0
+  model.network.backbone.width: (absent)
+  model.network.head.init_std: (absent)
   model.network.streams.flow.backbone.architecture: (absent)
   model.network.streams.flow.backbone.bottleneck: null
   model.network.streams.flow.backbone.class_path: arnet.models.backbones.ResNet
@@ -6183,49 +4791,15 @@ l2stm --scale tiny:
   model.new_layer_lr: 1.0
   model.objective.snippet: 3
   model.objective.steps: 3
-  optimizer.lr: 0.003
   resolved_for: method l2stm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 15
-l2stm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.eval_frames: 3
-  data.frames: 5
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 3
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.streams.flow.backbone.architecture: resnet18
-  model.network.streams.flow.backbone.weights: resnet18.a1_in1k
-  model.network.streams.flow.front_end.fields: 2
-  model.network.streams.flow.front_end.solver.iterations: 10
-  model.network.streams.flow.front_end.solver.levels: 4
-  model.network.streams.flow.front_end.solver.warps: 1
-  model.network.streams.flow.head.grid: 4
-  model.network.streams.flow.head.hidden: 64
-  model.network.streams.rgb.backbone.architecture: resnet18
-  model.network.streams.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.streams.rgb.front_end.snippet: 3
-  model.network.streams.rgb.head.grid: 4
-  model.network.streams.rgb.head.hidden: 64
-  model.new_layer_lr: 1.0
-  model.objective.snippet: 3
-  model.objective.steps: 3
-  optimizer.lr: 0.0003
-  resolved_for: method l2stm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+l2stm --scale small: {data.eval_frames: 3, data.frames: 5, data.protocol: 1x1, data.snippet: 3, model.bias_lr: 1.0, model.network.streams.flow.backbone.architecture: resnet18,
+  model.network.streams.flow.backbone.weights: resnet18.a1_in1k, model.network.streams.flow.front_end.fields: 2, model.network.streams.flow.front_end.solver.iterations: 10,
+  model.network.streams.flow.front_end.solver.levels: 4, model.network.streams.flow.front_end.solver.warps: 1, model.network.streams.flow.head.grid: 4,
+  model.network.streams.flow.head.hidden: 64, model.network.streams.rgb.backbone.architecture: resnet18, model.network.streams.rgb.backbone.weights: resnet18.a1_in1k,
+  model.network.streams.rgb.front_end.snippet: 3, model.network.streams.rgb.head.grid: 4, model.network.streams.rgb.head.hidden: 64,
+  model.new_layer_lr: 1.0, model.objective.snippet: 3, model.objective.steps: 3, resolved_for: 'method l2stm, scale small,
+    recipe finetune', trainer.max_epochs: 5}
 l2stm --recipe ucf101:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -6252,48 +4826,15 @@ l2stm --recipe ucf101:
   trainer.gradient_clip_val: 20
   trainer.max_epochs: 80
 late-fusion: {data.frames: 2, data.protocol: karpathy, data.size: 170, data.stride: 15, method: late-fusion, model.class_path: arnet.modules.FrameModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.fusion: late, model.network.backbone.grid: 7,
-  model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent),
-  model.network.backbone.lateral_channels: (absent), model.network.backbone.multiresolution: false, model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.width: 1.0,
-  model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.SegmentConsensus,
-  optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method late-fusion, scale paper, recipe from-scratch', schedule.batch_scaling: linear,
-  schedule.reference_batch: null, trainer.max_epochs: 100}
-late-fusion --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 4
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 2
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.001
-  resolved_for: method late-fusion, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-late-fusion --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.grid: 4
-  model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method late-fusion, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+  model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5, model.network.backbone.fusion: late,
+  model.network.backbone.grid: 7, model.network.backbone.multiresolution: false, model.network.backbone.width: 1.0, model.network.head.class_path: arnet.models.heads.SegmentConsensus,
+  model.network.head.dropout: 0.5, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method late-fusion, scale
+    paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
+late-fusion --scale tiny: {data.frames: 4, data.stride: null, model.network.backbone.dropout: 0.0, model.network.backbone.grid: 2,
+  model.network.backbone.width: 0.125, model.network.head.dropout: 0.0, optimizer.lr: 0.001, resolved_for: 'method late-fusion,
+    scale tiny, recipe from-scratch'}
+late-fusion --scale small: {data.protocol: 5x1, model.network.backbone.grid: 4, model.network.backbone.width: 0.25, resolved_for: 'method
+    late-fusion, scale small, recipe from-scratch', trainer.max_epochs: 40}
 late-fusion --recipe sports1m:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -6317,18 +4858,15 @@ late-fusion --recipe sports1m:
   trainer.max_epochs: 630
 layer-separation:
   data.frames: 32
+  data.protocol: 1x1
   data.size: 112
   data.stride: 1
   data.unlabelled: true
   method: layer-separation
   model.class_path: arnet.modules.PretextModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts: null
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v1
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
@@ -6348,21 +4886,17 @@ layer-separation:
   model.network.backbone.operators.stem.stages: [1, 2, 3, 4]
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: partial
   model.network.backbone.pool_time: true
   model.network.backbone.stem_stride: 2
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.weights: null
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.5, 0.5, 0.5]
   model.network.head.class_path: arnet.models.heads.Features
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.pretext.layer_separation.LayerSeparation
@@ -6404,10 +4938,7 @@ layer-separation:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 layer-separation --scale tiny:
-  data.augmentation.colour: 0.2
   data.augmentation.flip: true
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 2
   data.size: 32
   data.stride: 4
@@ -6445,8 +4976,8 @@ layer-separation --scale tiny:
   model.network.backbone.stage_strides: [1, 1, 1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.stride_first: false
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
+  model.network.head.init_std: (absent)
   model.objective.corrector.bottleneck: null
   model.objective.corrector.class_path: arnet.models.backbones.ResNet
   model.objective.corrector.depth: 18
@@ -6484,36 +5015,22 @@ layer-separation --scale tiny:
   model.objective.corrector.width: 8
   model.objective.corrector.zero_last_norm: false
   model.objective.width: 8
-  optimizer.lr: 0.003
   resolved_for: method layer-separation, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 8
-layer-separation --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 64
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.width: 0.5
-  model.objective.corrector.width: 0.5
-  model.objective.width: 16
-  optimizer.lr: 0.0003
-  resolved_for: method layer-separation, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+layer-separation --scale small: {data.frames: 8, data.size: 64, data.stride: 2, model.network.backbone.width: 0.5, model.objective.corrector.width: 0.5,
+  model.objective.width: 16, resolved_for: 'method layer-separation, scale small, recipe from-scratch', trainer.max_epochs: 20}
 lfb:
   data.batch_size: 2
   data.frames: 89
+  data.protocol: 1x1
   method: lfb
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.halve_time_after: [1]
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.non_local.across_stages: false
   model.network.backbone.inserts.non_local.block.affinity: embedded_gaussian
   model.network.backbone.inserts.non_local.block.class_path: arnet.models.inserts.NonLocal
@@ -6523,6 +5040,8 @@ lfb:
   model.network.backbone.inserts.non_local.position: block_output
   model.network.backbone.inserts.non_local.stages: [2, 3]
   model.network.backbone.inserts.non_local.start: 1
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.res2.across_stages: false
   model.network.backbone.operators.res2.blocks: null
   model.network.backbone.operators.res2.conv.class_path: arnet.models.operators.Conv
@@ -6560,8 +5079,13 @@ lfb:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.bank_width: null
   model.network.box_size: null
   model.network.class_path: arnet.models.streams.BankedStream
@@ -6648,57 +5172,15 @@ lfb:
   model.objective.label_smoothing: 0.0
   model.objective.teacher_length: 1.0
   resolved_for: method lfb, scale paper, recipe finetune
-lfb --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 10
-  data.size: 48
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.clip_frames: 6
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.head.operator_dropout: 0.0
-  model.network.head.width: 16
-  model.network.hop: 2
-  model.network.teacher.backbone.depth: 18
-  model.network.teacher.backbone.weights: null
-  model.network.teacher.backbone.width: 8
-  model.network.teacher.head.dropout: 0.0
-  model.network.teacher.head.init_std: 0.05
-  model.objective.teacher_length: 2.0
-  optimizer.lr: 0.003
-  resolved_for: method lfb, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 18
-lfb --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 20
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.clip_frames: 8
-  model.network.head.width: 128
-  model.network.hop: 4
-  model.network.teacher.backbone.depth: 18
-  model.network.teacher.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method lfb, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 8
+lfb --scale tiny: {data.frames: 10, model.network.backbone.depth: 18, model.network.backbone.weights: null, model.network.clip_frames: 6,
+  model.network.head.dropout: 0.0, model.network.head.operator_dropout: 0.0, model.network.head.width: 16, model.network.hop: 2,
+  model.network.teacher.backbone.depth: 18, model.network.teacher.backbone.weights: null, model.network.teacher.backbone.width: 8,
+  model.network.teacher.head.dropout: 0.0, model.network.teacher.head.init_std: 0.05, model.objective.teacher_length: 2.0,
+  resolved_for: 'method lfb, scale tiny, recipe finetune', trainer.max_epochs: 18}
+lfb --scale small: {data.frames: 20, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.clip_frames: 8, model.network.head.width: 128, model.network.hop: 4, model.network.teacher.backbone.depth: 18,
+  model.network.teacher.backbone.weights: resnet18.a1_in1k, resolved_for: 'method lfb, scale small, recipe finetune',
+  trainer.max_epochs: 8}
 lfb --variant boxes: {data.boxes: 5, model.network.box_size: 7, resolved_for: 'method lfb, variant boxes, scale paper,
     recipe finetune', variant: boxes}
 lfb --recipe charades:
@@ -6736,10 +5218,15 @@ lgd:
   method: lgd
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.DiffusionResNet
   model.network.backbone.depth: 101
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.halve_time_after: [0, 1]
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.pseudo_3d.across_stages: false
   model.network.backbone.operators.pseudo_3d.blocks: null
   model.network.backbone.operators.pseudo_3d.conv.class_path: arnet.models.operators.Pseudo3d
@@ -6749,10 +5236,16 @@ lgd:
   model.network.backbone.operators.pseudo_3d.start: 0
   model.network.backbone.operators.pseudo_3d.target: spatial
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.reduction: 16
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet101.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.PathKernel
+  model.network.head.dropout: 0.5
   model.network.head.sketch_size: 4096
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.PathsThenKernel
@@ -6761,12 +5254,7 @@ lgd:
   model.objective.label_smoothing: 0.0
   resolved_for: method lgd, scale paper, recipe finetune
 lgd --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.depth: 18
@@ -6774,40 +5262,21 @@ lgd --scale tiny:
   model.network.backbone.operators.pseudo_3d.target: first
   model.network.backbone.pool: [1, 1]
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   model.network.head.sketch_size: 256
   model.objective.kernel_lr: 0.5
-  optimizer.lr: 0.003
   resolved_for: method lgd, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 lgd --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
   data.stride: 4
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.halve_time_after: [1]
   model.network.backbone.operators.pseudo_3d.target: first
   model.network.backbone.pool: [1, 1]
   model.network.backbone.weights: resnet18.a1_in1k
   model.network.head.sketch_size: 2048
-  optimizer.lr: 0.0003
   resolved_for: method lgd, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 10
 lgd --variant 2d:
   data.frames: 3
@@ -6875,20 +5344,9 @@ lgd --recipe kinetics600:
   trainer.max_epochs: 71
 liteeval:
   data.frames: 120
+  data.protocol: 1x1
   method: liteeval
   model.class_path: arnet.modules.ContextModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.cheap.architecture: mobilenetv2_100
   model.network.cheap.class_path: arnet.models.backbones.TimmFrames
   model.network.cheap.dropout: 0.0
@@ -6925,7 +5383,6 @@ liteeval:
   model.network.fine_hidden: 2048
   model.network.frames_at_once: 64
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.snippet: 1
   model.network.temperature: 1.0
@@ -6938,11 +5395,8 @@ liteeval:
   model.objective.teacher_share: 0.5
   resolved_for: method liteeval, scale paper, recipe finetune
 liteeval --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.size: 48
+  model.network.backbone.width: (absent)
   model.network.cheap.architecture: (absent)
   model.network.cheap.bottleneck: null
   model.network.cheap.class_path: arnet.models.backbones.ResNet
@@ -6975,37 +5429,14 @@ liteeval --scale tiny:
   model.network.costly.head.init_std: 0.05
   model.network.fine_hidden: 64
   model.network.frames_at_once: 512
+  model.network.head.init_std: (absent)
   model.objective.teacher_share: 0.3
-  optimizer.lr: 0.003
   resolved_for: method liteeval, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 35
-liteeval --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.frames: 24
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.cheap.architecture: resnet18
-  model.network.cheap.weights: resnet18.a1_in1k
-  model.network.cheap_size: 48
-  model.network.coarse_hidden: 128
-  model.network.costly.backbone.depth: 18
-  model.network.costly.backbone.frozen_stages: 2
-  model.network.costly.backbone.weights: resnet18.a1_in1k
-  model.network.fine_hidden: 512
-  optimizer.lr: 0.0003
-  resolved_for: method liteeval, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+liteeval --scale small: {data.batch_size: 8, data.frames: 24, model.network.cheap.architecture: resnet18, model.network.cheap.weights: resnet18.a1_in1k,
+  model.network.cheap_size: 48, model.network.coarse_hidden: 128, model.network.costly.backbone.depth: 18, model.network.costly.backbone.frozen_stages: 2,
+  model.network.costly.backbone.weights: resnet18.a1_in1k, model.network.fine_hidden: 512, resolved_for: 'method liteeval,
+    scale small, recipe finetune', trainer.max_epochs: 10}
 liteeval --variant uniform: {model.network.cheap.architecture: (absent), model.network.cheap.class_path: (absent), model.network.cheap.dropout: (absent),
   model.network.cheap.frozen: (absent), model.network.cheap.frozen_before: (absent), model.network.cheap.output: (absent),
   model.network.cheap.weights: (absent), model.network.cheap_size: (absent), model.network.class_path: arnet.models.selectors.Uniform,
@@ -7017,24 +5448,36 @@ liteeval --recipe activitynet: {optimizer.class_path: torch.optim.Adam, optimize
   schedule.reference_batch: null, schedule.shape: constant, schedule.warmup: 0.0, trainer.max_epochs: 100}
 loupe:
   data.frames: 32
+  data.protocol: 1x1
   method: loupe
   model.batch_norm: partial
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
   model.frozen_trunk: true
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.a1_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.AudioVisual
   model.network.frames_at_once: 128
   model.network.grid: 1
   model.network.head.audio_clusters: 128
   model.network.head.class_path: arnet.models.heads.Loupe
   model.network.head.clusters: 256
-  model.network.head.dropout: (absent)
   model.network.head.encoding: vlad
   model.network.head.experts: 2
   model.network.head.hidden: 1024
@@ -7044,51 +5487,12 @@ loupe:
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method loupe, scale paper, recipe finetune
-loupe --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.batch_norm: train
-  model.classifier_lr: 1.0
-  model.frozen_trunk: false
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.audio_clusters: 2
-  model.network.head.clusters: 4
-  model.network.head.hidden: 32
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method loupe, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-loupe --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 112
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.audio_clusters: 4
-  model.network.head.clusters: 8
-  model.network.head.hidden: 256
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.002
-  resolved_for: method loupe, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+loupe --scale tiny: {data.frames: 8, model.batch_norm: train, model.classifier_lr: 1.0, model.frozen_trunk: false, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.audio_clusters: 2, model.network.head.clusters: 4, model.network.head.hidden: 32,
+  model.network.head.init_std: (absent), model.new_layer_lr: 1.0, resolved_for: 'method loupe, scale tiny, recipe finetune'}
+loupe --scale small: {data.frames: 8, model.classifier_lr: 1.0, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.head.audio_clusters: 4, model.network.head.clusters: 8, model.network.head.hidden: 256, model.new_layer_lr: 1.0,
+  optimizer.lr: 0.002, resolved_for: 'method loupe, scale small, recipe finetune', trainer.max_epochs: 5}
 loupe --variant netrvlad: {model.network.head.encoding: rvlad, resolved_for: 'method loupe, variant netrvlad, scale paper,
     recipe finetune', variant: netrvlad}
 loupe --variant netfv: {model.network.head.audio_clusters: 64, model.network.head.clusters: 128, model.network.head.encoding: fisher,
@@ -7100,23 +5504,15 @@ loupe --recipe youtube8m: {data.batch_size: 80, data.frames: 300, model.classifi
     loupe, scale paper, recipe youtube8m', schedule.batch_scaling: linear, schedule.reference_batch: null, schedule.warmup: 0.0,
   trainer.max_epochs: 6}
 lrcn: {data.frames: 16, data.protocol: lrcn, data.stride: 1, method: lrcn, model.batch_norm: partial, model.bias_lr: 2.0,
-  model.class_path: arnet.modules.FrameModule, model.classifier_lr: 10.0, model.network.backbone.bottleneck: (absent),
-  model.network.backbone.class_path: arnet.models.backbones.AlexNet, model.network.backbone.dropout: 0.0, model.network.backbone.frozen: false,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.grid: 6, model.network.backbone.halve_time_after: (absent),
-  model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent),
-  model.network.backbone.pool_after_first_stage: (absent), model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent),
-  model.network.backbone.until: fc6, model.network.backbone.weights: 'https://download.pytorch.org/models/alexnet-owt-7be5be79.pth',
-  model.network.backbone.width: 1.0, model.network.backbone.zero_last_norm: (absent), model.network.class_path: arnet.models.streams.StepwiseStream,
-  model.network.gain: uniform, model.network.head.class_path: arnet.models.heads.Lstm, model.network.head.hidden: 256,
-  model.network.head.input_dropout: 0.5, model.network.head.layers: 1, model.objective: (absent), model.objective.class_path: arnet.objectives.EveryStep,
-  model.objective.label_smoothing: 0.0, resolved_for: 'method lrcn, scale paper, recipe finetune'}
+  model.class_path: arnet.modules.FrameModule, model.classifier_lr: 10.0, model.network.backbone.class_path: arnet.models.backbones.AlexNet,
+  model.network.backbone.dropout: 0.0, model.network.backbone.frozen: false, model.network.backbone.grid: 6, model.network.backbone.until: fc6,
+  model.network.backbone.weights: 'https://download.pytorch.org/models/alexnet-owt-7be5be79.pth', model.network.backbone.width: 1.0,
+  model.network.class_path: arnet.models.streams.StepwiseStream, model.network.gain: uniform, model.network.head.class_path: arnet.models.heads.Lstm,
+  model.network.head.dropout: 0.5, model.network.head.hidden: 256, model.network.head.input_dropout: 0.5, model.network.head.layers: 1,
+  model.objective: (absent), model.objective.class_path: arnet.objectives.EveryStep, model.objective.label_smoothing: 0.0,
+  resolved_for: 'method lrcn, scale paper, recipe finetune'}
 lrcn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.bias_lr: 1.0
@@ -7141,27 +5537,14 @@ lrcn --scale tiny:
   model.network.backbone.stride_first: false
   model.network.backbone.until: (absent)
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.head.dropout: 0.0
   model.network.head.hidden: 64
-  model.network.head.init_std: 0.05
   model.network.head.input_dropout: 0.0
-  optimizer.lr: 0.003
   resolved_for: method lrcn, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 lrcn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 4
   data.protocol: 2x1
-  data.size: 112
   data.stride: null
   model.bias_lr: 1.0
   model.network.backbone.bottleneck: null
@@ -7187,13 +5570,7 @@ lrcn --scale small:
   model.network.backbone.width: 64
   model.network.backbone.zero_last_norm: false
   model.network.head.input_dropout: 0.0
-  optimizer.lr: 0.0003
   resolved_for: method lrcn, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 lrcn --variant flow: {data.snippet: 2, model.network.front_end: (absent), model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowStack,
   model.network.front_end.fields: 1, model.network.front_end.normalise: false, model.network.front_end.solver.class_path: arnet.models.front_ends.TvL1,
@@ -7229,17 +5606,29 @@ lrcn --recipe ucf101:
   trainer.max_epochs: 75
 lsta:
   data.frames: 25
+  data.protocol: 1x1
   method: lsta
   model.batch_norm: frozen
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 34
   model.network.backbone.frozen_stages: 3
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet34.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.attention_categories: 1000
   model.network.head.class_path: arnet.models.heads.Lsta
   model.network.head.dropout: 0.7
@@ -7249,54 +5638,13 @@ lsta:
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method lsta, scale paper, recipe finetune
-lsta --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.batch_norm: train
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 0
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.attention_categories: 16
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.head.memory: 32
-  model.network.head.output_categories: 8
-  model.network.head.weights: null
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method lsta, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-lsta --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.dropout: 0.5
-  model.network.head.memory: 128
-  model.network.head.weights: resnet18.a1_in1k
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method lsta, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+lsta --scale tiny: {data.frames: 8, model.batch_norm: train, model.classifier_lr: 1.0, model.network.backbone.depth: 18,
+  model.network.backbone.frozen_stages: 0, model.network.backbone.weights: null, model.network.head.attention_categories: 16,
+  model.network.head.dropout: 0.0, model.network.head.memory: 32, model.network.head.output_categories: 8, model.network.head.weights: null,
+  model.new_layer_lr: 1.0, resolved_for: 'method lsta, scale tiny, recipe finetune'}
+lsta --scale small: {data.frames: 8, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.head.dropout: 0.5, model.network.head.memory: 128, model.network.head.weights: resnet18.a1_in1k, model.new_layer_lr: 1.0,
+  resolved_for: 'method lsta, scale small, recipe finetune', trainer.max_epochs: 5}
 lsta --recipe epic55:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -7343,17 +5691,10 @@ ltc:
   data.stride: 1
   method: ltc
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Plain3d
   model.network.backbone.dropout: 0.5
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.grid: [3, 1, 1]
-  model.network.backbone.halve_time_after: (absent)
   model.network.backbone.hidden: [2048, 2048]
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.round_up: false
   model.network.backbone.stages:
   - [64]
@@ -7361,11 +5702,9 @@ ltc:
   - [256]
   - [256]
   - [256]
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   optimizer.lr: 0.0005
   recipe: from-scratch
@@ -7374,40 +5713,23 @@ ltc:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 ltc --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 16
-  data.protocol: 1x1
   data.size: 24
   data.stride: null
   model.network.backbone.dropout: 0.0
   model.network.backbone.grid: [1, 1, 1]
   model.network.backbone.width: 0.125
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   optimizer.lr: 0.001
   resolved_for: method ltc, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 ltc --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 32
   data.protocol: 1x1
   data.size: 48
   data.stride: 2
-  model.classifier_lr: 10.0
   model.network.backbone.grid: [2, 1, 1]
   model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
   resolved_for: method ltc, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 ltc --variant 100-frames:
   data.frames: 100
@@ -7446,21 +5768,10 @@ m3dlsk-stv:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: m3dlsk-stv
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.costs: [100.0]
@@ -7479,7 +5790,6 @@ m3dlsk-stv:
   model.network.encoder.samples: 40000
   model.network.encoder.words: 1000
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method m3dlsk-stv, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -7487,28 +5797,17 @@ m3dlsk-stv:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 m3dlsk-stv --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.descriptor.motion_points: 60
   model.network.descriptor.scales: [2, 4]
   model.network.descriptor.shape_points: 200
   model.network.encoder.words: 24
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method m3dlsk-stv, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-m3dlsk-stv --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method m3dlsk-stv, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+  trainer.max_epochs: 1
+m3dlsk-stv --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method m3dlsk-stv, scale small, recipe finetune'}
 mars:
   data.frames: 64
   data.native_stride: true
@@ -7518,9 +5817,14 @@ mars:
   method: mars
   model.class_path: arnet.modules.MotionModule
   model.network.backbone.bottleneck: true
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 101
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
   model.network.backbone.inner_width: 2
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -7540,8 +5844,13 @@ mars:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -7607,42 +5916,15 @@ mars:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-mars --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.network.backbone.depth: 18
-  model.network.backbone.operators.blocks.conv.groups: 2
-  model.network.backbone.width: 8
-  model.network.backbone.zero_last_norm: true
-  model.network.head.init_std: 0.05
-  model.objective.teacher.backbone.depth: 18
-  model.objective.teacher.backbone.operators.blocks.conv.groups: 2
-  model.objective.teacher.backbone.width: 8
-  model.objective.teacher.backbone.zero_last_norm: true
-  model.objective.teacher.front_end.solver.iterations: 4
-  model.objective.teacher.front_end.solver.levels: 3
-  model.objective.teacher.front_end.solver.warps: 1
-  model.objective.teacher.head.init_std: 0.05
-  model.objective.teacher_length: 0.25
-  optimizer.lr: 0.003
-  resolved_for: method mars, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+mars --scale tiny: {data.frames: 8, data.stride: null, model.network.backbone.depth: 18, model.network.backbone.operators.blocks.conv.groups: 2,
+  model.network.backbone.zero_last_norm: true, model.objective.teacher.backbone.depth: 18, model.objective.teacher.backbone.operators.blocks.conv.groups: 2,
+  model.objective.teacher.backbone.width: 8, model.objective.teacher.backbone.zero_last_norm: true, model.objective.teacher.front_end.solver.iterations: 4,
+  model.objective.teacher.front_end.solver.levels: 3, model.objective.teacher.front_end.solver.warps: 1, model.objective.teacher.head.init_std: 0.05,
+  model.objective.teacher_length: 0.25, resolved_for: 'method mars, scale tiny, recipe from-scratch'}
 mars --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 4x1
   data.stride: 2
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: false
   model.network.backbone.depth: 18
   model.network.backbone.inner_width: 1
@@ -7684,11 +5966,7 @@ mars --scale small:
   model.objective.teacher.front_end.solver.iterations: 10
   model.objective.teacher.front_end.solver.levels: 4
   model.objective.teacher.front_end.solver.warps: 1
-  optimizer.lr: 0.0003
   resolved_for: method mars, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 10
 mars --variant mers: {model.objective.classifier_only: true, resolved_for: 'method mars, variant mers, scale paper, recipe
     from-scratch', variant: mers}
@@ -7745,21 +6023,10 @@ mhi:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: mhi
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.figures.templates.Mahalanobis
   model.network.classifier.folds: 5
@@ -7770,32 +6037,15 @@ mhi:
   model.network.descriptor.short_side: 144
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method mhi, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-mhi --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  optimizer.lr: 0.003
-  resolved_for: method mhi, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-mhi --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method mhi, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+mhi --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.head.init_std: (absent),
+  resolved_for: 'method mhi, scale tiny, recipe finetune', trainer.max_epochs: 1}
+mhi --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method mhi, scale small, recipe finetune'}
 mict:
   data.frames: 16
   data.protocol: 10x1
@@ -7803,22 +6053,16 @@ mict:
   method: mict
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts: null
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v1
   model.network.backbone.operators: null
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: partial
   model.network.backbone.pool_time: false
-  model.network.backbone.stride_first: (absent)
+  model.network.backbone.stem_stride: 1
   model.network.backbone.weights: https://download.pytorch.org/models/googlenet-1378be20.pth
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.streams.MixedTubes
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
@@ -7826,40 +6070,18 @@ mict:
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.5, 0.5, 0.5]
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   model.network.residue_scale: 0.1
   model.network.time: 3
   model.network.time_strides: [1, 2, 2, 2]
   resolved_for: method mict, scale paper, recipe finetune
-mict --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.weights: null
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method mict, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+mict --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.weights: null,
+  model.network.backbone.width: 0.125, model.network.head.dropout: 0.0, resolved_for: 'method mict, scale tiny, recipe
+    finetune'}
 mict --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 4x1
-  data.size: 112
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
@@ -7879,13 +6101,7 @@ mict --scale small:
   model.network.backbone.zero_last_norm: false
   model.network.front_end.mean: [0.485, 0.456, 0.406]
   model.network.front_end.std: [0.229, 0.224, 0.225]
-  optimizer.lr: 0.0003
   resolved_for: method mict, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 mict --recipe ucf101:
   data.augmentation.crop: multi_scale
@@ -7916,21 +6132,10 @@ mifs:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: mifs
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.costs: [100.0]
@@ -7957,52 +6162,31 @@ mifs:
   model.network.encoder.samples: 256000
   model.network.encoder.whiten: false
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method mifs, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-mifs --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  model.network.descriptor.length: 6
-  model.network.descriptor.most_frames: 16
-  model.network.descriptor.patch: 16
-  model.network.descriptor.scales: 1
-  model.network.descriptor.short_side: 48
-  model.network.descriptor.skips: 1
-  model.network.encoder.gaussians: 4
-  model.network.encoder.samples: 2000
-  optimizer.lr: 0.003
-  resolved_for: method mifs, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-mifs --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  model.network.descriptor.most_frames: 31
-  model.network.descriptor.scales: 2
-  model.network.descriptor.short_side: 120
-  model.network.descriptor.skips: 1
-  model.network.encoder.gaussians: 64
-  model.network.encoder.samples: 32000
-  optimizer.lr: 0.0003
-  resolved_for: method mifs, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+mifs --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.descriptor.length: 6,
+  model.network.descriptor.most_frames: 16, model.network.descriptor.patch: 16, model.network.descriptor.scales: 1, model.network.descriptor.short_side: 48,
+  model.network.descriptor.skips: 1, model.network.encoder.gaussians: 4, model.network.encoder.samples: 2000, model.network.head.init_std: (absent),
+  resolved_for: 'method mifs, scale tiny, recipe finetune', trainer.max_epochs: 1}
+mifs --scale small: {data.batch_size: 4, data.size: 1, model.network.descriptor.most_frames: 31, model.network.descriptor.scales: 2,
+  model.network.descriptor.short_side: 120, model.network.descriptor.skips: 1, model.network.encoder.gaussians: 64, model.network.encoder.samples: 32000,
+  resolved_for: 'method mifs, scale small, recipe finetune'}
 motion-feature-net:
   data.average: logits
   data.frames: 10
+  data.protocol: 1x1
   method: motion-feature-net
   model.class_path: arnet.modules.MotionModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.motion.across_stages: false
   model.network.backbone.inserts.motion.block.class_path: arnet.models.inserts.MotionBlock
   model.network.backbone.inserts.motion.block.merge: concatenate
@@ -8012,11 +6196,19 @@ motion-feature-net:
   model.network.backbone.inserts.motion.position: block_output
   model.network.backbone.inserts.motion.stages: [1, 2, 3, 4]
   model.network.backbone.inserts.motion.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.Supervised
   model.objective.label_smoothing: 0.0
@@ -8026,38 +6218,11 @@ motion-feature-net:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-motion-feature-net --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.network.backbone.depth: 18
-  model.network.backbone.inserts.motion.block.reduction: 2
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method motion-feature-net, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-motion-feature-net --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 64
-  model.network.backbone.depth: 18
-  model.network.backbone.inserts.motion.block.reduction: 4
-  model.network.backbone.width: 32
-  optimizer.lr: 0.002
-  resolved_for: method motion-feature-net, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 30
+motion-feature-net --scale tiny: {data.frames: 8, model.network.backbone.depth: 18, model.network.backbone.inserts.motion.block.reduction: 2,
+  model.network.head.dropout: 0.0, resolved_for: 'method motion-feature-net, scale tiny, recipe from-scratch'}
+motion-feature-net --scale small: {data.frames: 8, data.size: 64, model.classifier_lr: 1.0, model.network.backbone.depth: 18,
+  model.network.backbone.inserts.motion.block.reduction: 4, model.network.backbone.width: 32, optimizer.lr: 0.002, resolved_for: 'method
+    motion-feature-net, scale small, recipe from-scratch', trainer.max_epochs: 30}
 motion-feature-net --variant sum: {model.network.backbone.inserts.motion.block.merge: sum, resolved_for: 'method motion-feature-net,
     variant sum, scale paper, recipe from-scratch', variant: sum}
 motion-feature-net --recipe ssv1:
@@ -8102,22 +6267,16 @@ motion-feature-net --recipe jester:
   trainer.max_epochs: 120
 motion-statistics:
   data.frames: 16
+  data.protocol: 1x1
   data.size: 112
   data.stride: 1
   data.unlabelled: true
   method: motion-statistics
   model.class_path: arnet.modules.PretextModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Plain3d
   model.network.backbone.dropout: 0.0
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.grid: [1, 4, 4]
-  model.network.backbone.halve_time_after: (absent)
   model.network.backbone.hidden: [2048, 2048]
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.round_up: true
   model.network.backbone.stages:
   - [64]
@@ -8125,12 +6284,8 @@ motion-statistics:
   - [256]
   - [256]
   - [256]
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.head.class_path: arnet.models.heads.Features
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.pretext.motion_statistics.MotionStatistics
@@ -8153,10 +6308,7 @@ motion-statistics:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 motion-statistics --scale tiny:
-  data.augmentation.colour: 0.2
   data.augmentation.flip: true
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 4
   data.size: 32
   data.stride: 3
@@ -8166,33 +6318,23 @@ motion-statistics --scale tiny:
   - [128]
   - [256]
   model.network.backbone.width: 0.125
+  model.network.head.init_std: (absent)
   model.objective.flow.solver.iterations: 4
   model.objective.flow.solver.levels: 3
   model.objective.flow.solver.warps: 1
   optimizer.lr: 0.001
   resolved_for: method motion-statistics, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 4
 motion-statistics --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.size: 64
   data.stride: 2
-  model.classifier_lr: 10.0
   model.network.backbone.grid: [1, 2, 2]
   model.network.backbone.width: 0.25
   model.objective.flow.solver.iterations: 10
   model.objective.flow.solver.levels: 4
   model.objective.flow.solver.warps: 1
-  optimizer.lr: 0.0003
   resolved_for: method motion-statistics, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 motion-statistics --recipe ucf101:
   data.augmentation.crop: jitter
@@ -8219,21 +6361,10 @@ mpdmm:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: mpdmm
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.depth.elm.KernelElm
   model.network.classifier.costs: [1000.0]
@@ -8246,7 +6377,6 @@ mpdmm:
   model.network.descriptor.turns: [0.0, -30.0, 30.0, -60.0, 60.0, 90.0]
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method mpdmm, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -8254,27 +6384,16 @@ mpdmm:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 mpdmm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.descriptor.blocks: [3, 2]
   model.network.descriptor.tilts: [90.0]
   model.network.descriptor.turns: [0.0, 45.0, 90.0]
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method mpdmm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-mpdmm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method mpdmm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+  trainer.max_epochs: 1
+mpdmm --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method mpdmm, scale small, recipe finetune'}
 multi-fiber:
   data.frames: 16
   data.protocol: 10x1
@@ -8282,21 +6401,11 @@ multi-fiber:
   method: multi-fiber
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.MultiFiber
   model.network.backbone.fibers: 16
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
   model.network.backbone.stem_width: 16
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.units: [3, 4, 6, 3]
   model.network.backbone.width: 96
-  model.network.backbone.zero_last_norm: (absent)
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -8307,11 +6416,7 @@ multi-fiber:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 multi-fiber --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
   data.size: 32
   data.stride: null
   model.batch_norm: train
@@ -8319,28 +6424,15 @@ multi-fiber --scale tiny:
   model.network.backbone.stem_width: 8
   model.network.backbone.units: [1, 2, 2]
   model.network.backbone.width: 16
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method multi-fiber, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 multi-fiber --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
   data.size: 64
-  model.classifier_lr: 10.0
   model.network.backbone.units: [2, 2, 2, 2]
   model.network.backbone.width: 64
   optimizer.lr: 0.001
   resolved_for: method multi-fiber, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 multi-fiber --recipe kinetics400:
   data.augmentation.colour: 0.1
@@ -8371,18 +6463,6 @@ multiplier:
   data.stride: 20
   method: multiplier
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LinkedResNets
   model.network.flow.backbone.bottleneck: null
   model.network.flow.backbone.class_path: arnet.models.backbones.ResNet
@@ -8430,7 +6510,6 @@ multiplier:
   model.network.flow.head.stride: 1
   model.network.flow.head.window: 5
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.link: multiply
   model.network.rgb.backbone.bottleneck: null
@@ -8471,66 +6550,18 @@ multiplier:
   model.objective.class_path: arnet.objectives.SeparateStreams
   model.objective.label_smoothing: 0.0
   resolved_for: method multiplier, scale paper, recipe finetune
-multiplier --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 3
-  data.stride: null
-  model.network.flow.backbone.depth: 18
-  model.network.flow.backbone.weights: null
-  model.network.flow.backbone.width: 8
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 4
-  model.network.flow.front_end.solver.levels: 3
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.head.dropout: 0.0
-  model.network.flow.head.init_std: 0.05
-  model.network.rgb.backbone.depth: 18
-  model.network.rgb.backbone.weights: null
-  model.network.rgb.backbone.width: 8
-  model.network.rgb.front_end.snippet: 3
-  model.network.rgb.head.dropout: 0.0
-  model.network.rgb.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method multiplier, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 15
-multiplier --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 3
-  model.classifier_lr: 10.0
-  model.network.flow.backbone.depth: 18
-  model.network.flow.backbone.weights: resnet18.a1_in1k
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 10
-  model.network.flow.front_end.solver.levels: 4
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.head.dropout: 0.5
-  model.network.rgb.backbone.depth: 18
-  model.network.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.rgb.front_end.snippet: 3
-  model.network.rgb.head.dropout: 0.5
-  optimizer.lr: 0.0003
-  resolved_for: method multiplier, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+multiplier --scale tiny: {data.frames: 3, data.snippet: 3, data.stride: null, model.network.backbone.width: (absent),
+  model.network.flow.backbone.depth: 18, model.network.flow.backbone.weights: null, model.network.flow.backbone.width: 8,
+  model.network.flow.front_end.fields: 2, model.network.flow.front_end.solver.iterations: 4, model.network.flow.front_end.solver.levels: 3,
+  model.network.flow.front_end.solver.warps: 1, model.network.flow.head.dropout: 0.0, model.network.flow.head.init_std: 0.05,
+  model.network.head.init_std: (absent), model.network.rgb.backbone.depth: 18, model.network.rgb.backbone.weights: null,
+  model.network.rgb.backbone.width: 8, model.network.rgb.front_end.snippet: 3, model.network.rgb.head.dropout: 0.0, model.network.rgb.head.init_std: 0.05,
+  resolved_for: 'method multiplier, scale tiny, recipe finetune', trainer.max_epochs: 15}
+multiplier --scale small: {data.frames: 3, data.protocol: 1x1, data.snippet: 3, model.network.flow.backbone.depth: 18,
+  model.network.flow.backbone.weights: resnet18.a1_in1k, model.network.flow.front_end.fields: 2, model.network.flow.front_end.solver.iterations: 10,
+  model.network.flow.front_end.solver.levels: 4, model.network.flow.front_end.solver.warps: 1, model.network.flow.head.dropout: 0.5,
+  model.network.rgb.backbone.depth: 18, model.network.rgb.backbone.weights: resnet18.a1_in1k, model.network.rgb.front_end.snippet: 3,
+  model.network.rgb.head.dropout: 0.5, resolved_for: 'method multiplier, scale small, recipe finetune', trainer.max_epochs: 5}
 multiplier --variant resnet152-flow: {model.network.flow.backbone.depth: 152, model.network.flow.backbone.weights: resnet152.tv_in1k,
   resolved_for: 'method multiplier, variant resnet152-flow, scale paper, recipe finetune', variant: resnet152-flow}
 multiplier --recipe ucf101:
@@ -8555,46 +6586,15 @@ multiplier --recipe ucf101:
   schedule.warmup: 0.0
   trainer.max_epochs: 80
 multiresolution: {data.frames: 1, data.protocol: 20x5, data.size: 178, method: multiresolution, model.class_path: arnet.modules.FrameModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.fusion: none, model.network.backbone.grid: 7,
-  model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent),
-  model.network.backbone.lateral_channels: (absent), model.network.backbone.multiresolution: true, model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.width: 1.0,
-  model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.SegmentConsensus,
-  optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method multiresolution, scale paper, recipe from-scratch',
-  schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
-multiresolution --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 48
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 2
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.001
-  resolved_for: method multiresolution, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-multiresolution --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.grid: 4
-  model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method multiresolution, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+  model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5, model.network.backbone.fusion: none,
+  model.network.backbone.grid: 7, model.network.backbone.multiresolution: true, model.network.backbone.width: 1.0, model.network.head.class_path: arnet.models.heads.SegmentConsensus,
+  model.network.head.dropout: 0.5, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method multiresolution,
+    scale paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
+multiresolution --scale tiny: {data.protocol: 5x1, model.network.backbone.dropout: 0.0, model.network.backbone.grid: 2,
+  model.network.backbone.width: 0.125, model.network.head.dropout: 0.0, optimizer.lr: 0.001, resolved_for: 'method multiresolution,
+    scale tiny, recipe from-scratch'}
+multiresolution --scale small: {data.protocol: 5x1, model.network.backbone.grid: 4, model.network.backbone.width: 0.25,
+  resolved_for: 'method multiresolution, scale small, recipe from-scratch', trainer.max_epochs: 40}
 multiresolution --recipe sports1m:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -8623,7 +6623,12 @@ non-local:
   method: non-local
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.non_local.across_stages: false
   model.network.backbone.inserts.non_local.block.affinity: embedded_gaussian
   model.network.backbone.inserts.non_local.block.class_path: arnet.models.inserts.NonLocal
@@ -8633,6 +6638,8 @@ non-local:
   model.network.backbone.inserts.non_local.position: block_output
   model.network.backbone.inserts.non_local.stages: [2, 3]
   model.network.backbone.inserts.non_local.start: 1
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.res2.across_stages: false
   model.network.backbone.operators.res2.blocks: null
   model.network.backbone.operators.res2.conv.class_path: arnet.models.operators.Conv
@@ -8673,54 +6680,33 @@ non-local:
   model.network.backbone.pool_after_first_stage: true
   model.network.backbone.stage_strides: [1, 1, 1, 1]
   model.network.backbone.stem_stride: 2
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method non-local, scale paper, recipe finetune
 non-local --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.depth: 18
   model.network.backbone.pool: [1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method non-local, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 non-local --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
-  data.size: 112
   data.stride: 8
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.pool: [1, 1]
   model.network.backbone.stem_stride: 1
   model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
   resolved_for: method non-local, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 non-local --recipe kinetics400:
   data.augmentation.crop: jitter
@@ -8745,58 +6731,23 @@ non-local --recipe kinetics400:
   schedule.steps: [0.375, 0.75]
   schedule.warmup: 0.0
   trainer.max_epochs: 107
-odd-one-out: {data.frames: 36, data.unlabelled: true, downstream: (absent), downstream.data.eval_frames: 25, downstream.data.frames: 3,
-  downstream.data.snippet: 6, downstream.data.stride: null, downstream.model.network.head.class_path: arnet.models.heads.SegmentConsensus,
-  method: odd-one-out, model.class_path: arnet.modules.PretextModule, model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.AlexNet,
-  model.network.backbone.dropout: 0.5, model.network.backbone.frozen: false, model.network.backbone.frozen_stages: (absent),
-  model.network.backbone.grid: 6, model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent),
-  model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent), model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.until: fc6,
-  model.network.backbone.weights: null, model.network.backbone.width: 1.0, model.network.backbone.zero_last_norm: (absent),
-  model.network.front_end: (absent), model.network.front_end.class_path: arnet.models.front_ends.RgbDifference, model.network.front_end.differences: 5,
-  model.network.head.class_path: arnet.models.heads.Features, model.network.head.dropout: (absent), model.network.head.init_std: (absent),
+odd-one-out: {data.frames: 36, data.protocol: 1x1, data.unlabelled: true, downstream: (absent), downstream.data.eval_frames: 25,
+  downstream.data.frames: 3, downstream.data.snippet: 6, downstream.data.stride: null, downstream.model.network.head.class_path: arnet.models.heads.SegmentConsensus,
+  method: odd-one-out, model.class_path: arnet.modules.PretextModule, model.network.backbone.class_path: arnet.models.backbones.AlexNet,
+  model.network.backbone.dropout: 0.5, model.network.backbone.frozen: false, model.network.backbone.grid: 6, model.network.backbone.until: fc6,
+  model.network.backbone.weights: null, model.network.backbone.width: 1.0, model.network.front_end: (absent), model.network.front_end.class_path: arnet.models.front_ends.RgbDifference,
+  model.network.front_end.differences: 5, model.network.head.class_path: arnet.models.heads.Features, model.network.head.init_std: (absent),
   model.objective: (absent), model.objective.choices: 6, model.objective.class_path: arnet.objectives.pretext.odd_one_out.OddOneOut,
   model.objective.control: false, model.objective.hidden: 128, model.objective.length: 6, model.objective.questions: 1,
   optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method odd-one-out, scale paper, recipe from-scratch', schedule.batch_scaling: linear,
   schedule.reference_batch: null, trainer.max_epochs: 100}
-odd-one-out --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 12
-  data.size: 64
-  data.stride: 1
-  downstream.data.eval_frames: null
-  downstream.data.frames: 2
-  downstream.model.network.head.dropout: 0.0
-  downstream.model.network.head.init_std: 0.05
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 1
-  model.network.backbone.width: 0.125
-  optimizer.lr: 0.001
-  resolved_for: method odd-one-out, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-odd-one-out --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 12
-  data.size: 112
-  data.stride: 2
-  downstream.data.eval_frames: null
-  downstream.model.network.head.dropout: 0.5
-  model.classifier_lr: 10.0
-  model.network.backbone.grid: 2
-  model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method odd-one-out, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+odd-one-out --scale tiny: {data.frames: 12, data.size: 64, data.stride: 1, downstream.data.eval_frames: null, downstream.data.frames: 2,
+  downstream.model.network.head.dropout: 0.0, downstream.model.network.head.init_std: 0.05, model.network.backbone.dropout: 0.0,
+  model.network.backbone.grid: 1, model.network.backbone.width: 0.125, model.network.head.init_std: (absent), optimizer.lr: 0.001,
+  resolved_for: 'method odd-one-out, scale tiny, recipe from-scratch'}
+odd-one-out --scale small: {data.frames: 12, data.stride: 2, downstream.data.eval_frames: null, downstream.model.network.head.dropout: 0.5,
+  model.network.backbone.grid: 2, model.network.backbone.width: 0.25, resolved_for: 'method odd-one-out, scale small,
+    recipe from-scratch', trainer.max_epochs: 40}
 odd-one-out --variant sum-of-differences: {model.network.front_end.class_path: arnet.models.front_ends.difference_sum.SumOfDifferences,
   model.network.front_end.differences: (absent), model.network.front_end.window: 6, resolved_for: 'method odd-one-out,
     variant sum-of-differences, scale paper, recipe from-scratch', variant: sum-of-differences}
@@ -8811,14 +6762,27 @@ odd-one-out --variant dynamic-image: {model.network.front_end.class_path: arnet.
   model.batch_norm: partial
   model.class_path: arnet.modules.MotionModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.FlowGuided
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.network.reduced: 128
   model.network.width: 64
@@ -8831,53 +6795,20 @@ odd-one-out --variant dynamic-image: {model.network.front_end.class_path: arnet.
   optimizer.lr: 2.0e-05
   resolved_for: method off, scale paper, recipe finetune
 off --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   model.batch_norm: train
   model.classifier_lr: 1.0
   model.network.backbone.depth: 18
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   model.network.reduced: 8
   model.network.width: 8
   model.new_layer_lr: 1.0
   model.objective.lengths: [1.0, 4.0]
-  optimizer.lr: 0.003
   resolved_for: method off, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-off --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 6
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.reduced: 32
-  model.network.width: 32
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method off, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 8
+off --scale small: {data.frames: 6, data.protocol: 1x1, model.network.backbone.depth: 18, model.network.backbone.frozen_stages: 2,
+  model.network.backbone.weights: resnet18.a1_in1k, model.network.reduced: 32, model.network.width: 32, model.new_layer_lr: 1.0,
+  resolved_for: 'method off, scale small, recipe finetune', trainer.max_epochs: 8}
 off --recipe ucf101:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -8915,9 +6846,15 @@ p3d:
   method: p3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 152
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.halve_time_after: [1, 2, 3]
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.a.across_stages: true
   model.network.backbone.operators.a.blocks: null
   model.network.backbone.operators.a.conv.class_path: arnet.models.operators.Pseudo3d
@@ -8943,19 +6880,19 @@ p3d:
   model.network.backbone.operators.c.start: 2
   model.network.backbone.operators.c.target: spatial
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
   model.network.backbone.stride_first: true
   model.network.backbone.weights: resnet152.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method p3d, scale paper, recipe finetune
 p3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.network.backbone.depth: 18
@@ -8964,39 +6901,11 @@ p3d --scale tiny:
   model.network.backbone.operators.b.target: first
   model.network.backbone.operators.c.target: first
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   resolved_for: method p3d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-p3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 112
-  data.stride: 4
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.operators.a.target: first
-  model.network.backbone.operators.b.target: first
-  model.network.backbone.operators.c.target: first
-  model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
-  resolved_for: method p3d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+p3d --scale small: {data.frames: 8, data.protocol: 1x1, data.stride: 4, model.network.backbone.depth: 18, model.network.backbone.operators.a.target: first,
+  model.network.backbone.operators.b.target: first, model.network.backbone.operators.c.target: first, model.network.backbone.weights: resnet18.a1_in1k,
+  resolved_for: 'method p3d, scale small, recipe finetune', trainer.max_epochs: 10}
 p3d --variant p3d-63: {model.network.backbone.depth: 50, model.network.backbone.weights: resnet50.tv_in1k, resolved_for: 'method
     p3d, variant p3d-63, scale paper, recipe finetune', variant: p3d-63}
 p3d --variant p3d-131: {model.network.backbone.depth: 101, model.network.backbone.weights: resnet101.tv_in1k, resolved_for: 'method
@@ -9034,8 +6943,15 @@ r2plus1d:
   method: r2plus1d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Factorised
@@ -9100,8 +7016,13 @@ r2plus1d:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.43216, 0.394666, 0.37645]
@@ -9114,12 +7035,7 @@ r2plus1d:
   run_dir: runs/r2plus1d
   variant: torchvision-18
 r2plus1d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   init_from: null
   model.batch_norm: train
@@ -9171,40 +7087,17 @@ r2plus1d --scale tiny:
   model.network.backbone.operators.res5.target: (absent)
   model.network.backbone.operators.stem.conv.middle_channels: null
   model.network.backbone.pool: [1, 1]
-  model.network.backbone.width: 8
   model.network.front_end: null
   model.network.front_end.class_path: (absent)
   model.network.front_end.mean: (absent)
   model.network.front_end.snippet: (absent)
   model.network.front_end.std: (absent)
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   recipe: from-scratch
   resolved_for: method r2plus1d, scale tiny, recipe from-scratch
   run_dir: null
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
   variant: null
-r2plus1d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 64
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method r2plus1d, variant torchvision-18, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+r2plus1d --scale small: {data.frames: 8, data.protocol: 1x1, data.size: 64, resolved_for: 'method r2plus1d, variant torchvision-18,
+    scale small, recipe finetune', trainer.max_epochs: 5}
 r2plus1d --variant resnet34: {data.stride: 1, init_from: null, model.network.backbone.depth: 34, model.network.backbone.operators.blocks.target: spatial,
   model.network.backbone.operators.later_blocks.across_stages: (absent), model.network.backbone.operators.later_blocks.blocks: (absent),
   model.network.backbone.operators.later_blocks.conv.class_path: (absent), model.network.backbone.operators.later_blocks.conv.middle_channels: (absent),
@@ -9318,8 +7211,15 @@ r3d:
   method: r3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -9339,8 +7239,13 @@ r3d:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.43216, 0.394666, 0.37645]
@@ -9353,50 +7258,23 @@ r3d:
   run_dir: runs/r3d
   variant: torchvision-18
 r3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   init_from: null
   model.batch_norm: train
   model.network.backbone.operators.stem.conv.time: 7
   model.network.backbone.pool: [3, 2]
-  model.network.backbone.width: 8
   model.network.front_end: null
   model.network.front_end.class_path: (absent)
   model.network.front_end.mean: (absent)
   model.network.front_end.snippet: (absent)
   model.network.front_end.std: (absent)
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
   recipe: from-scratch
   resolved_for: method r3d, scale tiny, recipe from-scratch
   run_dir: null
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
   variant: null
-r3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 64
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method r3d, variant torchvision-18, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+r3d --scale small: {data.protocol: 1x1, data.size: 64, resolved_for: 'method r3d, variant torchvision-18, scale small,
+    recipe finetune', trainer.max_epochs: 5}
 r3d --variant resnet34:
   data.protocol: r3d
   data.stride: 1
@@ -9529,9 +7407,15 @@ region-graph:
   method: region-graph
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
   model.network.backbone.last_stride: 1
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -9553,7 +7437,11 @@ region-graph:
   model.network.backbone.pool: [1, 1]
   model.network.backbone.pool_after_first_stage: true
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.RegionStream
   model.network.head.class_path: arnet.models.heads.RegionGraph
   model.network.head.dropout: 0.3
@@ -9562,53 +7450,12 @@ region-graph:
   model.network.head.width: 512
   model.network.proposals: 0
   resolved_for: method region-graph, scale paper, recipe finetune
-region-graph --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.boxes: 0
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.head.size: 2
-  model.network.head.width: 32
-  model.network.proposals: 3
-  optimizer.lr: 0.003
-  resolved_for: method region-graph, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-region-graph --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.boxes: 10
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 112
-  data.stride: 8
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.width: 256
-  optimizer.lr: 0.0003
-  resolved_for: method region-graph, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+region-graph --scale tiny: {data.boxes: 0, data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.dropout: 0.0, model.network.head.size: 2, model.network.head.width: 32,
+  model.network.proposals: 3, resolved_for: 'method region-graph, scale tiny, recipe finetune'}
+region-graph --scale small: {data.boxes: 10, data.frames: 8, data.protocol: 1x1, data.stride: 8, model.network.backbone.depth: 18,
+  model.network.backbone.weights: resnet18.a1_in1k, model.network.head.width: 256, resolved_for: 'method region-graph,
+    scale small, recipe finetune', trainer.max_epochs: 5}
 region-graph --recipe charades:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -9640,9 +7487,14 @@ resnext3d:
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
   model.network.backbone.bottleneck: true
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 101
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
   model.network.backbone.inner_width: 2
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -9662,8 +7514,13 @@ resnext3d:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -9673,43 +7530,12 @@ resnext3d:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-resnext3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.operators.blocks.conv.groups: 2
-  model.network.backbone.width: 8
-  model.network.backbone.zero_last_norm: true
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method resnext3d, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-resnext3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.operators.blocks.conv.groups: 8
-  model.network.backbone.width: 32
-  optimizer.lr: 0.001
-  resolved_for: method resnext3d, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+resnext3d --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18,
+  model.network.backbone.operators.blocks.conv.groups: 2, model.network.backbone.zero_last_norm: true, resolved_for: 'method
+    resnext3d, scale tiny, recipe from-scratch'}
+resnext3d --scale small: {data.protocol: 1x1, data.size: 64, data.stride: 2, model.network.backbone.depth: 18, model.network.backbone.operators.blocks.conv.groups: 8,
+  model.network.backbone.width: 32, optimizer.lr: 0.001, resolved_for: 'method resnext3d, scale small, recipe from-scratch',
+  trainer.max_epochs: 20}
 resnext3d --variant resnext50: {model.network.backbone.depth: 50, resolved_for: 'method resnext3d, variant resnext50,
     scale paper, recipe from-scratch', variant: resnext50}
 resnext3d --variant 64-frames: {data.frames: 64, resolved_for: 'method resnext3d, variant 64-frames, scale paper, recipe
@@ -9743,7 +7569,12 @@ rms:
   method: rms
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.rms.across_stages: false
   model.network.backbone.inserts.rms.block.class_path: arnet.models.inserts.RandomMeanScaling
   model.network.backbone.inserts.rms.block.std: 0.5
@@ -9752,6 +7583,8 @@ rms:
   model.network.backbone.inserts.rms.position: before_last_norm
   model.network.backbone.inserts.rms.stages: [3, 4]
   model.network.backbone.inserts.rms.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.late.across_stages: false
   model.network.backbone.operators.late.blocks: null
   model.network.backbone.operators.late.conv.class_path: arnet.models.operators.Conv
@@ -9762,10 +7595,15 @@ rms:
   model.network.backbone.operators.late.start: 0
   model.network.backbone.operators.late.target: first
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
   model.network.backbone.zero_last_norm: true
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   optimizer.lr: 0.0005
   recipe: from-scratch
@@ -9773,40 +7611,10 @@ rms:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-rms --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method rms, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-rms --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 4
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.width: 32
-  optimizer.lr: 0.001
-  resolved_for: method rms, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+rms --scale tiny: {data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18, model.network.head.dropout: 0.0,
+  resolved_for: 'method rms, scale tiny, recipe from-scratch'}
+rms --scale small: {data.protocol: 1x1, data.size: 64, data.stride: 4, model.network.backbone.depth: 18, model.network.backbone.width: 32,
+  optimizer.lr: 0.001, resolved_for: 'method rms, scale small, recipe from-scratch', trainer.max_epochs: 20}
 rms --variant resnet34: {model.network.backbone.depth: 34, resolved_for: 'method rms, variant resnet34, scale paper, recipe
     from-scratch', variant: resnet34}
 rms --recipe kinetics400:
@@ -9837,10 +7645,8 @@ s3d:
   method: s3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts.stem.across_stages: false
   model.network.backbone.inserts.stem.block.class_path: arnet.models.inserts.TemporalUnit
   model.network.backbone.inserts.stem.block.eps: 0.001
@@ -9868,55 +7674,28 @@ s3d:
   model.network.backbone.inserts.then_gate.position: after_spatial
   model.network.backbone.inserts.then_gate.stages: [1, 2, 3, 4]
   model.network.backbone.inserts.then_gate.start: 0
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v1
   model.network.backbone.operators: null
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: padded
   model.network.backbone.pool_time: true
-  model.network.backbone.stride_first: (absent)
+  model.network.backbone.stem_stride: 1
   model.network.backbone.weights: https://download.pytorch.org/models/googlenet-1378be20.pth
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.5, 0.5, 0.5]
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: [2, 7, 7]
   resolved_for: method s3d, scale paper, recipe finetune
-s3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.weights: null
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method s3d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+s3d --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.weights: null, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, resolved_for: 'method s3d, scale tiny, recipe finetune'}
 s3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 4x1
-  data.size: 112
   data.stride: 4
-  model.classifier_lr: 10.0
   model.network.backbone.frozen_stages: 2
   model.network.backbone.inserts.stem: null
   model.network.backbone.inserts.stem.across_stages: (absent)
@@ -9931,13 +7710,7 @@ s3d --scale small:
   model.network.backbone.inserts.stem.start: (absent)
   model.network.backbone.inserts.temporal.stages: [3, 4]
   model.network.backbone.inserts.then_gate.stages: [3, 4]
-  optimizer.lr: 0.0003
   resolved_for: method s3d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 s3d --variant ungated: {model.network.backbone.inserts.then_gate: null, model.network.backbone.inserts.then_gate.across_stages: (absent),
   model.network.backbone.inserts.then_gate.block.class_path: (absent), model.network.backbone.inserts.then_gate.blocks: (absent),
@@ -10000,8 +7773,15 @@ scene-debias:
   method: scene-debias
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -10021,8 +7801,13 @@ scene-debias:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -10044,60 +7829,18 @@ scene-debias:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-scene-debias --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.width: 8
-  model.network.head.init_std: 0.05
-  model.objective.scenes.architecture: test_resnet
-  model.objective.scenes.size: 48
-  optimizer.lr: 0.003
-  resolved_for: method scene-debias, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-scene-debias --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.width: 32
-  model.objective.scenes.architecture: resnet18
-  optimizer.lr: 0.001
-  resolved_for: method scene-debias, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+scene-debias --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.objective.scenes.architecture: test_resnet,
+  model.objective.scenes.size: 48, resolved_for: 'method scene-debias, scale tiny, recipe from-scratch'}
+scene-debias --scale small: {data.protocol: 1x1, data.size: 64, data.stride: 2, model.network.backbone.width: 32, model.objective.scenes.architecture: resnet18,
+  optimizer.lr: 0.001, resolved_for: 'method scene-debias, scale small, recipe from-scratch', trainer.max_epochs: 20}
 scsampler:
   data.batch_size: 4
   data.frames: 40
+  data.protocol: 1x1
   data.size: 112
   data.snippet: 16
   method: scsampler
   model.class_path: arnet.modules.ContextModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.cheap.bottleneck: null
   model.network.cheap.class_path: arnet.models.backbones.ResNet
   model.network.cheap.depth: 18
@@ -10161,7 +7904,6 @@ scsampler:
   model.network.costly.head.window: null
   model.network.frames_at_once: 64
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.saliency: classifier
   model.network.snippet: 16
@@ -10174,12 +7916,9 @@ scsampler:
   model.objective.teacher_share: 0.5
   resolved_for: method scsampler, scale paper, recipe finetune
 scsampler --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.size: 48
   data.snippet: 1
+  model.network.backbone.width: (absent)
   model.network.cheap.weights: null
   model.network.cheap.width: 4
   model.network.cheap_size: 24
@@ -10189,22 +7928,15 @@ scsampler --scale tiny:
   model.network.costly.backbone.width: 8
   model.network.costly.head.init_std: 0.05
   model.network.frames_at_once: 512
+  model.network.head.init_std: (absent)
   model.network.snippet: 2
   model.network.top: 2
-  optimizer.lr: 0.003
   resolved_for: method scsampler, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 40
 scsampler --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
+  data.batch_size: 4
   data.frames: 12
   data.snippet: 4
-  model.classifier_lr: 10.0
   model.network.cheap.weights: resnet18.a1_in1k
   model.network.cheap_size: 48
   model.network.costly.backbone.depth: 18
@@ -10212,13 +7944,7 @@ scsampler --scale small:
   model.network.costly.backbone.weights: resnet18.a1_in1k
   model.network.snippet: 4
   model.network.top: 3
-  optimizer.lr: 0.0003
   resolved_for: method scsampler, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 10
 scsampler --variant ranking: {model.network.saliency: ranking, resolved_for: 'method scsampler, variant ranking, scale
     paper, recipe finetune', variant: ranking}
@@ -10238,7 +7964,12 @@ shift-3d:
   method: shift-3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.shift.across_stages: false
   model.network.backbone.inserts.shift.block.class_path: arnet.models.inserts.TemporalShift
   model.network.backbone.inserts.shift.block.fraction: 0.125
@@ -10248,6 +7979,8 @@ shift-3d:
   model.network.backbone.inserts.shift.position: branch_input
   model.network.backbone.inserts.shift.stages: [1, 2, 3, 4]
   model.network.backbone.inserts.shift.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.late.across_stages: false
   model.network.backbone.operators.late.blocks: null
   model.network.backbone.operators.late.conv.class_path: arnet.models.operators.Conv
@@ -10258,50 +7991,26 @@ shift-3d:
   model.network.backbone.operators.late.start: 0
   model.network.backbone.operators.late.target: first
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   resolved_for: method shift-3d, scale paper, recipe finetune
-shift-3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method shift-3d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+shift-3d --scale tiny: {data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18, model.network.backbone.weights: null,
+  model.network.head.dropout: 0.0, resolved_for: 'method shift-3d, scale tiny, recipe finetune'}
 shift-3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.frozen_stages: 2
   model.network.backbone.inserts.shift.stages: [3, 4]
   model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
   resolved_for: method shift-3d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 shift-3d --recipe kinetics400:
   data.augmentation.crop: jitter
@@ -10330,22 +8039,14 @@ shift-gcn:
   data.batch_size: 16
   data.frames: 300
   data.native_stride: true
+  data.protocol: 1x1
   data.skeleton: ntu
   data.stride: 1
   method: shift-gcn
   model.class_path: arnet.modules.ContextModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.skeletons.ShiftGcn
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.stages: [4, 3, 3]
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.zero_last_norm: (absent)
+  model.network.backbone.width: 64
   model.network.class_path: arnet.models.skeletons.SkeletonStreams
   model.network.front_end: (absent)
   model.network.front_end.centre: each_frame
@@ -10371,27 +8072,17 @@ shift-gcn:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 shift-gcn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
   data.frames: 8
-  data.size: 48
   data.stride: null
   model.network.backbone.stages: [1, 1]
   model.network.backbone.width: 16
   model.network.front_end.replay: false
-  model.network.head.init_std: 0.05
   optimizer.lr: 0.01
   resolved_for: method shift-gcn, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 shift-gcn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
   data.frames: 16
-  data.size: 112
   data.stride: null
+  model.classifier_lr: 1.0
   model.network.backbone.stages: [1, 1]
   model.network.backbone.width: 32
   model.network.front_end.replay: false
@@ -10401,9 +8092,6 @@ shift-gcn --scale small:
   model.objective.label_smoothing: 0.1
   optimizer.lr: 0.01
   resolved_for: method shift-gcn, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 50
 shift-gcn --variant bone:
   model.network.streams: [bone]
@@ -10498,46 +8186,14 @@ shift-gcn --recipe ntu120-xset:
   schedule.warmup: 0.0
   trainer.max_epochs: 140
 single-frame: {data.frames: 1, data.protocol: karpathy, data.size: 170, method: single-frame, model.class_path: arnet.modules.FrameModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.fusion: none, model.network.backbone.grid: 7,
-  model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent),
-  model.network.backbone.lateral_channels: (absent), model.network.backbone.multiresolution: false, model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.width: 1.0,
-  model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.SegmentConsensus,
-  optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method single-frame, scale paper, recipe from-scratch', schedule.batch_scaling: linear,
-  schedule.reference_batch: null, trainer.max_epochs: 100}
-single-frame --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 48
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 2
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.001
-  resolved_for: method single-frame, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-single-frame --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.grid: 4
-  model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method single-frame, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+  model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5, model.network.backbone.fusion: none,
+  model.network.backbone.grid: 7, model.network.backbone.multiresolution: false, model.network.backbone.width: 1.0, model.network.head.class_path: arnet.models.heads.SegmentConsensus,
+  model.network.head.dropout: 0.5, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method single-frame, scale
+    paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
+single-frame --scale tiny: {data.protocol: 5x1, model.network.backbone.dropout: 0.0, model.network.backbone.grid: 2, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, optimizer.lr: 0.001, resolved_for: 'method single-frame, scale tiny, recipe from-scratch'}
+single-frame --scale small: {data.protocol: 5x1, model.network.backbone.grid: 4, model.network.backbone.width: 0.25, resolved_for: 'method
+    single-frame, scale small, recipe from-scratch', trainer.max_epochs: 40}
 single-frame --recipe sports1m:
   data.augmentation.crop: jitter
   data.augmentation.flip: true
@@ -10560,47 +8216,14 @@ single-frame --recipe sports1m:
   schedule.warmup: 0.0
   trainer.max_epochs: 630
 slow-fusion: {data.frames: 10, data.protocol: karpathy, data.size: 170, data.stride: 1, method: slow-fusion, model.class_path: arnet.modules.FrameModule,
-  model.network.backbone.bottleneck: (absent), model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5,
-  model.network.backbone.frozen_stages: (absent), model.network.backbone.fusion: slow, model.network.backbone.grid: 7,
-  model.network.backbone.halve_time_after: (absent), model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent),
-  model.network.backbone.lateral_channels: (absent), model.network.backbone.multiresolution: false, model.network.backbone.pool_after_first_stage: (absent),
-  model.network.backbone.stem_stride: (absent), model.network.backbone.stride_first: (absent), model.network.backbone.width: 1.0,
-  model.network.backbone.zero_last_norm: (absent), model.network.head.class_path: arnet.models.heads.SegmentConsensus,
-  optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method slow-fusion, scale paper, recipe from-scratch', schedule.batch_scaling: linear,
-  schedule.reference_batch: null, trainer.max_epochs: 100}
-slow-fusion --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.network.backbone.dropout: 0.0
-  model.network.backbone.grid: 2
-  model.network.backbone.width: 0.125
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.001
-  resolved_for: method slow-fusion, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-slow-fusion --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.grid: 4
-  model.network.backbone.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method slow-fusion, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 40
+  model.network.backbone.class_path: arnet.models.backbones.FusionCnn, model.network.backbone.dropout: 0.5, model.network.backbone.fusion: slow,
+  model.network.backbone.grid: 7, model.network.backbone.multiresolution: false, model.network.backbone.width: 1.0, model.network.head.class_path: arnet.models.heads.SegmentConsensus,
+  model.network.head.dropout: 0.5, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method slow-fusion, scale
+    paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
+slow-fusion --scale tiny: {data.stride: null, model.network.backbone.dropout: 0.0, model.network.backbone.grid: 2, model.network.backbone.width: 0.125,
+  model.network.head.dropout: 0.0, optimizer.lr: 0.001, resolved_for: 'method slow-fusion, scale tiny, recipe from-scratch'}
+slow-fusion --scale small: {data.protocol: 5x1, model.network.backbone.grid: 4, model.network.backbone.width: 0.25, resolved_for: 'method
+    slow-fusion, scale small, recipe from-scratch', trainer.max_epochs: 40}
 slow-fusion --variant multiresolution: {data.protocol: 20x5, data.size: 178, model.network.backbone.multiresolution: true,
   resolved_for: 'method slow-fusion, variant multiresolution, scale paper, recipe from-scratch', variant: multiresolution}
 slow-fusion --recipe sports1m:
@@ -10632,87 +8255,35 @@ slowfast:
   method: slowfast
   model.batch_norm: precise
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.channel_ratio: 0.125
   model.network.backbone.class_path: arnet.models.backbones.SlowFast
   model.network.backbone.depth: 50
   model.network.backbone.frame_ratio: 4
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
   model.network.backbone.inserts: null
-  model.network.backbone.lateral_channels: (absent)
+  model.network.backbone.last_stride: 2
   model.network.backbone.lateral_time: 7
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.spread_slow_frames: true
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.zero_last_norm: (absent)
+  model.network.backbone.width: 64
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.45, 0.45, 0.45]
   model.network.front_end.snippet: 1
   model.network.front_end.std: [0.225, 0.225, 0.225]
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: [8, 7, 7]
   resolved_for: method slowfast, variant resnet50-8x8, scale paper, recipe finetune
   run_dir: runs/slowfast
   variant: resnet50-8x8
-slowfast --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  init_from: null
-  model.batch_norm: train
-  model.network.backbone.channel_ratio: 0.25
-  model.network.backbone.depth: 18
-  model.network.backbone.lateral_time: 5
-  model.network.backbone.spread_slow_frames: false
-  model.network.backbone.width: 16
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.head.window: null
-  optimizer.lr: 0.003
-  recipe: from-scratch
-  resolved_for: method slowfast, scale tiny, recipe from-scratch
-  run_dir: null
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-  variant: null
-slowfast --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 5x1
-  data.size: 64
-  data.stride: 4
-  init_from: null
-  model.network.backbone.channel_ratio: 0.25
-  model.network.backbone.depth: 18
-  model.network.backbone.lateral_time: 5
-  model.network.backbone.spread_slow_frames: false
-  model.network.backbone.width: 32
-  model.network.head.window: null
-  optimizer.lr: 0.002
-  recipe: from-scratch
-  resolved_for: method slowfast, scale small, recipe from-scratch
-  run_dir: null
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 30
-  variant: null
+slowfast --scale tiny: {data.frames: 8, data.stride: null, init_from: null, model.batch_norm: train, model.network.backbone.channel_ratio: 0.25,
+  model.network.backbone.depth: 18, model.network.backbone.lateral_time: 5, model.network.backbone.spread_slow_frames: false,
+  model.network.backbone.width: 16, model.network.head.dropout: 0.0, model.network.head.window: null, recipe: from-scratch,
+  resolved_for: 'method slowfast, scale tiny, recipe from-scratch', run_dir: null, variant: null}
+slowfast --scale small: {data.frames: 8, data.protocol: 5x1, data.size: 64, data.stride: 4, init_from: null, model.classifier_lr: 1.0,
+  model.network.backbone.channel_ratio: 0.25, model.network.backbone.depth: 18, model.network.backbone.lateral_time: 5,
+  model.network.backbone.spread_slow_frames: false, model.network.backbone.width: 32, model.network.head.window: null,
+  optimizer.lr: 0.002, recipe: from-scratch, resolved_for: 'method slowfast, scale small, recipe from-scratch', run_dir: null,
+  trainer.max_epochs: 30, variant: null}
 slowfast --variant resnet50-8x8: {run_dir: runs/slowfast-resnet50-8x8}
 slowfast --variant resnet101-8x8: {init_from: pytorchvideo/slowfast_r101, model.network.backbone.depth: 101, model.network.backbone.lateral_time: 5,
   resolved_for: 'method slowfast, variant resnet101-8x8, scale paper, recipe finetune', run_dir: runs/slowfast-resnet101-8x8,
@@ -10821,24 +8392,16 @@ st-gcn:
   data.batch_size: 16
   data.frames: 300
   data.native_stride: true
+  data.protocol: 1x1
   data.skeleton: ntu
   data.stride: 1
   method: st-gcn
   model.class_path: arnet.modules.ContextModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.skeletons.StGcn
   model.network.backbone.dropout: 0.5
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
   model.network.backbone.kernel: 9
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.stages: [4, 3, 3]
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.zero_last_norm: (absent)
+  model.network.backbone.width: 64
   model.network.class_path: arnet.models.skeletons.SkeletonStreams
   model.network.front_end: (absent)
   model.network.front_end.centre: each_frame
@@ -10864,29 +8427,19 @@ st-gcn:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 st-gcn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
   data.frames: 8
-  data.size: 48
   data.stride: null
   model.network.backbone.dropout: 0.0
   model.network.backbone.kernel: 3
   model.network.backbone.stages: [1, 1]
   model.network.backbone.width: 16
   model.network.front_end.replay: false
-  model.network.head.init_std: 0.05
   optimizer.lr: 0.01
   resolved_for: method st-gcn, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 st-gcn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
   data.frames: 16
-  data.size: 112
   data.stride: null
+  model.classifier_lr: 1.0
   model.network.backbone.dropout: 0.0
   model.network.backbone.kernel: 5
   model.network.backbone.stages: [1, 1]
@@ -10898,9 +8451,6 @@ st-gcn --scale small:
   model.objective.label_smoothing: 0.1
   optimizer.lr: 0.01
   resolved_for: method st-gcn, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 50
 st-gcn --variant bone:
   model.network.streams: [bone]
@@ -10997,21 +8547,10 @@ st-pyramid:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: st-pyramid
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.local.pyramids.PyramidSvm
   model.network.classifier.costs: [100.0]
@@ -11030,7 +8569,6 @@ st-pyramid:
   model.network.encoder.samples: 100000
   model.network.encoder.words: 4000
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method st-pyramid, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -11038,8 +8576,9 @@ st-pyramid:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 st-pyramid --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.classifier.space: [1x1]
   model.network.classifier.time: [t1, t2]
   model.network.descriptor.most_frames: 32
@@ -11048,16 +8587,12 @@ st-pyramid --scale tiny:
   model.network.descriptor.taus: [1.414]
   model.network.encoder.samples: 2000
   model.network.encoder.words: 8
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method st-pyramid, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
+  trainer.max_epochs: 1
 st-pyramid --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
+  data.batch_size: 4
+  data.size: 1
   model.network.classifier.space: [1x1, 2x2, h3x1]
   model.network.classifier.time: [t1, t2]
   model.network.descriptor.most_frames: 60
@@ -11066,12 +8601,7 @@ st-pyramid --scale small:
   model.network.descriptor.taus: [1.414]
   model.network.encoder.samples: 20000
   model.network.encoder.words: 500
-  optimizer.lr: 0.0003
   resolved_for: method st-pyramid, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
 st-resnet:
   data.average: logits
   data.frames: 5
@@ -11080,18 +8610,6 @@ st-resnet:
   data.stride: 10
   method: st-resnet
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LinkedResNets
   model.network.flow.backbone.bottleneck: null
   model.network.flow.backbone.class_path: arnet.models.backbones.ResNet
@@ -11148,7 +8666,6 @@ st-resnet:
   model.network.flow.head.dropout: 0.0
   model.network.flow.head.init_std: 0.01
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.link: add
   model.network.rgb.backbone.bottleneck: null
@@ -11198,62 +8715,17 @@ st-resnet:
   model.objective.class_path: arnet.objectives.SeparateStreams
   model.objective.label_smoothing: 0.0
   resolved_for: method st-resnet, scale paper, recipe finetune
-st-resnet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 3
-  data.stride: null
-  model.network.flow.backbone.depth: 18
-  model.network.flow.backbone.weights: null
-  model.network.flow.backbone.width: 8
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 4
-  model.network.flow.front_end.solver.levels: 3
-  model.network.flow.front_end.solver.warps: 1
-  model.network.flow.head.init_std: 0.05
-  model.network.rgb.backbone.depth: 18
-  model.network.rgb.backbone.weights: null
-  model.network.rgb.backbone.width: 8
-  model.network.rgb.front_end.snippet: 3
-  model.network.rgb.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method st-resnet, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 15
-st-resnet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 3
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 3
-  model.classifier_lr: 10.0
-  model.network.flow.backbone.depth: 18
-  model.network.flow.backbone.weights: resnet18.a1_in1k
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 10
-  model.network.flow.front_end.solver.levels: 4
-  model.network.flow.front_end.solver.warps: 1
-  model.network.rgb.backbone.depth: 18
-  model.network.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.rgb.front_end.snippet: 3
-  optimizer.lr: 0.0003
-  resolved_for: method st-resnet, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+st-resnet --scale tiny: {data.frames: 3, data.snippet: 3, data.stride: null, model.network.backbone.width: (absent), model.network.flow.backbone.depth: 18,
+  model.network.flow.backbone.weights: null, model.network.flow.backbone.width: 8, model.network.flow.front_end.fields: 2,
+  model.network.flow.front_end.solver.iterations: 4, model.network.flow.front_end.solver.levels: 3, model.network.flow.front_end.solver.warps: 1,
+  model.network.flow.head.init_std: 0.05, model.network.head.init_std: (absent), model.network.rgb.backbone.depth: 18,
+  model.network.rgb.backbone.weights: null, model.network.rgb.backbone.width: 8, model.network.rgb.front_end.snippet: 3,
+  model.network.rgb.head.init_std: 0.05, resolved_for: 'method st-resnet, scale tiny, recipe finetune', trainer.max_epochs: 15}
+st-resnet --scale small: {data.frames: 3, data.protocol: 1x1, data.snippet: 3, model.network.flow.backbone.depth: 18,
+  model.network.flow.backbone.weights: resnet18.a1_in1k, model.network.flow.front_end.fields: 2, model.network.flow.front_end.solver.iterations: 10,
+  model.network.flow.front_end.solver.levels: 4, model.network.flow.front_end.solver.warps: 1, model.network.rgb.backbone.depth: 18,
+  model.network.rgb.backbone.weights: resnet18.a1_in1k, model.network.rgb.front_end.snippet: 3, resolved_for: 'method
+    st-resnet, scale small, recipe finetune', trainer.max_epochs: 5}
 st-resnet --variant max-pool: {data.frames: 11, model.network.flow.head.class_path: arnet.models.heads.TemporalMaxPool,
   model.network.flow.head.stride: 2, model.network.flow.head.window: 5, model.network.rgb.head.class_path: arnet.models.heads.TemporalMaxPool,
   model.network.rgb.head.stride: 2, model.network.rgb.head.window: 5, resolved_for: 'method st-resnet, variant max-pool,
@@ -11287,22 +8759,16 @@ stacked-lstm:
   model.batch_norm: partial
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.Inception
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
+  model.network.backbone.frozen_stages: 0
   model.network.backbone.inserts: null
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.layout: v1
   model.network.backbone.operators: null
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.pool_edges: partial
   model.network.backbone.pool_time: false
-  model.network.backbone.stride_first: (absent)
+  model.network.backbone.stem_stride: 1
   model.network.backbone.weights: https://download.pytorch.org/models/googlenet-1378be20.pth
   model.network.backbone.width: 1.0
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.streams.StepwiseStream
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
@@ -11322,12 +8788,7 @@ stacked-lstm:
   optimizer.lr: 2.0e-05
   resolved_for: method stacked-lstm, scale paper, recipe finetune
 stacked-lstm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
   data.stride: null
   model.batch_norm: train
   model.classifier_lr: 1.0
@@ -11346,28 +8807,14 @@ stacked-lstm --scale tiny:
   model.network.backbone.stage_strides: [1, 1, 1, 1]
   model.network.backbone.stride_first: false
   model.network.backbone.weights: null
-  model.network.backbone.width: 8
   model.network.backbone.zero_last_norm: false
   model.network.head.hidden: 64
-  model.network.head.init_std: 0.05
   model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
   resolved_for: method stacked-lstm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 stacked-lstm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 8
   data.protocol: 1x1
-  data.size: 112
   data.stride: null
-  model.classifier_lr: 10.0
   model.network.backbone.bottleneck: null
   model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
@@ -11393,13 +8840,7 @@ stacked-lstm --scale small:
   model.network.front_end.std: (absent)
   model.network.head.hidden: 256
   model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
   resolved_for: method stacked-lstm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 stacked-lstm --variant conv-pooling: {model.network.backbone.class_path: arnet.models.backbones.AlexNet, model.network.backbone.dropout: 0.5,
   model.network.backbone.frozen: false, model.network.backbone.frozen_stages: (absent), model.network.backbone.grid: 6,
@@ -11444,7 +8885,10 @@ stc:
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
   model.network.backbone.bottleneck: true
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 101
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
   model.network.backbone.inner_width: 2
   model.network.backbone.inserts.res2.across_stages: false
   model.network.backbone.inserts.res2.block.class_path: arnet.models.inserts.ChannelCorrelation
@@ -11482,6 +8926,8 @@ stc:
   model.network.backbone.inserts.res5.position: after_last_norm
   model.network.backbone.inserts.res5.stages: [4]
   model.network.backbone.inserts.res5.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -11501,8 +8947,13 @@ stc:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [3, 2]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.GlobalPool
   model.network.head.dropout: 0.0
   model.network.head.window: null
@@ -11512,52 +8963,14 @@ stc:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-stc --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.inserts.res2.block.frames: 4
-  model.network.backbone.inserts.res3.block.frames: 2
-  model.network.backbone.inserts.res4.block.frames: 1
-  model.network.backbone.inserts.res5.block.frames: 1
-  model.network.backbone.operators.blocks.conv.groups: 2
-  model.network.backbone.width: 8
-  model.network.backbone.zero_last_norm: true
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method stc, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-stc --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 16
-  data.protocol: 1x1
-  data.size: 64
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.inserts.res2.block.frames: 8
-  model.network.backbone.inserts.res3.block.frames: 4
-  model.network.backbone.inserts.res4.block.frames: 2
-  model.network.backbone.inserts.res5.block.frames: 1
-  model.network.backbone.operators.blocks.conv.groups: 8
-  model.network.backbone.width: 32
-  optimizer.lr: 0.001
-  resolved_for: method stc, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+stc --scale tiny: {data.frames: 8, data.stride: null, model.batch_norm: train, model.network.backbone.depth: 18, model.network.backbone.inserts.res2.block.frames: 4,
+  model.network.backbone.inserts.res3.block.frames: 2, model.network.backbone.inserts.res4.block.frames: 1, model.network.backbone.inserts.res5.block.frames: 1,
+  model.network.backbone.operators.blocks.conv.groups: 2, model.network.backbone.zero_last_norm: true, resolved_for: 'method
+    stc, scale tiny, recipe from-scratch'}
+stc --scale small: {data.frames: 16, data.protocol: 1x1, data.size: 64, data.stride: 2, model.network.backbone.depth: 18,
+  model.network.backbone.inserts.res2.block.frames: 8, model.network.backbone.inserts.res3.block.frames: 4, model.network.backbone.inserts.res4.block.frames: 2,
+  model.network.backbone.inserts.res5.block.frames: 1, model.network.backbone.operators.blocks.conv.groups: 8, model.network.backbone.width: 32,
+  optimizer.lr: 0.001, resolved_for: 'method stc, scale small, recipe from-scratch', trainer.max_epochs: 20}
 stc --recipe kinetics400:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -11592,18 +9005,6 @@ stcb:
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
   model.network.attention_width: 64
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.BilinearPyramid
   model.network.flow.backbone.bottleneck: null
   model.network.flow.backbone.class_path: arnet.models.backbones.ResNet
@@ -11644,6 +9045,7 @@ stcb:
   model.network.flow.head.init_std: 0.001
   model.network.front_end: (absent)
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.network.rgb.backbone.bottleneck: null
   model.network.rgb.backbone.class_path: arnet.models.backbones.ResNet
@@ -11680,17 +9082,13 @@ stcb:
   optimizer.lr: 2.0e-05
   resolved_for: method stcb, scale paper, recipe finetune
 stcb --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
   data.snippet: 3
   data.stride: null
   model.batch_norm: train
   model.bias_lr: 1.0
   model.classifier_lr: 1.0
   model.network.attention_width: 16
+  model.network.backbone.width: (absent)
   model.network.flow.backbone.depth: 18
   model.network.flow.backbone.weights: null
   model.network.flow.backbone.width: 8
@@ -11701,7 +9099,6 @@ stcb --scale tiny:
   model.network.flow.head.dropout: 0.0
   model.network.flow.head.init_std: 0.05
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   model.network.rgb.backbone.depth: 18
   model.network.rgb.backbone.weights: null
   model.network.rgb.backbone.width: 8
@@ -11710,41 +9107,13 @@ stcb --scale tiny:
   model.network.rgb.head.init_std: 0.05
   model.network.sizes: [128, 128, 256]
   model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
   resolved_for: method stcb, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
   trainer.max_epochs: 15
-stcb --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 3
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.flow.backbone.depth: 18
-  model.network.flow.backbone.weights: resnet18.a1_in1k
-  model.network.flow.front_end.fields: 2
-  model.network.flow.front_end.solver.iterations: 10
-  model.network.flow.front_end.solver.levels: 4
-  model.network.flow.front_end.solver.warps: 1
-  model.network.rgb.backbone.depth: 18
-  model.network.rgb.backbone.weights: resnet18.a1_in1k
-  model.network.rgb.front_end.snippet: 3
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method stcb, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+stcb --scale small: {data.protocol: 1x1, data.snippet: 3, model.bias_lr: 1.0, model.network.flow.backbone.depth: 18, model.network.flow.backbone.weights: resnet18.a1_in1k,
+  model.network.flow.front_end.fields: 2, model.network.flow.front_end.solver.iterations: 10, model.network.flow.front_end.solver.levels: 4,
+  model.network.flow.front_end.solver.warps: 1, model.network.rgb.backbone.depth: 18, model.network.rgb.backbone.weights: resnet18.a1_in1k,
+  model.network.rgb.front_end.snippet: 3, model.new_layer_lr: 1.0, resolved_for: 'method stcb, scale small, recipe finetune',
+  trainer.max_epochs: 5}
 stcb --recipe ucf101:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -11775,21 +9144,10 @@ stip-svm:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: stip-svm
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.local.matching.MatchingSvm
   model.network.classifier.costs: [10.0, 100.0]
@@ -11806,7 +9164,6 @@ stip-svm:
   model.network.descriptor.taus: [1.414, 2.0]
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method stip-svm, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -11814,32 +9171,24 @@ stip-svm:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 stip-svm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.descriptor.most_frames: 32
   model.network.descriptor.most_points: 8
   model.network.descriptor.sigmas: [2.0]
   model.network.descriptor.taus: [1.414]
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method stip-svm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
+  trainer.max_epochs: 1
 stip-svm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
+  data.batch_size: 4
+  data.size: 1
   model.network.descriptor.most_frames: 60
   model.network.descriptor.most_points: 60
   model.network.descriptor.sigmas: [2.0]
   model.network.descriptor.taus: [1.414]
-  optimizer.lr: 0.0003
   resolved_for: method stip-svm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
 stip-svm --variant histograms:
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.gammas: [1.0]
@@ -11856,8 +9205,15 @@ stm:
   data.protocol: non-local
   method: stm
   model.class_path: arnet.modules.MotionModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.stm.across_stages: false
   model.network.backbone.operators.stm.blocks: null
   model.network.backbone.operators.stm.conv.class_path: arnet.models.operators.SpatioTemporalMotion
@@ -11868,57 +9224,34 @@ stm:
   model.network.backbone.operators.stm.start: 0
   model.network.backbone.operators.stm.target: spatial
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.Supervised
   model.objective.label_smoothing: 0.0
   resolved_for: method stm, scale paper, recipe finetune
-stm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  model.network.backbone.depth: 18
-  model.network.backbone.operators.stm.conv.reduction: 4
-  model.network.backbone.operators.stm.target: first
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method stm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+stm --scale tiny: {model.network.backbone.depth: 18, model.network.backbone.operators.stm.conv.reduction: 4, model.network.backbone.operators.stm.target: first,
+  model.network.backbone.weights: null, model.network.head.dropout: 0.0, resolved_for: 'method stm, scale tiny, recipe
+    finetune'}
 stm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 4
   data.protocol: 2x1
-  data.size: 112
   model.batch_norm: partial
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.frozen_stages: 2
   model.network.backbone.operators.stm.conv.start_as_image: true
   model.network.backbone.operators.stm.stages: [3, 4]
   model.network.backbone.operators.stm.target: first
   model.network.backbone.weights: resnet18.a1_in1k
-  optimizer.lr: 0.0003
   resolved_for: method stm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 5
 stm --variant 16-frames: {data.frames: 16, resolved_for: 'method stm, variant 16-frames, scale paper, recipe finetune',
   variant: 16-frames}
@@ -12012,7 +9345,12 @@ stnet:
   data.snippet: 5
   method: stnet
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.temporal.across_stages: false
   model.network.backbone.inserts.temporal.block.class_path: arnet.models.inserts.TemporalBlock
   model.network.backbone.inserts.temporal.blocks: [-1]
@@ -12020,6 +9358,8 @@ stnet:
   model.network.backbone.inserts.temporal.position: block_output
   model.network.backbone.inserts.temporal.stages: [2, 3]
   model.network.backbone.inserts.temporal.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.stem.across_stages: false
   model.network.backbone.operators.stem.blocks: null
   model.network.backbone.operators.stem.conv.class_path: arnet.models.operators.SuperImageConv
@@ -12029,51 +9369,21 @@ stnet:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.TemporalXception
   model.network.head.dropout: 0.0
   model.network.head.width: 1024
   resolved_for: method stnet, scale paper, recipe finetune
-stnet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 4
-  data.protocol: 1x1
-  data.size: 48
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.init_std: 0.05
-  model.network.head.width: 32
-  optimizer.lr: 0.003
-  resolved_for: method stnet, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 15
-stnet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 4
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.width: 256
-  optimizer.lr: 0.0003
-  resolved_for: method stnet, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+stnet --scale tiny: {data.frames: 4, model.network.backbone.depth: 18, model.network.backbone.weights: null, model.network.head.width: 32,
+  resolved_for: 'method stnet, scale tiny, recipe finetune', trainer.max_epochs: 15}
+stnet --scale small: {data.frames: 4, data.protocol: 1x1, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.head.width: 256, resolved_for: 'method stnet, scale small, recipe finetune', trainer.max_epochs: 5}
 stnet --variant resnet101: {model.network.backbone.depth: 101, model.network.backbone.weights: resnet101.tv_in1k, resolved_for: 'method
     stnet, variant resnet101, scale paper, recipe finetune', variant: resnet101}
 stnet --recipe kinetics400:
@@ -12104,20 +9414,11 @@ stpp:
   data.stride: 1
   method: stpp
   model.class_path: arnet.modules.ClipModule
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.ShotPyramids
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.levels:
   - [1, 1, 1]
   - [2, 2, 2]
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.shot: 16
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.trunk.class_path: arnet.models.backbones.Plain3d
   model.network.backbone.trunk.dropout: 0.5
   model.network.backbone.trunk.grid: [1, 4, 4]
@@ -12130,9 +9431,8 @@ stpp:
   - [512, 512]
   - [512, 512]
   model.network.backbone.trunk.width: 1.0
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.head.class_path: arnet.models.heads.Lstm
+  model.network.head.dropout: 0.5
   model.network.head.hidden: 256
   model.network.head.input_dropout: 0.0
   model.network.head.layers: 1
@@ -12143,11 +9443,7 @@ stpp:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 stpp --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 8
-  data.protocol: 1x1
   data.size: 32
   data.stride: null
   model.network.backbone.shot: 4
@@ -12156,31 +9452,13 @@ stpp --scale tiny:
   - [128]
   - [256]
   model.network.backbone.trunk.width: 0.125
+  model.network.backbone.width: (absent)
   model.network.head.dropout: 0.0
   model.network.head.hidden: 64
-  model.network.head.init_std: 0.05
   optimizer.lr: 0.001
   resolved_for: method stpp, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-stpp --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 32
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: 2
-  model.classifier_lr: 10.0
-  model.network.backbone.trunk.width: 0.25
-  optimizer.lr: 0.0003
-  resolved_for: method stpp, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+stpp --scale small: {data.frames: 32, data.protocol: 1x1, data.size: 48, data.stride: 2, model.network.backbone.trunk.width: 0.25,
+  resolved_for: 'method stpp, scale small, recipe from-scratch', trainer.max_epochs: 20}
 stpp --variant flow: {data.snippet: 2, model.network.front_end: (absent), model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowStack,
   model.network.front_end.fields: 1, model.network.front_end.normalise: false, model.network.front_end.solver.class_path: arnet.models.front_ends.TvL1,
   model.network.front_end.solver.coupling: 0.3, model.network.front_end.solver.data_weight: 0.15, model.network.front_end.solver.interpolation: bilinear,
@@ -12189,64 +9467,42 @@ stpp --variant flow: {data.snippet: 2, model.network.front_end: (absent), model.
   model.network.front_end.unit: 1.0, resolved_for: 'method stpp, variant flow, scale paper, recipe from-scratch', variant: flow}
 svmp:
   data.frames: 25
+  data.protocol: 1x1
   method: svmp
   model.batch_norm: partial
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 100.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 152
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet152.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SvmPooling
   model.network.head.cost: 1.0
   model.network.head.dropout: 0.0
   model.network.head.eta: 0.9
   model.network.head.negatives: 50
   resolved_for: method svmp, scale paper, recipe finetune
-svmp --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.init_std: 0.05
-  model.network.head.negatives: 16
-  optimizer.lr: 0.003
-  resolved_for: method svmp, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-svmp --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 112
-  model.bias_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.negatives: 16
-  optimizer.lr: 0.0003
-  resolved_for: method svmp, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+svmp --scale tiny: {data.frames: 8, model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 10.0, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.negatives: 16, resolved_for: 'method svmp, scale tiny, recipe
+    finetune'}
+svmp --scale small: {data.frames: 8, model.bias_lr: 1.0, model.classifier_lr: 100.0, model.network.backbone.depth: 18,
+  model.network.backbone.frozen_stages: 2, model.network.backbone.weights: resnet18.a1_in1k, model.network.head.negatives: 16,
+  resolved_for: 'method svmp, scale small, recipe finetune', trainer.max_epochs: 5}
 svmp --recipe hmdb51:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -12272,14 +9528,22 @@ svmp --recipe hmdb51:
   trainer.max_epochs: 80
 t-c3d:
   data.frames: 3
+  data.protocol: 1x1
   data.size: 112
   data.snippet: 8
   data.whole_segments: true
   method: t-c3d
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.blocks.across_stages: false
   model.network.backbone.operators.blocks.blocks: null
   model.network.backbone.operators.blocks.conv.class_path: arnet.models.operators.Conv
@@ -12299,13 +9563,19 @@ t-c3d:
   model.network.backbone.operators.stem.start: 0
   model.network.backbone.operators.stem.target: stem
   model.network.backbone.pool: null
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 2, 2, 2]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: null
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.LongStream
   model.network.frames_at_once: 384
   model.network.grid: 1
   model.network.head.class_path: arnet.models.heads.ClipAggregation
   model.network.head.clips: 3
+  model.network.head.dropout: 0.5
   model.network.head.function: mean
   model.network.snippet: 8
   optimizer.lr: 0.0005
@@ -12315,37 +9585,19 @@ t-c3d:
   schedule.reference_batch: null
   trainer.max_epochs: 100
 t-c3d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
   data.frames: 2
-  data.size: 48
   data.snippet: 6
   model.batch_norm: train
   model.network.backbone.pool: [1, 1]
-  model.network.backbone.width: 8
   model.network.head.clips: 2
   model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
   model.network.snippet: 6
-  optimizer.lr: 0.003
   resolved_for: method t-c3d, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
 t-c3d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  model.classifier_lr: 10.0
   model.network.backbone.pool: [1, 1]
   model.network.backbone.width: 32
   optimizer.lr: 0.001
   resolved_for: method t-c3d, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 20
 t-c3d --variant max: {model.network.head.function: max, resolved_for: 'method t-c3d, variant max, scale paper, recipe
     from-scratch', variant: max}
@@ -12361,12 +9613,8 @@ tam:
   model.class_path: arnet.modules.FrameModule
   model.network.backbone.alpha: 2
   model.network.backbone.beta: 4
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.BigLittle
   model.network.backbone.depth: 50
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
   model.network.backbone.inserts.aggregation.across_stages: false
   model.network.backbone.inserts.aggregation.block.class_path: arnet.models.inserts.TemporalAggregation
   model.network.backbone.inserts.aggregation.block.relu: true
@@ -12377,14 +9625,10 @@ tam:
   model.network.backbone.inserts.aggregation.position: branch_input
   model.network.backbone.inserts.aggregation.stages: [0, 1, 2, 3, 4]
   model.network.backbone.inserts.aggregation.start: 0
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.weights: null
-  model.network.backbone.zero_last_norm: (absent)
+  model.network.backbone.width: 64
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   optimizer.lr: 0.0005
   recipe: from-scratch
@@ -12392,39 +9636,10 @@ tam:
   schedule.batch_scaling: linear
   schedule.reference_batch: null
   trainer.max_epochs: 100
-tam --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  model.network.backbone.depth: 26
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method tam, scale tiny, recipe from-scratch
-  scale: tiny
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-tam --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 64
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 26
-  model.network.backbone.width: 32
-  optimizer.lr: 0.001
-  resolved_for: method tam, scale small, recipe from-scratch
-  scale: small
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 20
+tam --scale tiny: {data.frames: 8, model.network.backbone.depth: 26, model.network.head.dropout: 0.0, resolved_for: 'method
+    tam, scale tiny, recipe from-scratch'}
+tam --scale small: {data.frames: 8, data.protocol: 1x1, data.size: 64, model.network.backbone.depth: 26, model.network.backbone.width: 32,
+  optimizer.lr: 0.001, resolved_for: 'method tam, scale small, recipe from-scratch', trainer.max_epochs: 20}
 tam --variant resnet101: {model.network.backbone.depth: 101, resolved_for: 'method tam, variant resnet101, scale paper,
     recipe from-scratch', variant: resnet101}
 tam --recipe ssv1:
@@ -12469,21 +9684,10 @@ tdd:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: tdd
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.costs: [100.0]
@@ -12537,7 +9741,6 @@ tdd:
   model.network.encoder.samples: 256000
   model.network.encoder.whiten: true
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method tdd, scale paper, recipe finetune
   trainer.accelerator: cpu
@@ -12545,8 +9748,9 @@ tdd:
   trainer.max_epochs: 1
   trainer.precision: 32-true
 tdd --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
+  data.batch_size: 4
+  data.size: 1
+  model.network.backbone.width: (absent)
   model.network.descriptor.length: 6
   model.network.descriptor.most_frames: 16
   model.network.descriptor.scales: [1.0]
@@ -12563,16 +9767,12 @@ tdd --scale tiny:
   model.network.encoder.dimensions: 8
   model.network.encoder.gaussians: 4
   model.network.encoder.samples: 2000
-  optimizer.lr: 0.003
+  model.network.head.init_std: (absent)
   resolved_for: method tdd, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
+  trainer.max_epochs: 1
 tdd --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
+  data.batch_size: 4
+  data.size: 1
   model.network.descriptor.most_frames: 31
   model.network.descriptor.scales: [1.0]
   model.network.descriptor.short_side: 128
@@ -12626,23 +9826,31 @@ tdd --scale small:
   model.network.descriptor.streams.rgb.layers: [layer2, layer3]
   model.network.encoder.gaussians: 64
   model.network.encoder.samples: 32000
-  optimizer.lr: 0.0003
   resolved_for: method tdd, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
 timeception:
   data.frames: 128
+  data.protocol: 1x1
   method: timeception
   model.class_path: arnet.modules.ContextModule
   model.frozen_trunk: true
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 152
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet152.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.LongStream
   model.network.frames_at_once: 128
   model.network.grid: 7
@@ -12655,51 +9863,13 @@ timeception:
   model.network.head.pooled_dropout: 0.5
   model.network.snippet: 1
   resolved_for: method timeception, scale paper, recipe finetune
-timeception --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.size: 48
-  model.frozen_trunk: false
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.grid: 2
-  model.network.head.dropout: 0.0
-  model.network.head.groups: 4
-  model.network.head.hidden: 32
-  model.network.head.init_std: 0.05
-  model.network.head.layers: 2
-  model.network.head.pooled_dropout: 0.0
-  optimizer.lr: 0.003
-  resolved_for: method timeception, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-timeception --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 16
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.grid: 4
-  model.network.head.groups: 8
-  model.network.head.layers: 3
-  optimizer.lr: 0.0003
-  resolved_for: method timeception, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+timeception --scale tiny: {data.frames: 8, model.frozen_trunk: false, model.network.backbone.depth: 18, model.network.backbone.weights: null,
+  model.network.grid: 2, model.network.head.dropout: 0.0, model.network.head.groups: 4, model.network.head.hidden: 32,
+  model.network.head.layers: 2, model.network.head.pooled_dropout: 0.0, resolved_for: 'method timeception, scale tiny,
+    recipe finetune'}
+timeception --scale small: {data.frames: 16, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.grid: 4, model.network.head.groups: 8, model.network.head.layers: 3, resolved_for: 'method timeception,
+    scale small, recipe finetune', trainer.max_epochs: 5}
 timeception --variant dilated: {model.network.head.dilated: true, resolved_for: 'method timeception, variant dilated,
     scale paper, recipe finetune', variant: dilated}
 timeception --recipe charades: {data.batch_size: 16, optimizer.class_path: torch.optim.Adam, optimizer.decoupled_weight_decay: false,
@@ -12716,29 +9886,19 @@ timesformer:
   model.classifier_lr: 5.0
   model.layer_decay: 0.75
   model.network.backbone.attention: divided
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.TimeSformer
   model.network.backbone.depth: 12
   model.network.backbone.drop_path: 0.1
   model.network.backbone.embedding_std: 0.02
   model.network.backbone.frames: 8
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.gelu: exact
-  model.network.backbone.halve_time_after: (absent)
   model.network.backbone.heads: 12
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.mlp_ratio: 4.0
   model.network.backbone.norm_eps: 1.0e-06
   model.network.backbone.patch: 16
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.size: 224
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.weights: vit_base_patch16_224.orig_in21k_ft_in1k
   model.network.backbone.width: 768
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
@@ -12751,55 +9911,14 @@ timesformer:
   model.new_layer_lr: 2.0
   resolved_for: method timesformer, scale paper, recipe finetune
   trainer.gradient_clip_val: 1
-timesformer --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.classifier_lr: 1.0
-  model.layer_decay: 1.0
-  model.network.backbone.depth: 2
-  model.network.backbone.drop_path: 0.0
-  model.network.backbone.embedding_std: 1.0
-  model.network.backbone.heads: 4
-  model.network.backbone.mlp_ratio: 2.0
-  model.network.backbone.size: 48
-  model.network.backbone.weights: null
-  model.network.backbone.width: 48
-  model.network.head.init_std: 0.05
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.001
-  resolved_for: method timesformer, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-timesformer --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  data.stride: null
-  model.classifier_lr: 10.0
-  model.layer_decay: 1.0
-  model.network.backbone.drop_path: 0.0
-  model.network.backbone.heads: 3
-  model.network.backbone.size: 112
-  model.network.backbone.weights: vit_tiny_patch16_224.augreg_in21k_ft_in1k
-  model.network.backbone.width: 192
-  model.new_layer_lr: 1.0
-  resolved_for: method timesformer, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.gradient_clip_val: null
-  trainer.max_epochs: 5
+timesformer --scale tiny: {data.batch_size: 8, data.stride: null, model.classifier_lr: 1.0, model.layer_decay: 1.0, model.network.backbone.depth: 2,
+  model.network.backbone.drop_path: 0.0, model.network.backbone.embedding_std: 1.0, model.network.backbone.heads: 4, model.network.backbone.mlp_ratio: 2.0,
+  model.network.backbone.size: 48, model.network.backbone.weights: null, model.network.backbone.width: 48, model.new_layer_lr: 1.0,
+  optimizer.lr: 0.001, resolved_for: 'method timesformer, scale tiny, recipe finetune'}
+timesformer --scale small: {data.protocol: 1x1, data.stride: null, model.layer_decay: 1.0, model.network.backbone.drop_path: 0.0,
+  model.network.backbone.heads: 3, model.network.backbone.size: 112, model.network.backbone.weights: vit_tiny_patch16_224.augreg_in21k_ft_in1k,
+  model.network.backbone.width: 192, model.new_layer_lr: 1.0, optimizer.lr: 0.0001, resolved_for: 'method timesformer,
+    scale small, recipe finetune', trainer.gradient_clip_val: null, trainer.max_epochs: 5}
 timesformer --variant joint: {model.network.backbone.attention: joint, resolved_for: 'method timesformer, variant joint,
     scale paper, recipe finetune', variant: joint}
 timesformer --variant space-only: {model.network.backbone.attention: space_only, resolved_for: 'method timesformer, variant
@@ -12836,7 +9955,12 @@ trajectorynet:
   data.stride: 2
   method: trajectorynet
   model.class_path: arnet.modules.ClipModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 18
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.temporal.across_stages: false
   model.network.backbone.inserts.temporal.block.class_path: arnet.models.inserts.TemporalConv
   model.network.backbone.inserts.temporal.blocks: null
@@ -12852,61 +9976,34 @@ trajectorynet:
   model.network.backbone.inserts.trajectory.position: after_spatial
   model.network.backbone.inserts.trajectory.stages: [2]
   model.network.backbone.inserts.trajectory.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet18.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.TrajectoryNet
   model.network.flow.class_path: arnet.models.front_ends.MotionNet
   model.network.flow.similarity: 0.5
   model.network.flow.smoothness: 0.05
   model.network.flow.width: 32
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.SupervisedWithFlow
   model.objective.flow_weight: 1.0
   model.objective.label_smoothing: 0.0
   resolved_for: method trajectorynet, scale paper, recipe finetune
-trajectorynet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 4
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.flow.width: 4
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method trajectorynet, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 15
-trajectorynet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.flow.width: 16
-  optimizer.lr: 0.0003
-  resolved_for: method trajectorynet, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+trajectorynet --scale tiny: {data.frames: 4, data.stride: null, model.network.backbone.weights: null, model.network.flow.width: 4,
+  model.network.head.dropout: 0.0, resolved_for: 'method trajectorynet, scale tiny, recipe finetune', trainer.max_epochs: 15}
+trajectorynet --scale small: {data.frames: 8, data.protocol: 1x1, model.network.backbone.weights: resnet18.a1_in1k, model.network.flow.width: 16,
+  resolved_for: 'method trajectorynet, scale small, recipe finetune', trainer.max_epochs: 5}
 trajectorynet --variant tvl1: {model.network.flow.class_path: arnet.models.front_ends.TvL1, model.network.flow.coupling: 0.3,
   model.network.flow.data_weight: 0.15, model.network.flow.interpolation: bilinear, model.network.flow.iterations: 30,
   model.network.flow.levels: 5, model.network.flow.similarity: (absent), model.network.flow.smoothness: (absent), model.network.flow.time_step: 0.25,
@@ -12938,17 +10035,30 @@ trajectorynet --recipe ssv1:
 trn:
   data.average: logits
   data.frames: 8
+  data.protocol: 1x1
   method: trn
   model.batch_norm: partial
   model.bias_lr: 2.0
   model.class_path: arnet.modules.ContextModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.TemporalRelations
   model.network.head.dropout: 0.8
   model.network.head.frames: 8
@@ -12957,52 +10067,12 @@ trn:
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method trn, scale paper, recipe finetune
-trn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.size: 48
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.head.width: 32
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method trn, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-trn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 4
-  data.protocol: 2x1
-  data.size: 112
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.dropout: 0.5
-  model.network.head.frames: 4
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method trn, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+trn --scale tiny: {model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 1.0, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.dropout: 0.0, model.network.head.width: 32, model.new_layer_lr: 1.0,
+  resolved_for: 'method trn, scale tiny, recipe finetune'}
+trn --scale small: {data.frames: 4, data.protocol: 2x1, model.bias_lr: 1.0, model.network.backbone.depth: 18, model.network.backbone.frozen_stages: 2,
+  model.network.backbone.weights: resnet18.a1_in1k, model.network.head.dropout: 0.5, model.network.head.frames: 4, model.new_layer_lr: 1.0,
+  resolved_for: 'method trn, scale small, recipe finetune', trainer.max_epochs: 5}
 trn --variant bn-inception: {model.batch_norm: train, model.classifier_lr: 1.0, model.network.backbone.bottleneck: (absent),
   model.network.backbone.class_path: arnet.models.backbones.Inception, model.network.backbone.depth: (absent), model.network.backbone.halve_time_after: (absent),
   model.network.backbone.inner_width: (absent), model.network.backbone.last_stride: (absent), model.network.backbone.lateral_channels: (absent),
@@ -13093,7 +10163,12 @@ tsm:
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.shift.across_stages: false
   model.network.backbone.inserts.shift.block.class_path: arnet.models.inserts.TemporalShift
   model.network.backbone.inserts.shift.block.fraction: 0.125
@@ -13103,59 +10178,36 @@ tsm:
   model.network.backbone.inserts.shift.position: branch_input
   model.network.backbone.inserts.shift.stages: [1, 2, 3, 4]
   model.network.backbone.inserts.shift.start: 0
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method tsm, scale paper, recipe finetune
-tsm --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 48
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method tsm, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+tsm --scale tiny: {model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 1.0, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.head.dropout: 0.0, model.new_layer_lr: 1.0, resolved_for: 'method
+    tsm, scale tiny, recipe finetune'}
 tsm --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.frames: 4
   data.protocol: 2x1
-  data.size: 112
   model.bias_lr: 1.0
-  model.classifier_lr: 10.0
   model.network.backbone.depth: 18
   model.network.backbone.frozen_stages: 2
   model.network.backbone.inserts.shift.stages: [3, 4]
   model.network.backbone.weights: resnet18.a1_in1k
   model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
   resolved_for: method tsm, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 7
 tsm --variant 16-frames: {data.frames: 16, resolved_for: 'method tsm, variant 16-frames, scale paper, recipe finetune',
   variant: 16-frames}
@@ -13221,62 +10273,36 @@ tsn:
   model.bias_lr: 2.0
   model.class_path: arnet.modules.FrameModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method tsn, scale paper, recipe finetune
-tsn --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.eval_frames: null
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  model.batch_norm: train
-  model.bias_lr: 1.0
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method tsn, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-tsn --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 1x1
-  data.size: 112
-  model.bias_lr: 1.0
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method tsn, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+tsn --scale tiny: {data.eval_frames: null, data.frames: 8, model.batch_norm: train, model.bias_lr: 1.0, model.classifier_lr: 1.0,
+  model.network.backbone.depth: 18, model.network.backbone.weights: null, model.network.head.dropout: 0.0, model.new_layer_lr: 1.0,
+  resolved_for: 'method tsn, scale tiny, recipe finetune'}
+tsn --scale small: {data.protocol: 1x1, model.bias_lr: 1.0, model.network.backbone.depth: 18, model.network.backbone.frozen_stages: 2,
+  model.network.backbone.weights: resnet18.a1_in1k, model.new_layer_lr: 1.0, resolved_for: 'method tsn, scale small, recipe
+    finetune', trainer.max_epochs: 5}
 tsn --variant resnet101: {model.network.backbone.depth: 101, model.network.backbone.weights: resnet101.tv_in1k, resolved_for: 'method
     tsn, variant resnet101, scale paper, recipe finetune', variant: resnet101}
 tsn --variant flow: {data.snippet: 6, model.network.front_end: (absent), model.network.front_end.bound: 20.0, model.network.front_end.class_path: arnet.models.front_ends.FlowStack,
@@ -13326,12 +10352,24 @@ tvnet:
   data.snippet: 6
   method: tvnet
   model.class_path: arnet.modules.MotionModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.TvNet
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.UnrolledTvL1
@@ -13339,54 +10377,19 @@ tvnet:
   model.network.front_end.iterations: 50
   model.network.front_end.size: 224
   model.network.head.class_path: arnet.models.heads.SegmentConsensus
+  model.network.head.dropout: 0.5
   model.network.head.init_std: 0.001
   model.objective: (absent)
   model.objective.class_path: arnet.objectives.SupervisedWithFlow
   model.objective.flow_weight: 0.1
   model.objective.label_smoothing: 0.0
   resolved_for: method tvnet, scale paper, recipe finetune
-tvnet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 6
-  data.protocol: 1x1
-  data.size: 32
-  data.snippet: 1
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.front_end.iterations: 4
-  model.network.front_end.size: 32
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method tvnet, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-tvnet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.front_end.iterations: 10
-  model.network.front_end.size: 112
-  optimizer.lr: 0.0003
-  resolved_for: method tvnet, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 10
+tvnet --scale tiny: {data.frames: 6, data.size: 32, data.snippet: 1, model.network.backbone.depth: 18, model.network.backbone.weights: null,
+  model.network.front_end.iterations: 4, model.network.front_end.size: 32, model.network.head.dropout: 0.0, resolved_for: 'method
+    tvnet, scale tiny, recipe finetune'}
+tvnet --scale small: {data.protocol: 5x1, model.network.backbone.depth: 18, model.network.backbone.weights: resnet18.a1_in1k,
+  model.network.front_end.iterations: 10, model.network.front_end.size: 112, resolved_for: 'method tvnet, scale small,
+    recipe finetune', trainer.max_epochs: 10}
 tvnet --recipe ucf101:
   data.augmentation.crop: multi_scale
   data.augmentation.flip: true
@@ -13418,21 +10421,8 @@ two-stream:
   data.snippet: 11
   method: two-stream
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LateFusion
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.shares: null
   model.network.streams.flow.backbone.class_path: arnet.models.backbones.CnnM
@@ -13474,42 +10464,15 @@ two-stream:
   model.network.streams.rgb.head.dropout: 0.5
   model.network.streams.rgb.head.init_std: 0.01
   resolved_for: method two-stream, scale paper, recipe finetune
-two-stream --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 11
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 1
-  model.network.streams.flow.backbone.dropout: 0.0
-  model.network.streams.flow.backbone.grid: 1
-  model.network.streams.flow.backbone.width: 0.125
-  model.network.streams.flow.front_end.solver.interpolation: bilinear
-  model.network.streams.flow.front_end.solver.iterations: 4
-  model.network.streams.flow.front_end.solver.levels: 3
-  model.network.streams.flow.front_end.solver.warps: 1
-  model.network.streams.flow.head.dropout: 0.0
-  model.network.streams.flow.head.init_std: 0.05
-  model.network.streams.rgb.backbone.architecture: test_resnet
-  model.network.streams.rgb.backbone.weights: null
-  model.network.streams.rgb.head.dropout: 0.0
-  model.network.streams.rgb.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method two-stream, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
+two-stream --scale tiny: {data.frames: 11, data.snippet: 1, model.network.backbone.width: (absent), model.network.head.init_std: (absent),
+  model.network.streams.flow.backbone.dropout: 0.0, model.network.streams.flow.backbone.grid: 1, model.network.streams.flow.backbone.width: 0.125,
+  model.network.streams.flow.front_end.solver.interpolation: bilinear, model.network.streams.flow.front_end.solver.iterations: 4,
+  model.network.streams.flow.front_end.solver.levels: 3, model.network.streams.flow.front_end.solver.warps: 1, model.network.streams.flow.head.dropout: 0.0,
+  model.network.streams.flow.head.init_std: 0.05, model.network.streams.rgb.backbone.architecture: test_resnet, model.network.streams.rgb.backbone.weights: null,
+  model.network.streams.rgb.head.dropout: 0.0, model.network.streams.rgb.head.init_std: 0.05, resolved_for: 'method two-stream,
+    scale tiny, recipe finetune'}
 two-stream --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
   data.protocol: 5x1
-  data.size: 112
-  model.classifier_lr: 10.0
   model.network.streams.flow.backbone.bottleneck: null
   model.network.streams.flow.backbone.class_path: arnet.models.backbones.ResNet
   model.network.streams.flow.backbone.depth: 18
@@ -13557,13 +10520,7 @@ two-stream --scale small:
   model.network.streams.rgb.backbone.weights: resnet18.a1_in1k
   model.network.streams.rgb.backbone.width: 64
   model.network.streams.rgb.backbone.zero_last_norm: false
-  optimizer.lr: 0.0003
   resolved_for: method two-stream, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
   trainer.max_epochs: 10
 two-stream --recipe ucf101:
   data.augmentation.colour: 0.1
@@ -13594,16 +10551,29 @@ two-stream --recipe ucf101:
 untrimmednet:
   data.eval_frames: 120
   data.frames: 64
+  data.protocol: 1x1
   method: untrimmednet
   model.batch_norm: partial
   model.class_path: arnet.modules.ContextModule
   model.classifier_lr: 5.0
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts: null
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators: null
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.UntrimmedNet
   model.network.clips: 7
   model.network.cut_threshold: 0.3
@@ -13617,55 +10587,14 @@ untrimmednet:
   model.new_layer_lr: 10.0
   optimizer.lr: 2.0e-05
   resolved_for: method untrimmednet, scale paper, recipe finetune
-untrimmednet --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.eval_frames: null
-  data.frames: 8
-  data.size: 48
-  model.batch_norm: train
-  model.classifier_lr: 1.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.clips: 4
-  model.network.frames_at_once: 512
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  model.network.longest: 2
-  model.network.segments: 2
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method untrimmednet, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-untrimmednet --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.eval_frames: null
-  data.frames: 24
-  data.size: 112
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.frozen_stages: 2
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.head.dropout: 0.5
-  model.network.longest: 3
-  model.network.segments: 2
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.0003
-  resolved_for: method untrimmednet, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+untrimmednet --scale tiny: {data.eval_frames: null, data.frames: 8, model.batch_norm: train, model.classifier_lr: 1.0,
+  model.network.backbone.depth: 18, model.network.backbone.weights: null, model.network.clips: 4, model.network.frames_at_once: 512,
+  model.network.head.dropout: 0.0, model.network.longest: 2, model.network.segments: 2, model.new_layer_lr: 1.0, resolved_for: 'method
+    untrimmednet, scale tiny, recipe finetune'}
+untrimmednet --scale small: {data.batch_size: 8, data.eval_frames: null, data.frames: 24, model.network.backbone.depth: 18,
+  model.network.backbone.frozen_stages: 2, model.network.backbone.weights: resnet18.a1_in1k, model.network.head.dropout: 0.5,
+  model.network.longest: 3, model.network.segments: 2, model.new_layer_lr: 1.0, resolved_for: 'method untrimmednet, scale
+    small, recipe finetune', trainer.max_epochs: 5}
 untrimmednet --variant hard: {model.network.head.class_path: arnet.models.heads.HardSelection, model.network.head.eval_top: 20,
   model.network.head.top: 3, resolved_for: 'method untrimmednet, variant hard, scale paper, recipe finetune', variant: hard}
 untrimmednet --variant uniform: {model.network.head.class_path: arnet.models.heads.SegmentConsensus, resolved_for: 'method
@@ -13704,7 +10633,12 @@ v4d:
   method: v4d
   model.batch_norm: precise
   model.class_path: arnet.modules.ContextModule
+  model.network.backbone.bottleneck: null
+  model.network.backbone.class_path: arnet.models.backbones.ResNet
   model.network.backbone.depth: 50
+  model.network.backbone.frozen_stages: 0
+  model.network.backbone.halve_time_after: *id001
+  model.network.backbone.inner_width: 1
   model.network.backbone.inserts.across_units.across_stages: false
   model.network.backbone.inserts.across_units.block.class_path: arnet.models.inserts.Residual4d
   model.network.backbone.inserts.across_units.block.kernel: [3, 3, 1]
@@ -13713,6 +10647,8 @@ v4d:
   model.network.backbone.inserts.across_units.position: block_output
   model.network.backbone.inserts.across_units.stages: [2, 3]
   model.network.backbone.inserts.across_units.start: 1
+  model.network.backbone.last_stride: 2
+  model.network.backbone.lateral_channels: *id002
   model.network.backbone.operators.late.across_stages: false
   model.network.backbone.operators.late.blocks: null
   model.network.backbone.operators.late.conv.class_path: arnet.models.operators.Conv
@@ -13723,59 +10659,26 @@ v4d:
   model.network.backbone.operators.late.start: 0
   model.network.backbone.operators.late.target: first
   model.network.backbone.pool: [1, 1]
+  model.network.backbone.pool_after_first_stage: false
   model.network.backbone.stage_strides: [1, 1, 1, 1]
+  model.network.backbone.stem_stride: 1
+  model.network.backbone.stride_first: false
   model.network.backbone.weights: resnet50.tv_in1k
+  model.network.backbone.width: 64
+  model.network.backbone.zero_last_norm: false
   model.network.class_path: arnet.models.streams.ActionUnits
   model.network.clip_frames: 8
   model.network.head.class_path: arnet.models.heads.GlobalPool
+  model.network.head.dropout: 0.5
   model.network.head.window: null
   model.network.sections: 4
   resolved_for: method v4d, scale paper, recipe finetune
-v4d --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.eval_frames: 6
-  data.protocol: 1x1
-  data.size: 48
-  data.snippet: 2
-  data.snippet_stride: 1
-  model.batch_norm: train
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: null
-  model.network.backbone.width: 8
-  model.network.clip_frames: 2
-  model.network.head.dropout: 0.0
-  model.network.head.init_std: 0.05
-  optimizer.lr: 0.003
-  resolved_for: method v4d, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-v4d --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.eval_frames: 6
-  data.protocol: 1x1
-  data.size: 112
-  data.snippet: 2
-  data.snippet_stride: 4
-  model.classifier_lr: 10.0
-  model.network.backbone.depth: 18
-  model.network.backbone.weights: resnet18.a1_in1k
-  model.network.clip_frames: 2
-  optimizer.lr: 0.0003
-  resolved_for: method v4d, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.max_epochs: 5
+v4d --scale tiny: {data.eval_frames: 6, data.snippet: 2, data.snippet_stride: 1, model.batch_norm: train, model.network.backbone.depth: 18,
+  model.network.backbone.weights: null, model.network.clip_frames: 2, model.network.head.dropout: 0.0, resolved_for: 'method
+    v4d, scale tiny, recipe finetune'}
+v4d --scale small: {data.eval_frames: 6, data.protocol: 1x1, data.snippet: 2, data.snippet_stride: 4, model.network.backbone.depth: 18,
+  model.network.backbone.weights: resnet18.a1_in1k, model.network.clip_frames: 2, resolved_for: 'method v4d, scale small,
+    recipe finetune', trainer.max_epochs: 5}
 v4d --variant resnet18: {data.snippet: 4, model.network.backbone.depth: 18, model.network.backbone.operators.late.target: spatial,
   model.network.backbone.weights: resnet18.tv_in1k, model.network.clip_frames: 4, resolved_for: 'method v4d, variant resnet18,
     scale paper, recipe finetune', variant: resnet18}
@@ -13804,28 +10707,15 @@ v4d --recipe kinetics400:
   trainer.max_epochs: 150
 very-deep-two-stream:
   data.augmentation.crop: multi_scale
-  data.augmentation.sides: [1.0, 0.875, 0.75, 0.65625]
+  data.augmentation.sides: &id003 [1.0, 0.875, 0.75, 0.65625]
   data.frames: 1
   data.protocol: two-stream
   data.snippet: 11
   method: very-deep-two-stream
   model.bias_lr: 2.0
   model.class_path: arnet.modules.MotionModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.models.fusions.LateFusion
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   model.network.shares.flow: 2.0
   model.network.shares.rgb: 1.0
@@ -13871,22 +10761,45 @@ very-deep-two-stream:
   model.network.streams.rgb.head.dropout: 0.9
   model.network.streams.rgb.head.init_std: 0.001
   resolved_for: method very-deep-two-stream, scale paper, recipe finetune
-very-deep-two-stream --scale tiny: {data.augmentation.colour: 0.2, data.batch_size: 16, data.frames: 11, data.protocol: 1x1,
-  data.size: 48, data.snippet: 1, model.bias_lr: 1.0, model.network.streams.flow.backbone.architecture: test_resnet, model.network.streams.flow.backbone.dropout: 0.0,
-  model.network.streams.flow.backbone.weights: null, model.network.streams.flow.front_end.solver.iterations: 4, model.network.streams.flow.front_end.solver.levels: 3,
-  model.network.streams.flow.front_end.solver.warps: 1, model.network.streams.flow.head.dropout: 0.0, model.network.streams.flow.head.init_std: 0.05,
-  model.network.streams.rgb.backbone.architecture: test_resnet, model.network.streams.rgb.backbone.dropout: 0.0, model.network.streams.rgb.backbone.weights: null,
-  model.network.streams.rgb.head.dropout: 0.0, model.network.streams.rgb.head.init_std: 0.05, optimizer.lr: 0.003, resolved_for: 'method
-    very-deep-two-stream, scale tiny, recipe finetune', scale: tiny, schedule.batch_scaling: linear, schedule.reference_batch: null,
-  trainer.devices: 1, trainer.log_every_n_steps: 1, trainer.max_epochs: 15}
-very-deep-two-stream --scale small: {data.augmentation.colour: 0.3, data.batch_size: 16, data.protocol: 5x1, data.size: 112,
-  model.bias_lr: 1.0, model.classifier_lr: 10.0, model.network.streams.flow.backbone.architecture: resnet18, model.network.streams.flow.backbone.dropout: 0.0,
-  model.network.streams.flow.backbone.weights: resnet18.a1_in1k, model.network.streams.flow.front_end.solver.iterations: 10,
-  model.network.streams.flow.front_end.solver.levels: 4, model.network.streams.flow.front_end.solver.warps: 1, model.network.streams.flow.head.dropout: 0.5,
-  model.network.streams.rgb.backbone.architecture: resnet18, model.network.streams.rgb.backbone.dropout: 0.0, model.network.streams.rgb.backbone.weights: resnet18.a1_in1k,
-  model.network.streams.rgb.head.dropout: 0.5, optimizer.lr: 0.0003, resolved_for: 'method very-deep-two-stream, scale
-    small, recipe finetune', scale: small, schedule.batch_scaling: linear, schedule.reference_batch: null, schedule.warmup: 0.2,
-  trainer.devices: 1, trainer.max_epochs: 5}
+very-deep-two-stream --scale tiny:
+  data.augmentation.sides: *id003
+  data.frames: 11
+  data.snippet: 1
+  model.bias_lr: 1.0
+  model.network.backbone.width: (absent)
+  model.network.head.init_std: (absent)
+  model.network.streams.flow.backbone.architecture: test_resnet
+  model.network.streams.flow.backbone.dropout: 0.0
+  model.network.streams.flow.backbone.weights: null
+  model.network.streams.flow.front_end.solver.iterations: 4
+  model.network.streams.flow.front_end.solver.levels: 3
+  model.network.streams.flow.front_end.solver.warps: 1
+  model.network.streams.flow.head.dropout: 0.0
+  model.network.streams.flow.head.init_std: 0.05
+  model.network.streams.rgb.backbone.architecture: test_resnet
+  model.network.streams.rgb.backbone.dropout: 0.0
+  model.network.streams.rgb.backbone.weights: null
+  model.network.streams.rgb.head.dropout: 0.0
+  model.network.streams.rgb.head.init_std: 0.05
+  resolved_for: method very-deep-two-stream, scale tiny, recipe finetune
+  trainer.max_epochs: 15
+very-deep-two-stream --scale small:
+  data.augmentation.sides: *id003
+  data.protocol: 5x1
+  model.bias_lr: 1.0
+  model.network.streams.flow.backbone.architecture: resnet18
+  model.network.streams.flow.backbone.dropout: 0.0
+  model.network.streams.flow.backbone.weights: resnet18.a1_in1k
+  model.network.streams.flow.front_end.solver.iterations: 10
+  model.network.streams.flow.front_end.solver.levels: 4
+  model.network.streams.flow.front_end.solver.warps: 1
+  model.network.streams.flow.head.dropout: 0.5
+  model.network.streams.rgb.backbone.architecture: resnet18
+  model.network.streams.rgb.backbone.dropout: 0.0
+  model.network.streams.rgb.backbone.weights: resnet18.a1_in1k
+  model.network.streams.rgb.head.dropout: 0.5
+  resolved_for: method very-deep-two-stream, scale small, recipe finetune
+  trainer.max_epochs: 5
 very-deep-two-stream --recipe ucf101:
   data.augmentation.flip: true
   optimizer.amsgrad: (absent)
@@ -13917,31 +10830,21 @@ vivit:
   model.classifier_lr: 5.0
   model.layer_decay: 0.75
   model.network.backbone.attention: joint
-  model.network.backbone.bottleneck: (absent)
   model.network.backbone.class_path: arnet.models.backbones.ViViT
   model.network.backbone.depth: 12
   model.network.backbone.drop_path: 0.1
   model.network.backbone.embedding_std: 0.02
   model.network.backbone.frames: 32
-  model.network.backbone.frozen_stages: (absent)
   model.network.backbone.gelu: tanh
-  model.network.backbone.halve_time_after: (absent)
   model.network.backbone.heads: 12
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
   model.network.backbone.mlp_ratio: 4.0
   model.network.backbone.norm_eps: 1.0e-06
   model.network.backbone.patch: 16
-  model.network.backbone.pool_after_first_stage: (absent)
   model.network.backbone.size: 224
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
   model.network.backbone.temporal_depth: 4
   model.network.backbone.tubelet: 2
   model.network.backbone.weights: vit_base_patch16_224.orig_in21k
   model.network.backbone.width: 768
-  model.network.backbone.zero_last_norm: (absent)
   model.network.front_end: (absent)
   model.network.front_end.class_path: arnet.models.front_ends.Rgb
   model.network.front_end.mean: [0.5, 0.5, 0.5]
@@ -13954,61 +10857,15 @@ vivit:
   model.new_layer_lr: 2.0
   resolved_for: method vivit, scale paper, recipe finetune
   trainer.gradient_clip_val: 1
-vivit --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 48
-  data.stride: null
-  model.classifier_lr: 1.0
-  model.layer_decay: 1.0
-  model.network.backbone.depth: 2
-  model.network.backbone.drop_path: 0.0
-  model.network.backbone.embedding_std: 0.5
-  model.network.backbone.frames: 8
-  model.network.backbone.heads: 4
-  model.network.backbone.mlp_ratio: 2.0
-  model.network.backbone.size: 48
-  model.network.backbone.weights: null
-  model.network.backbone.width: 48
-  model.network.head.init_std: 0.05
-  model.new_layer_lr: 1.0
-  optimizer.lr: 0.003
-  resolved_for: method vivit, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.devices: 1
-  trainer.gradient_clip_val: null
-  trainer.log_every_n_steps: 1
-  trainer.max_epochs: 25
-vivit --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  data.batch_size: 16
-  data.frames: 8
-  data.protocol: 1x1
-  data.size: 112
-  data.stride: 8
-  model.classifier_lr: 10.0
-  model.layer_decay: 1.0
-  model.network.backbone.drop_path: 0.0
-  model.network.backbone.frames: 8
-  model.network.backbone.heads: 3
-  model.network.backbone.size: 112
-  model.network.backbone.weights: vit_tiny_patch16_224.augreg_in21k_ft_in1k
-  model.network.backbone.width: 192
-  model.new_layer_lr: 1.0
-  resolved_for: method vivit, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
-  trainer.devices: 1
-  trainer.gradient_clip_val: null
-  trainer.max_epochs: 5
+vivit --scale tiny: {data.frames: 8, data.stride: null, model.classifier_lr: 1.0, model.layer_decay: 1.0, model.network.backbone.depth: 2,
+  model.network.backbone.drop_path: 0.0, model.network.backbone.embedding_std: 0.5, model.network.backbone.frames: 8,
+  model.network.backbone.heads: 4, model.network.backbone.mlp_ratio: 2.0, model.network.backbone.size: 48, model.network.backbone.weights: null,
+  model.network.backbone.width: 48, model.new_layer_lr: 1.0, resolved_for: 'method vivit, scale tiny, recipe finetune',
+  trainer.gradient_clip_val: null}
+vivit --scale small: {data.frames: 8, data.protocol: 1x1, data.stride: 8, model.layer_decay: 1.0, model.network.backbone.drop_path: 0.0,
+  model.network.backbone.frames: 8, model.network.backbone.heads: 3, model.network.backbone.size: 112, model.network.backbone.weights: vit_tiny_patch16_224.augreg_in21k_ft_in1k,
+  model.network.backbone.width: 192, model.new_layer_lr: 1.0, optimizer.lr: 0.0001, resolved_for: 'method vivit, scale
+    small, recipe finetune', trainer.gradient_clip_val: null, trainer.max_epochs: 5}
 vivit --variant factorised-encoder: {model.network.backbone.attention: factorised_encoder, resolved_for: 'method vivit,
     variant factorised-encoder, scale paper, recipe finetune', variant: factorised-encoder}
 vivit --variant factorised-self-attention: {model.network.backbone.attention: factorised_self_attention, resolved_for: 'method
@@ -14045,21 +10902,10 @@ weighted-frame-velocity:
   data.balance: false
   data.batch_size: 4
   data.frames: 8
+  data.protocol: 1x1
   data.size: 1
   method: weighted-frame-velocity
   model.class_path: arnet.modules.classical.ClassicalModule
-  model.network.backbone.bottleneck: (absent)
-  model.network.backbone.class_path: (absent)
-  model.network.backbone.frozen_stages: (absent)
-  model.network.backbone.halve_time_after: (absent)
-  model.network.backbone.inner_width: (absent)
-  model.network.backbone.last_stride: (absent)
-  model.network.backbone.lateral_channels: (absent)
-  model.network.backbone.pool_after_first_stage: (absent)
-  model.network.backbone.stem_stride: (absent)
-  model.network.backbone.stride_first: (absent)
-  model.network.backbone.width: (absent)
-  model.network.backbone.zero_last_norm: (absent)
   model.network.class_path: arnet.classical.base.Pipeline
   model.network.classifier.class_path: arnet.classical.svm.Svm
   model.network.classifier.costs: [10.0]
@@ -14076,32 +10922,16 @@ weighted-frame-velocity:
   model.network.descriptor.short_side: 144
   model.network.encoder: null
   model.network.front_end: (absent)
-  model.network.head.dropout: (absent)
   model.network.head.init_std: (absent)
   resolved_for: method weighted-frame-velocity, scale paper, recipe finetune
   trainer.accelerator: cpu
   trainer.devices: 1
   trainer.max_epochs: 1
   trainer.precision: 32-true
-weighted-frame-velocity --scale tiny:
-  data.augmentation.colour: 0.2
-  data.augmentation.sides: [0.8, 1.0]
-  optimizer.lr: 0.003
-  resolved_for: method weighted-frame-velocity, scale tiny, recipe finetune
-  scale: tiny
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  trainer.log_every_n_steps: 1
-weighted-frame-velocity --scale small:
-  data.augmentation.colour: 0.3
-  data.augmentation.sides: [0.65, 1.0]
-  model.classifier_lr: 10.0
-  optimizer.lr: 0.0003
-  resolved_for: method weighted-frame-velocity, scale small, recipe finetune
-  scale: small
-  schedule.batch_scaling: linear
-  schedule.reference_batch: null
-  schedule.warmup: 0.2
+weighted-frame-velocity --scale tiny: {data.batch_size: 4, data.size: 1, model.network.backbone.width: (absent), model.network.head.init_std: (absent),
+  resolved_for: 'method weighted-frame-velocity, scale tiny, recipe finetune', trainer.max_epochs: 1}
+weighted-frame-velocity --scale small: {data.batch_size: 4, data.size: 1, resolved_for: 'method weighted-frame-velocity,
+    scale small, recipe finetune'}
 tsm --recipe from-scratch: {model.new_layer_lr: 1.0, optimizer.lr: 0.0005, recipe: from-scratch, resolved_for: 'method
     tsm, scale paper, recipe from-scratch', schedule.batch_scaling: linear, schedule.reference_batch: null, trainer.max_epochs: 100}
 tsm --recipe linear-probe: {model.linear_probe: true, model.new_layer_lr: 1.0, optimizer.lr: 0.01, optimizer.weight_decay: 0.0,
