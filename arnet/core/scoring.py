@@ -18,6 +18,7 @@ class Scoring:
         pooled: They are folds that test every video once, so their videos are counted together.
         split: The split that papers give the figure on, which ``test`` takes unless it is told otherwise.
         note: What every report on the benchmark says.
+        task: The class path of the module that takes a classifier's place on it, if it asks for more than classes.
     """
 
     rule: Rule = "accuracy"
@@ -25,6 +26,7 @@ class Scoring:
     pooled: bool = False
     split: Literal["val", "test"] = "test"
     note: str = ""
+    task: str | None = None
 
     @classmethod
     def of(cls, benchmark: str | None) -> "Scoring":

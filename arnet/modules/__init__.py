@@ -1,9 +1,10 @@
-"""The base LightningModule, and one for each family of methods."""
+"""The LightningModules: one for each task, and for each family of classifiers."""
 
-from arnet.modules.base import VideoModule
+from arnet.modules.classification import VideoModule
 from arnet.modules.detection import DetectionModule
 from arnet.modules.families import ClipModule, ContextModule, FrameModule, MotionModule
 from arnet.modules.pretext import PretextModule
+from arnet.modules.task import TaskModule
 
 __all__ = [
     "ClipModule",
@@ -12,5 +13,6 @@ __all__ = [
     "FrameModule",
     "MotionModule",
     "PretextModule",
+    "TaskModule",
     "VideoModule",
 ]

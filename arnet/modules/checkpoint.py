@@ -1,23 +1,26 @@
 """The checkpoint file: what it holds besides weights, and how it is written and read."""
 
 import zipfile
-from contextlib import suppress
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
+from lightning import Trainer
 from lightning.pytorch.plugins import TorchCheckpointIO
 
 from arnet.core.errors import ArnetError, option
 from arnet.core.files import atomic_write, check_format_version
 from arnet.data.loading.datamodule import VideoDataModule
-from arnet.data.store.dataset import Description, Split
-from arnet.data.store.footprints import FOOTPRINT, source_number
+from arnet.data.store.dataset import Description
+from arnet.data.store.footprints import FOOTPRINT
 from arnet.data.store.packing import Features
+from arnet.modules import migrations
 
 FORMAT_VERSION = 5
+_TRAINER_LIMITS = ("max_epochs", "max_steps", "limit_train_batches")
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class CheckpointMetadata:
             )
 
     def trained_on(self, data: VideoDataModule) -> "CheckpointMetadata":
-        """This origin, after training with `data`."""
+        """This metadata, after training with `data`."""
         validation = data.description.splits.get("val")
         return replace(
             self,
@@ -92,21 +95,42 @@ class CheckpointMetadata:
             validation_fingerprint=validation.fingerprint if validation else "",
             second_fingerprint=data.second_training.summary.fingerprint if data.second_training else "",
             median_seconds=data.training_lengths.median_seconds,
-            devices=data.trainer.world_size if data.trainer else 1,
         )
 
+    def trained_by(self, trainer: Trainer, data: VideoDataModule) -> "CheckpointMetadata":
+        """This metadata, after `trainer` has trained with `data`. Either may be the user's own, not the settings'."""
+        config = self.config | {"trainer": _trainer_settings(trainer, self.config.get("trainer", {}))}
+        if data.settings != self.data:
+            config["data"] = config.get("data", {}) | data.settings
+        return replace(self.trained_on(data), config=config, devices=trainer.world_size, precision=trainer.precision)
+
     def continuing(self, earlier: "CheckpointMetadata") -> "CheckpointMetadata":
-        """This origin, once its weights are replaced by those that were saved with `earlier`."""
+        """This metadata, once its weights are replaced by those that were saved with `earlier`."""
+        if not self.data:
+            return replace(earlier, config=self.config)
         handed_on = ["footage", "unknown_footage", "pretrained_on", "started_from"]
         handed_on += ["dataset_fingerprint", "second_fingerprint"]
         return replace(self, **{key: getattr(earlier, key) for key in handed_on})
 
     def with_footage_of(self, data: VideoDataModule) -> "CheckpointMetadata":
-        """This origin, with the footprints of the videos that `data` trains on beside those of all earlier ones."""
+        """This metadata, with the footprints of the videos that `data` trains on beside those of all earlier ones."""
         splits = {each.summary.fingerprint: each for each in (data.training, data.second_training) if each}
         new = {key: split.footprints() for key, split in splits.items() if key not in self.footage}
         footage, is_whole = replace(self, footage=self.footage | new).known_footage()
         return replace(self, footage=footage, unknown_footage=not is_whole)
+
+    def median_training_seconds(self) -> float | None:
+        """How long the median training video lasts, if that can be known."""
+        if self.median_seconds is not None:
+            return self.median_seconds
+        return migrations.median_seconds(self.dataset_fingerprint, self.data.get("root"))
+
+    def training_frame_rate(self) -> float | None:
+        """The rate that the training dataset gave to footage that states none, such as folders of frames."""
+        if "frame_rate" in self.packing:
+            return self.packing["frame_rate"]
+        split = migrations.split_at_hand(self.dataset_fingerprint, self.data.get("root"))
+        return split.description.packing.frame_rate if split else None
 
     def known_footage(self, apart_from: str | None = None) -> tuple[dict[str, np.ndarray], bool]:
         """The footprints of what it was trained on, by each split's fingerprint, and whether that is all of it.
@@ -117,8 +141,8 @@ class CheckpointMetadata:
         is_whole = not self.unknown_footage
         for fingerprint, key in (self.dataset_fingerprint, "root"), (self.second_fingerprint, "second_root"):
             if fingerprint and fingerprint != apart_from and fingerprint not in footage:
-                split = _split_with(fingerprint, self.data.get(key))
-                if split is None:
+                split = migrations.split_at_hand(fingerprint, self.data.get(key))
+                if split is None or split.description.format_version == 1:  # whose videos would all be decoded
                     is_whole = False
                 else:
                     footage[fingerprint] = split.footprints()
@@ -127,21 +151,11 @@ class CheckpointMetadata:
     @classmethod
     def stored_in(cls, content: dict[str, Any]) -> "CheckpointMetadata":
         """From a checkpoint's content, of any format."""
-        stored = dict(content["arnet"])
-        footage = {key: rows.cpu().numpy().view(FOOTPRINT).ravel() for key, rows in stored.pop("footage", {}).items()}
-        inherited_leaks = stored.pop("inherited_leaks", [])
-        origin = cls(**stored, footage=footage)
-        if content["format_version"] == 1:
-            _add_settings_of_format_2(origin)
-        if content["format_version"] <= 2:
-            _add_settings_of_format_3(origin)
-        if content["format_version"] <= 3:
-            origin.packing["codec"] = "h264"
-        if content["format_version"] <= 4:
-            _add_settings_of_format_4(origin)
-            _add_settings_of_format_5(origin)
-            origin = _with_inherited_leaks(origin, inherited_leaks)
-        return origin
+        stored = deepcopy({key: value for key, value in content["arnet"].items() if key != "footage"})
+        footage = content["arnet"].get("footage", {})
+        stored["footage"] = {key: rows.cpu().numpy().view(FOOTPRINT).ravel() for key, rows in footage.items()}
+        migrations.upgrade(stored, content["format_version"])
+        return cls(**stored)
 
     def store(self, content: dict[str, Any]) -> None:
         """Add this to a checkpoint's content."""
@@ -151,7 +165,7 @@ class CheckpointMetadata:
 
 
 def read_checkpoint(path: Path) -> tuple[CheckpointMetadata, dict[str, Any]]:
-    """A checkpoint's origin and whole content. Only tensors and plain values are unpickled."""
+    """A checkpoint's metadata and whole content. Only tensors and plain values are unpickled."""
     if not path.is_file():
         raise ArnetError(f"The checkpoint {path} {'is not a file' if path.exists() else 'does not exist'}.")
     try:
@@ -171,54 +185,22 @@ def read_checkpoint(path: Path) -> tuple[CheckpointMetadata, dict[str, Any]]:
         raise ArnetError(f"The checkpoint {path} is damaged: its settings are incomplete.") from error
 
 
-def _split_with(fingerprint: str, folder: str | None) -> Split | None:
-    with suppress(ArnetError, OSError):
-        root = Path(folder or "")  # never a URL, which could point anywhere
-        description = Description.read(root)
-        for name, summary in description.splits.items():
-            if summary.fingerprint == fingerprint and description.format_version > 1:  # or all would be decoded
-                return Split(root, name)
-    return None
+def _trainer_settings(trainer: Trainer, stated: dict[str, Any]) -> dict[str, Any]:
+    """`stated`, with what `trainer` does otherwise that shapes the weights."""
+    settings = dict(stated)
+    for key in _TRAINER_LIMITS:
+        actual = getattr(trainer, key)
+        # Overfitting sets the limit on batches by itself.
+        if key not in stated or (_limit(stated[key]) != _limit(actual) and not trainer.overfit_batches):
+            settings[key] = actual
+    settings["accumulate_grad_batches"] = trainer.accumulate_grad_batches
+    settings["gradient_clip_val"] = trainer.gradient_clip_val
+    return settings
 
 
-def _add_settings_of_format_2(origin: CheckpointMetadata) -> None:
-    """State what a run of format 1 did without saying, so that it still resumes as the same run."""
-    for data in (origin.data, origin.config["data"]):
-        data["balance"] = False
-        data["augmentation"].update(rand_augment=0, magnitude=7.0, mixup=0.0, cutmix=0.0)
-    for key, value in {"frozen_trunk": False, "class_weights": None, "parts": None}.items():
-        origin.config["model"]["init_args"].setdefault(key, value)
-
-
-def _add_settings_of_format_3(origin: CheckpointMetadata) -> None:
-    for data in (origin.data, origin.config["data"]):
-        data.update(
-            fields=None, boxes=0, key_frame=False, bank=None, bank_window=20, snippet_stride=1, whole_segments=False
-        )
-
-
-def _add_settings_of_format_4(origin: CheckpointMetadata) -> None:
-    added = {"skeleton": None, "unlabelled": False, "people": 0, "sound": False}
-    for data in filter(None, (origin.data, origin.config.get("data"))):
-        data.update(added | {"second_root": None, "second_share": 0.0} | data)
-
-
-def _add_settings_of_format_5(origin: CheckpointMetadata) -> None:
-    for data in filter(None, (origin.data, origin.config.get("data"))):
-        data.update(whole_frame=False, adaptive_stride=False, test_split=None)
-    for schedule in filter(None, (origin.config.get("schedule"), origin.config["model"]["init_args"].get("schedule"))):
-        schedule.get("init_args", schedule)["batch_scaling"] = "linear"
-
-
-def _with_inherited_leaks(origin: CheckpointMetadata, leaks: list[tuple[str, float, float]]) -> CheckpointMetadata:
-    """Of a starting checkpoint's footage, format 4 kept only the spans that its own dataset held out."""
-    footprints = np.zeros(len(leaks), FOOTPRINT)
-    footprints[["source", "start", "end"]] = [(source_number(digest), start, end) for digest, start, end in leaks]
-    return replace(
-        origin,
-        footage={f"before {origin.dataset_fingerprint}": footprints} if leaks else {},
-        unknown_footage=bool(origin.config.get("init_from") or origin.config.get("teacher")),
-    )
+def _limit(value: float | None) -> float | None:
+    """A trainer has several ways to say that there is none: None, -1, and 1.0 for all batches."""
+    return None if value == -1 or (isinstance(value, float) and value == 1) else value
 
 
 class AtomicCheckpointIO(TorchCheckpointIO):

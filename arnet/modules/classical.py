@@ -1,8 +1,10 @@
 """The module of the hand-crafted methods."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from time import process_time
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -11,18 +13,28 @@ from torch import Tensor
 
 from arnet.classical.base import Pipeline
 from arnet.core.batch import Batch
-from arnet.core.errors import ArnetError, option
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.messages import say
 from arnet.core.recording import Described
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.loader import ClipLoader
 from arnet.data.loading.plan import Step, plan_training
 from arnet.data.pack.splitting import recording_names
-from arnet.modules.base import VideoModule
+from arnet.data.store.dataset import Split
+from arnet.models.trained import untrained
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
+from arnet.modules.classification import VideoModule
 from arnet.modules.describing import DescribedSplit, Describer, default_cache_dir
+from arnet.modules.settings import ClipFitter, Layer
 
-# The least size passes any check of a crop against the packed frames.
-_NO_CLIPS = {"protocol": "1x1", "val_protocol": "1x1", "size": 1, "fields": None}
+_TIMED_VIDEOS = 4
+_ABOUT_CLIPS_OR_GRADIENTS = re.compile(
+    r"(optimizer|schedule|teacher|compile|recompute|downstream|protocol|stream"
+    r"|model\.(?!network|class_path|classes)\w+"
+    r"|data\.(?!root|batch_size|num_workers|seed|cache_dir|cache_gb|test_split)\w+"
+    r"|trainer\.(m(ax|in)_epochs|min_steps|precision|gradient_clip_\w+|sync_batchnorm|overfit_batches"
+    r"|val_check_interval|check_val_every_n_epoch|num_sanity_val_steps))(\..*)?"
+)
 
 
 class ClassicalModule(VideoModule):
@@ -34,14 +46,22 @@ class ClassicalModule(VideoModule):
 
     describes = True
     commands = ("validate", "test", "predict")
-    fixed_settings = (
-        ("data", _NO_CLIPS | {"balance": False, "batch_size": 4}),
-        ("trainer", {"max_epochs": 1, "accelerator": "cpu", "devices": 1, "precision": "32-true"}),
-    )
+    fixed_settings: ClassVar[Layer] = {
+        "data.protocol": "1x1",
+        "data.val_protocol": "1x1",
+        "data.size": 1,  # which passes any check of a crop against the packed frames
+        "data.fields": None,
+        "data.balance": False,
+        "data.batch_size": 4,
+        "trainer.max_epochs": 1,
+        "trainer.accelerator": "cpu",
+        "trainer.devices": 1,
+        "trainer.precision": "32-true",
+    }
     network: Pipeline
 
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
+    def check_arguments(self) -> None:
+        super().check_arguments()
         if not isinstance(self.network, Pipeline):
             raise ArnetError(f"A ClassicalModule needs a Pipeline, not a {type(self.network).__name__}.")
         if self.labels.multi_label:
@@ -51,38 +71,70 @@ class ClassicalModule(VideoModule):
     def modalities(self) -> tuple[str, ...]:
         return self.network.descriptor.reads
 
+    @classmethod
+    def fit_clips(cls, clips: ClipFitter) -> None:
+        """It reads whole videos."""
+
+    @classmethod
+    def check_settings(cls, stated: Mapping[str, Any]) -> None:
+        already_so = cls.fixed_settings | {"protocol": "1x1"}
+        useless = [
+            option(key)
+            for key, value in stated.items()
+            if _ABOUT_CLIPS_OR_GRADIENTS.fullmatch(key) and (key, value) not in already_so.items()
+        ]
+        if useless:
+            raise ArnetError(
+                f"{listed(useless)} would do nothing, since a hand-crafted method describes whole videos and is fitted "
+                f"once. Its settings are under {option('model.network')}, and `arnet fit --print_config` shows them."
+            )
+
     def start_from(self, source: str | None) -> CheckpointMetadata | None:
-        """Give the descriptor the weights of ``--init_from``. Only one that has weights takes that, and it must."""
+        """Start from `source`, if there is one."""
+        metadata = self.start_from_checkpoint(Path(source)) if source else None
+        self.load_starting_weights()
+        return metadata
+
+    def start_from_checkpoint(self, path: Path) -> CheckpointMetadata:
+        """Give the descriptor a checkpoint's weights. Only one that has weights takes them, and it must."""
         descriptor = self.network.descriptor
         if not descriptor.trained_by:
-            if source:
-                raise ArnetError(
-                    f"{option('init_from', source)} would do nothing, since this method starts from no weights."
-                )
-            return None
-        remedy = (
-            f"run `arnet fit --method {descriptor.trained_by}` at this {option('scale')}, and pass its checkpoint as "
-            f"{option('init_from')}"
-        )
-        if not source:
-            raise ArnetError(f"This method describes videos with trained networks: {remedy}.")
-        origin, content = read_checkpoint(Path(source))
+            raise ArnetError(f"{option('init_from', path)} would do nothing, since this method starts from no weights.")
+        metadata, content = read_checkpoint(path)
         stored = content["state_dict"]
         prefix = "network.descriptor." if any(key.startswith("network.descriptor.") for key in stored) else "network."
         stored = {key.removeprefix(prefix): tensor for key, tensor in stored.items()}
         wanted = descriptor.state_dict()
-        for key in (key for key in wanted if key not in stored or stored[key].shape != wanted[key].shape):
-            raise ArnetError(f"The checkpoint {source} lacks, or has another shape for, {key}: {remedy}.")
+        wrong = [key for key in wanted if key not in stored or stored[key].shape != wanted[key].shape]
+        if wrong:
+            raise ArnetError(f"The checkpoint {path} lacks, or has another shape for, {wrong[0]}: {self._remedy()}.")
         descriptor.load_state_dict({key: stored[key] for key in wanted})
-        return origin
+        return metadata
+
+    def load_starting_weights(self) -> None:
+        descriptor = self.network.descriptor
+        if descriptor.trained_by and untrained(descriptor.modules()):
+            raise ArnetError(f"This method describes videos with trained networks: {self._remedy()}.")
+
+    def _remedy(self) -> str:
+        return (
+            f"run `arnet fit --method {self.network.descriptor.trained_by}` at this {option('scale')}, and pass its "
+            f"checkpoint as {option('init_from')}"
+        )
 
     def setup(self, stage: str) -> None:
         super().setup(stage)
-        if stage == "fit" and self.trainer.world_size > 1:
+        if stage != "fit":
+            return
+        if self.trainer.world_size > 1:
             raise ArnetError(
                 f"A hand-crafted method fits in one process, which uses all cores: pass {option('trainer.devices', 1)}."
             )
-        if stage == "fit" and self.data.balances:
+        self.trainer.num_sanity_val_steps = 0  # nothing can be scored before the classifier is fitted
+
+    def prepare(self, data: VideoDataModule, stage: str) -> None:
+        super().prepare(data, stage)
+        if stage == "fit" and data.balances:
             raise ArnetError(
                 f"A hand-crafted method is fitted to every video once: set {option('data.balance', False)}."
             )
@@ -139,6 +191,35 @@ class ClassicalModule(VideoModule):
         decoder, workers = data.evaluation_decoder(data.training), data.workers("cpu", 1)
         for batch in ClipLoader(data.training, decoder, steps.copy, len(steps), workers, pin_memory=False):
             yield from batch.described or ()
+
+    def metric_names(self, split: Split) -> list[str]:
+        """A classifier's scores are not calibrated, so they have no loss."""
+        return [name for name in super().metric_names(split) if name != "loss"]
+
+    def profile(self, data: VideoDataModule | None, profile_network: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """What describing a training video takes, from a few of them, without the cache."""
+        if data is None:
+            raise ArnetError(
+                f"A hand-crafted method's cost depends on the videos, and is not in GMACs: pass {option('data.root')}."
+            )
+        data.setup("fit")
+        self.check_modality(data)
+        split = data.training
+        describe = Describer(self.network.descriptor, None, 0)
+        samples = split.read(np.unique(np.linspace(0, len(split) - 1, _TIMED_VIDEOS).astype(int)).tolist())
+        start = process_time()
+        videos = [describe(sample) for sample in samples]
+        seconds = (process_time() - start) / len(videos)
+        size = sum(rows.nbytes for video in videos for rows in video.values()) / len(videos)
+        return {
+            "timed_videos": len(videos),
+            "descriptors": sum(max(map(len, video.values())) for video in videos) / len(videos),
+            "values_in_each": sum(rows.shape[-1] for rows in videos[0].values()),
+            "cpu_seconds": seconds,
+            "cached_mb": size / 1e6,
+            "train_cpu_minutes": seconds * len(split) / 60,
+            "train_cached_gb": size * len(split) / 1e9,
+        }
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         """One without weights, since Lightning counts a run's steps by it."""

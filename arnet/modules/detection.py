@@ -1,6 +1,7 @@
 """The module that finds who does what, as AVA asks."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,6 +11,7 @@ from torch import Tensor
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.boxes import stored_boxes
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import Evaluation, check_finite
 from arnet.metrics.frame_map import (
@@ -21,29 +23,70 @@ from arnet.metrics.frame_map import (
 )
 from arnet.metrics.scores import Scores, VideoScores
 from arnet.models.ops.roi import box_iou, is_present
-from arnet.modules.base import VideoModule
+from arnet.modules.classification import VideoModule
+from arnet.modules.predictions import PeoplePrediction, Person, Prediction
+from arnet.modules.settings import Draft, Layer
 from arnet.objectives.actors import EachActor
 
 _RULES = (
     f"map counts each key frame's {MOST_DETECTIONS} best detections, as the AVA challenge does. "
     "map_keep_all counts them all, as PySlowFast does for its published figures."
 )
+_AVERAGING_HEADS = ("arnet.models.heads.GlobalPool", "arnet.models.heads.SegmentConsensus")
+_REFUSALS = {
+    "explain": "scores each person's box, so it has no score of the video to explain",
+    "export": "cannot be exported: it reads boxes, and an exported model takes only frames",
+    "probe": "cannot be probed: it scores people at a key frame, not clips",
+    "retrieve": "scores people at a key frame, and retrieval compares whole videos",
+}
 
 
 class DetectionModule(VideoModule):
-    """Scores each person in a key frame, and gives frame-mAP. A whole sample has its best person's score in a class.
-
-    Attributes:
-        people: For each video that was last predicted, each person's box and probabilities.
-    """
+    """Scores each person in a key frame, and gives frame-mAP. A whole sample has its best person's score in a class."""
 
     default_objective = EachActor
-    people: list[list[tuple[Tensor, Tensor]]]
+    commands = ("validate", "test", "predict", "extract")
 
-    def setup(self, stage: str) -> None:
-        super().setup(stage)
-        data = self.data
-        self.people = []
+    @classmethod
+    def in_place_of(cls, draft: Draft) -> Layer:
+        """A RoI head takes the place of an averaging one. Any other head, network or loss is the method's mechanism."""
+        values = draft.values
+        if "model.network.class_path" not in values:
+            return {}
+        if (
+            values["model.network.class_path"] != "arnet.models.Stream"
+            or values.get("model.network.head.class_path") not in _AVERAGING_HEADS
+            or values.get("model.objective.class_path") not in (None, "arnet.objectives.Supervised")
+        ):
+            raise ArnetError(
+                "AVA needs a head that scores each person, which would replace this method's mechanism: "
+                "choose one that averages its features, such as slowfast, i3d, non-local or tsm."
+            )
+        stated = draft.settings["model"]["init_args"]
+        head = {name: values[f"model.network.head.{name}"] for name in ("dropout", "init_std")}
+        network = stated["network"]["init_args"] | {"head": {"class_path": "arnet.models.heads.RoiHead", **head}}
+        arguments = {name: values[f"model.{name}"] for name in ("batch_norm", "bias_lr")} | stated
+        arguments["network"] = {"class_path": "arnet.models.streams.ActorStream", "init_args": network}
+        arguments.pop("objective", None)
+        layer: Layer = {
+            "model": {"class_path": "arnet.modules.DetectionModule", "init_args": arguments},
+            "data": {"protocol": "1x1", "val_protocol": "1x1", "eval_frames": None},
+        }
+        if "model.network.backbone.last_stride" in values:
+            layer["model.network.backbone.last_stride"] = 1
+        return layer
+
+    @classmethod
+    def takes_from_start(cls, key: str) -> bool:
+        """Its head scores people, and has no window."""
+        return not key.startswith("model.network.head.")
+
+    def refusal(self, command: str, source: str | Path) -> str:
+        return f"{source} {_REFUSALS[command]}." if command in _REFUSALS else super().refusal(command, source)
+
+    def prepare(self, data: VideoDataModule, stage: str) -> None:
+        super().prepare(data, stage)
+        self.people: list[list[tuple[Tensor, Tensor]]] = []
         # A row for each person. Rows for key frames would be mostly padding: hundreds of megabytes on AVA.
         self._person_scores = VideoScores()
         self._scored_people: Scores | None = None
@@ -71,6 +114,15 @@ class DetectionModule(VideoModule):
         for in_video, scores in zip(boxes.cpu(), probabilities.cpu(), strict=True):
             self.people.append([(box, row) for box, row in zip(in_video, scores, strict=True) if is_present(box)])
         return probabilities.amax(1).clamp(min=0)
+
+    def predict_videos(self, batch: Batch) -> list[Prediction]:
+        boxes, probabilities = self.score_people(batch)
+        predictions: list[Prediction] = []
+        for in_video, scores in zip(boxes.cpu(), probabilities.cpu(), strict=True):
+            pairs = zip(in_video, scores, strict=True)
+            people = [Person(self.labels, row, tuple(box.tolist())) for box, row in pairs if is_present(box)]
+            predictions.append(PeoplePrediction(self.labels, scores.amax(0).clamp(min=0), people))
+        return predictions
 
     def score_videos(self, batch: Batch) -> Scores:
         """The ``details`` of a key frame are its matched detections, and then how many actors have each class."""

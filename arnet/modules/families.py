@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from arnet.modules.base import BatchNormPolicy, VideoModule
+from arnet.modules.classification import VideoModule
+from arnet.modules.task import BatchNormPolicy
 from arnet.objectives import SeparateStreams
 
 

@@ -50,9 +50,9 @@ class Leaks:
         return np.ones_like(self.packed) if is_official else ~self.found
 
 
-def find_leaks(origin: CheckpointMetadata | None, root: Root, split: Split, bank: Path | None = None) -> Leaks:
+def find_leaks(metadata: CheckpointMetadata | None, root: Root, split: Split, bank: Path | None = None) -> Leaks:
     """Check a split of `root` against all that is known of a checkpoint's training, and of its features' extractors."""
-    leaks = _leaks_of_weights(origin, root, split)
+    leaks = _leaks_of_weights(metadata, root, split)
     if check := split.extractor_check():
         # The dataset marks those videos too, but they are not among a benchmark's official leaks.
         learned = leaks.learned | check.seen
@@ -65,12 +65,12 @@ def find_leaks(origin: CheckpointMetadata | None, root: Root, split: Split, bank
     return leaks
 
 
-def _leaks_of_weights(origin: CheckpointMetadata | None, root: Root, split: Split) -> Leaks:
+def _leaks_of_weights(metadata: CheckpointMetadata | None, root: Root, split: Split) -> Leaks:
     description = split.description
     packed = split.leaked()
     # Packing has compared this split with its own training split, by whole signatures.
     compared = _training_fingerprint(description) if packed is not None else None
-    footage, is_whole = origin.known_footage(compared) if origin else ({}, True)
+    footage, is_whole = metadata.known_footage(compared) if metadata else ({}, True)
     seen = np.concatenate([np.empty(0, FOOTPRINT), *footage.values()])
 
     @cache
@@ -85,28 +85,28 @@ def _leaks_of_weights(origin: CheckpointMetadata | None, root: Root, split: Spli
     # dataset have its marks.
     if description.format_version <= 4 or description.features:
         packed = packed | mates().of(lambda each: np.full(len(each), each.name == "train"))
-    unchecked = _why_unchecked(origin, description.benchmark, is_whole) if origin else None
+    unchecked = _why_unchecked(metadata, description.benchmark, is_whole) if metadata else None
     return Leaks(packed, learned & ~packed, unchecked, description.benchmark is not None)
 
 
-def held_out_and_seen(origin: CheckpointMetadata, root: Root) -> list[str]:
+def held_out_and_seen(metadata: CheckpointMetadata, root: Root) -> list[str]:
     """The names of the held-out videos that the weights have met, apart from packing's own leaks."""
     return [
         split.video_names[place]
         for split in _splits_at_hand(root, HELD_OUT)
-        for place in np.flatnonzero(_leaks_of_weights(origin, root, split).learned)
+        for place in np.flatnonzero(_leaks_of_weights(metadata, root, split).learned)
     ]
 
 
-def inheriting(origin: CheckpointMetadata, start: CheckpointMetadata, source: str) -> CheckpointMetadata:
-    """`origin`, for weights that start from, or are taught by, those of `start`, which came from `source`."""
-    footage, is_whole = start.known_footage(apart_from=origin.dataset_fingerprint)  # which training adds
+def inheriting(metadata: CheckpointMetadata, start: CheckpointMetadata, source: str) -> CheckpointMetadata:
+    """`metadata`, for weights that start from, or are taught by, those of `start`, which came from `source`."""
+    footage, is_whole = start.known_footage(apart_from=metadata.dataset_fingerprint)  # which training adds
     return replace(
-        origin,
-        footage=origin.footage | footage,
-        unknown_footage=origin.unknown_footage or not is_whole,
-        started_from=[*origin.started_from, digest_of_start(source)],
-        pretrained_on=sorted({*origin.pretrained_on, *start.pretrained_on}),
+        metadata,
+        footage=metadata.footage | footage,
+        unknown_footage=metadata.unknown_footage or not is_whole,
+        started_from=[*metadata.started_from, digest_of_start(source)],
+        pretrained_on=sorted({*metadata.pretrained_on, *start.pretrained_on}),
     )
 
 
@@ -124,14 +124,14 @@ def digest_of_start(source: str) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _why_unchecked(origin: CheckpointMetadata, benchmark: str | None, is_whole: bool) -> str | None:
-    if benchmark in origin.pretrained_on:
+def _why_unchecked(metadata: CheckpointMetadata, benchmark: str | None, is_whole: bool) -> str | None:
+    if benchmark in metadata.pretrained_on:
         return f"The weights were pre-trained on this benchmark, {benchmark}, and do not list those videos"
     # The versions of a benchmark, such as Kinetics-400 and -700, share videos across their splits.
-    related = [name for name in origin.pretrained_on if benchmark and _family(name) == _family(benchmark)]
+    related = [name for name in metadata.pretrained_on if benchmark and _family(name) == _family(benchmark)]
     if related:
         return f"The weights were pre-trained on {' and '.join(related)}, which shares videos with {benchmark}"
-    if "published" in origin.config:
+    if "published" in metadata.config:
         return "A published checkpoint does not list its training videos"
     if not is_whole:
         return "The checkpoint, or one that it learned from, was not trained by arnet 0.7 or later, and lists no videos"

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -11,15 +12,30 @@ from torch.utils._pytree import tree_map
 
 from arnet.core.batch import Batch, BatchWithExtras
 from arnet.core.errors import ArnetError, option
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.plan import Step
-from arnet.data.store.dataset import Split
+from arnet.data.store.dataset import Description, Split
 from arnet.metrics.evaluation import check_finite
 from arnet.models import Stream
+from arnet.models.front_ends import Rgb
 from arnet.models.heads import Features
-from arnet.modules.base import VideoModule
+from arnet.modules.checkpoint import CheckpointMetadata
+from arnet.modules.classification import VideoModule
+from arnet.modules.settings import ClipFitter, Layer
+from arnet.modules.task import TaskModule
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext
 
 _QUESTIONS_AT_ONCE = 8  # fixed, since a question's draws depend on those that are asked with it
+CLIP_SETTINGS = (
+    *("frames", "stride", "native_stride", "snippet", "snippet_stride", "whole_segments", "size"),
+    *("eval_frames", "protocol", "val_protocol", "average"),
+)
+"""The sampling and the views, which a classifier takes over with the backbone."""
+# A pretext task leaves far more to learn than ImageNet does.
+_FINE_TUNING = {
+    "recipes": {"finetune": "from-scratch"},
+    "scales": {"small": {"optimizer.lr": 0.001, "trainer.max_epochs": 20}},
+}
 
 
 class Answers(NamedTuple):
@@ -51,15 +67,26 @@ class PretextModule(VideoModule):
         answers: Those of the last validation or test.
     """
 
-    classifies = False
     lower_is_better = ("loss", "error")
     commands = ("validate", "test", "retrieve")
-    fixed_settings = (("monitor", None),)  # a benchmark's metric needs classes
+    fixed_settings: ClassVar[Layer] = {"monitor": None}  # a benchmark's metric needs classes
     network: Stream
     objective: Pretext
+    # Until the parser takes a TaskModule.
+    classifies = False
+    check_classes = TaskModule.check_classes
+    check_modality = TaskModule.check_modality
+    on_validation_epoch_end = TaskModule.on_validation_epoch_end
+    scored_classes = TaskModule.scored_classes
+    dataset_settings = TaskModule.dataset_settings
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
+        self.answers: Answers | None = None
+        self._names: list[str] = []
+        self._answerable: Tensor | None = None  # summed over an epoch, unless the run resumed within it
+
+    def check_arguments(self) -> None:
         if not isinstance(self.objective, Pretext):
             raise ArnetError(f"A PretextModule needs a pretext task, not a {type(self.objective).__name__} objective.")
         if not isinstance(self.network, Stream) or not isinstance(self.network.head, Features):
@@ -73,16 +100,54 @@ class PretextModule(VideoModule):
                 f"A pretext task has no classifier: leave out {option('method')}, and pass {option('init_from')} "
                 "CHECKPOINT."
             )
-        self.answers: Answers | None = None
-        self._names: list[str] = []
-        self._answerable: Tensor | None = None  # summed over an epoch, unless the run resumed within it
+
+    @classmethod
+    def fit_clips(cls, clips: ClipFitter) -> None:
+        """A grey border would give a puzzle's pieces away, and the spacing of the frames is part of the question."""
+        clips.show_whole_frame(pad=False)
+
+    @classmethod
+    def label_settings(cls, dataset: Description, root: str, unlabelled: bool) -> Layer:
+        return {"model.classes": []} if unlabelled else super().label_settings(dataset, root, unlabelled)
+
+    @classmethod
+    def fine_tuning_layers(cls, metadata: CheckpointMetadata) -> list[Layer]:
+        """A classifier on the same backbone, as the method's ``downstream`` section describes it."""
+        own = (metadata.config.get("downstream") or {}).get("model") or {}
+        classifier = {
+            "class_path": own.get("class_path", "arnet.modules.VideoModule"),
+            "init_args": {"network": metadata.config["model"]["init_args"]["network"]},
+        }
+        head = {"class_path": "arnet.models.heads.GlobalPool"}
+        return [{"model": classifier}, {"model.network.head": head}, {"model": own}, _FINE_TUNING]
+
+    @classmethod
+    def backbone_data(cls, metadata: CheckpointMetadata) -> dict[str, Any]:
+        """The clips of the method's ``downstream`` section, since the task's own may be puzzles or pairs."""
+        own = (metadata.config.get("downstream") or {}).get("data") or {}
+        return {key: metadata.data[key] for key in CLIP_SETTINGS} | own
+
+    @classmethod
+    def hand_on_weights(
+        cls, module: TaskModule, metadata: CheckpointMetadata, weights: dict[str, Tensor], path: Path
+    ) -> None:
+        try:
+            _check_front_end(
+                module, metadata.config["model"]["init_args"]["network"]["init_args"].get("front_end"), path
+            )
+            super().hand_on_weights(module, metadata, weights, path)
+        except ArnetError as error:
+            raise ArnetError(f"{error} Without {option('method')}, `fit` takes the checkpoint's own trunk.") from error
+
+    def refusal(self, command: str, source: str | Path) -> str:
+        return f"{super().refusal(command, source)} `arnet fit --init_from` puts a classifier on it."
 
     def metric_names(self, split: Split) -> list[str]:
         return [self.objective.figure, "loss"]
 
-    def setup(self, stage: str) -> None:
-        super().setup(stage)
-        if stage == "fit" and (self.data.augmentation.mixup or self.data.augmentation.cutmix):
+    def prepare(self, data: VideoDataModule, stage: str) -> None:
+        super().prepare(data, stage)
+        if stage == "fit" and (data.augmentation.mixup or data.augmentation.cutmix):
             raise ArnetError("Mixup and CutMix blend labels, which a pretext task has none of: leave them out.")
         self.__dict__.pop("_kin", None)
 
@@ -164,6 +229,13 @@ class PretextModule(VideoModule):
         unanswerable = len(scores.positions) - len(asked.positions)
         self.answers = Answers(asked.positions, outcomes, unanswerable, self.counted(asked.positions))
         self.log_dict({f"{prefix}/{name}": value for name, value in self.answers.means.items()}, prog_bar=True)
+
+
+def _check_front_end(module: TaskModule, stored: dict[str, Any] | None, path: Path) -> None:
+    """Two front ends may give pictures of one shape, and a pretext task has taught the trunk only one of them."""
+    learned = stored["class_path"].rpartition(".")[2] if stored else Rgb.__name__
+    if (front_end := getattr(module.network, "front_end", None)) and type(front_end).__name__ != learned:
+        raise ArnetError(f"The checkpoint {path} reads a {learned} front end, not a {type(front_end).__name__}.")
 
 
 def _video(batch: Batch | BatchWithExtras, place: int, views: int) -> BatchWithExtras:

@@ -1,5 +1,5 @@
 # Each sample is one key frame, whose people are scored one by one.
-scoring: {rule: ava}
+scoring: {rule: ava, task: arnet.modules.DetectionModule}
 monitor: map
 data:
   native_stride: true

@@ -11,7 +11,7 @@ from arnet.core import experiments
 from arnet.core.batch import BatchWithExtras
 from arnet.core.inputs import VECTORS
 from arnet.models import cost
-from arnet.modules.base import VideoModule
+from arnet.modules import VideoModule
 from arnet.modules.freezing import backbones
 from tests.support.helpers import (
     NO_WANDB,

@@ -14,7 +14,7 @@ from arnet.core import experiments
 from arnet.core.batch import Batch
 from arnet.core.skeletons import SKELETONS
 from arnet.models import cost
-from arnet.modules.base import VideoModule
+from arnet.modules import VideoModule
 from tests.contract import test_method_contract as contract
 from tests.support.helpers import (
     NO_WANDB,

@@ -8,7 +8,7 @@ import torch
 
 from arnet.core.labels import LabelSpace
 from arnet.metrics.scores import Scores
-from arnet.modules.scoring import cross_entropy
+from arnet.modules.classification import cross_entropy
 from tests.support.helpers import NO_WANDB, column, fit_arguments, last, ok, run, score, spawn
 
 SMALL = ("--data.frames", 2, "--data.size", 32, "--data.num_workers", 0, *NO_WANDB)

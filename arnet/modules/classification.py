@@ -1,71 +1,78 @@
-"""The half of every module that scores videos."""
+"""The task of naming a video's classes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, ClassVar
 
 import torch
-from lightning import LightningModule
-from lightning.pytorch.trainer.states import TrainerFn
 from torch import Tensor
 
 from arnet.core.batch import Batch, BatchWithExtras
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import Average
 from arnet.core.scoring import Scoring
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import Evaluation, evaluate, metric_names
-from arnet.metrics.scores import Scores, VideoScores
-from arnet.models import Network, cost
+from arnet.metrics.scores import Scores
+from arnet.models import cost
 from arnet.models.selectors.base import Selector
-from arnet.modules.checkpoint import CheckpointMetadata
-from arnet.modules.leaks import Leaks, find_leaks
+from arnet.modules.linear_probe import check_linear
+from arnet.modules.predictions import ClassPrediction, Prediction
+from arnet.modules.settings import Draft, Layer
+from arnet.modules.task import TaskModule
 from arnet.objectives import Supervised
 
 
-class ScoringModule(LightningModule):
-    """Runs a network on each view of a video, combines the views, and computes the figures.
+class VideoModule(TaskModule):
+    """Classifies videos: it runs the network on each view of a video, and combines the views."""
 
-    Attributes:
-        evaluation: The results of the last validation or test.
-        leaks: The evaluated videos whose footage the weights have met, which the figures leave out.
-    """
+    commands: ClassVar[tuple[str, ...]] = (
+        "validate",
+        "test",
+        "predict",
+        "explain",
+        "export",
+        "extract",
+        "probe",
+        "retrieve",
+    )
+    classifies = True
 
-    network: Network
-    labels: LabelSpace
-    origin: CheckpointMetadata | None
+    def check_classes(self, classes: Sequence[Any]) -> None:
+        if len(classes) < 2:
+            raise ArnetError(f"A classifier needs at least two classes, but the data has only {classes}.")
+        super().check_classes(classes)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.video_scores = VideoScores()
-        self.evaluation: Evaluation | None = None
-        self.leaks: Leaks | None = None
+    def check_arguments(self) -> None:
+        if self.linear_probe:
+            check_linear(self.network, self.objective)
 
     @property
-    def data(self) -> VideoDataModule:
-        """The trainer's DataModule."""
-        data = getattr(self.trainer, "datamodule", None)
-        if not isinstance(data, VideoDataModule):
-            raise ArnetError("Pass the trainer an arnet.VideoDataModule as `datamodule`.")
-        return data
+    def scored_classes(self) -> tuple[str, ...]:
+        return self.labels.classes
 
-    def forward(self, clips: Tensor, **extras: Tensor) -> Tensor:
-        """``(batch, 3, time, height, width)`` RGB in [0, 1] to ``(batch, classes)`` logits."""
-        return self.network(clips, **extras)
+    @classmethod
+    def dataset_settings(cls, draft: Draft) -> Layer:
+        """A benchmark may ask for another task, as AVA asks who does what."""
+        asked = Scoring.of(draft.dataset.benchmark).task if draft.dataset else None
+        if asked is None or issubclass(cls, resolve_name(asked)):
+            return {}
+        return resolve_name(asked).in_place_of(draft)
+
+    def check_modality(self, data: VideoDataModule) -> None:
+        if data.unlabelled:
+            raise ArnetError(f"A classifier needs labels: {option('data.unlabelled')} is for the pretext methods.")
+        super().check_modality(data)
 
     def predict_step(self, batch: Batch, batch_idx: int) -> Tensor:
         """Each video's ``(videos, classes)`` probabilities, with its views combined."""
         return self.combine_views(self.view_logits(batch), self.data.protocol.average)
 
-    @contextmanager
-    def full_precision(self) -> Iterator[None]:
-        """Mixed precision in ``fit`` is asked for training; its validation stays exact."""
-        in_fit = self.trainer.state.fn == TrainerFn.FITTING
-        with _without_tf32(), torch.autocast(self.device.type, enabled=False) if in_fit else nullcontext():
-            yield
+    def predict_videos(self, batch: Batch) -> list[Prediction]:
+        return [ClassPrediction(self.labels, row) for row in self.predict_step(batch, 0).cpu()]
 
     def view_logits(self, batch: Batch) -> Tensor:
         """``(videos, views, classes)``, as evidence about the video itself even where a view is mirrored."""
@@ -101,7 +108,7 @@ class ScoringModule(LightningModule):
 
     @property
     def _counts_compute(self) -> bool:
-        return isinstance(self.network, Selector) and self.trainer.state.fn != TrainerFn.FITTING
+        return isinstance(self.network, Selector) and self._stage != "fit"
 
     def _counted_logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
         logits, spent, views = [], [], len(batch.clips) // len(batch.positions)
@@ -119,29 +126,14 @@ class ScoringModule(LightningModule):
         return replace(evaluation, gmacs=scores.details[:, 0]) if self._counts_compute else evaluation
 
     def metric_names(self, split: Split) -> list[str]:
-        """The figures that :meth:`evaluate` gives."""
-        return metric_names(self.labels, Scoring.of(split.description.benchmark).rule)
-
-    def test_step(self, batch: Batch, batch_idx: int) -> None:
-        self.validation_step(batch, batch_idx)
+        return [*metric_names(self.labels, Scoring.of(split.description.benchmark).rule), "loss"]
 
     def on_validation_epoch_end(self) -> None:
-        self._finish_evaluation("val")
-
-    def on_test_epoch_end(self) -> None:
-        self._finish_evaluation("test")
-
-    def counted(self, positions: Tensor) -> Tensor:
-        """Whether the figures count each of these evaluated videos."""
-        if self.leaks is None:
-            data, split = self.data, self.data.evaluated
-            assert split is not None
-            found = find_leaks(self.origin, data.root, split, data.inputs.bank) if self.trainer.is_global_zero else None
-            self.leaks = self.trainer.strategy.broadcast(found)
-            assert self.leaks is not None
-        counted = torch.from_numpy(self.leaks.counted)[positions]
-        needs_a_figure = self.trainer.state.fn == TrainerFn.FITTING  # for its checkpoints and callbacks
-        return ~counted if needs_a_figure and not counted.any() else counted
+        super().on_validation_epoch_end()
+        assert self.evaluation is not None and self.data.evaluated is not None
+        if self.evaluation.metrics and "loss" in self.metric_names(self.data.evaluated):
+            # From the gathered scores, so every video counts once on any number of processes.
+            self.log("val/loss", cross_entropy(self.evaluation.scores, self.labels))
 
     def _finish_evaluation(self, prefix: str) -> None:
         split = self.data.evaluated
@@ -165,13 +157,3 @@ def cross_entropy(scores: Scores, labels: LabelSpace) -> float:
 
 def _part(batch: Batch, rows: slice) -> tuple[Tensor, dict[str, Tensor]]:
     return batch.clips[rows], {name: values[rows] for name, values in batch.extras.items()}
-
-
-@contextmanager
-def _without_tf32() -> Iterator[None]:
-    """Recent GPUs round fp32 convolutions to 10 bits unless told not to."""
-    allowed, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
-    try:
-        yield
-    finally:
-        torch.backends.cudnn.allow_tf32 = allowed

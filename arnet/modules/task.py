@@ -1,0 +1,537 @@
+"""The LightningModule that every task extends."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+import torch
+from lightning import Callback, LightningModule
+from lightning.pytorch.cli import OptimizerCallable
+from lightning.pytorch.strategies import DDPStrategy
+from lightning.pytorch.utilities.types import OptimizerLRScheduler
+from torch import Tensor
+
+from arnet.callbacks.head_start import HeadStart
+from arnet.callbacks.precise_batch_norm import PreciseBatchNorm
+from arnet.core.batch import Batch
+from arnet.core.errors import ArnetError, option
+from arnet.core.labels import LabelSpace
+from arnet.core.messages import say
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.store.dataset import Description, Split
+from arnet.metrics.evaluation import Evaluation, check_weights
+from arnet.metrics.scores import VideoScores
+from arnet.models import Network
+from arnet.models.heads.data_started import DataStartedHead
+from arnet.models.trained import mark_trained, untrained, watch_loading
+from arnet.modules import freezing, starting
+from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
+from arnet.modules.leaks import Leaks, find_leaks
+from arnet.modules.linear_probe import classifiers
+from arnet.modules.migrations import restore_class_names
+from arnet.modules.optimisation import Schedule, fine_tuning_rates, layer_rates, parameter_groups
+from arnet.modules.predictions import Prediction
+from arnet.modules.settings import ClipFitter, Draft, Layer
+from arnet.modules.softmax_check import refuse_probabilities
+from arnet.modules.speed import allow_clipping, fuse
+from arnet.modules.staging import Staging
+from arnet.objectives import Objective, Supervised
+from arnet.objectives.base import TEACHER
+from arnet.objectives.weights import ClassWeights, weigh_classes
+
+BatchNormPolicy = Literal["train", "partial", "frozen", "precise"]
+
+
+class TaskModule(LightningModule):
+    """Trains a network for a task. A subclass says what the network is asked, and how its answers are scored.
+
+    Args:
+        classes: Class names; ``fit`` takes them from the dataset.
+        network: Built from the classes.
+        multi_label: Whether a video can have several classes; ``fit`` takes it from the dataset.
+        objective: Gives the loss; the family's by default.
+        optimizer: Built from the parameter groups.
+        schedule: The learning rate over the run.
+        batch_norm: ``partial`` freezes all of a trunk's but the first, and ``frozen`` all. ``precise``
+            recomputes the statistics, with the weights fixed, before each validation and at the end.
+        bias_lr: Multiplies the learning rate of biases.
+        classifier_lr: Multiplies the learning rate of the classifier.
+        frozen_trunk: Train only the inserts and the head.
+        class_weights: Multiply each class's loss: ``balanced``, or weights by class name, 1 where none is given.
+        parts: For labels such as EPIC-KITCHENS' verb and noun; ``fit`` takes them from the dataset.
+        layer_lr: Pairs of a path in the module, such as ``network.head``, and what multiplies the rate there.
+        taught: Whether the teacher comes trained, so that its stage is skipped; ``fit --teacher`` sets it.
+        linear_probe: Train only the classifier. All else runs as in a test, so its statistics stay fixed too.
+        new_layer_lr: Multiplies the learning rate of every layer that starts from random weights, the classifier too.
+        layer_decay: Multiplies the rate of a transformer's pretrained layers, once for each block after them.
+
+    Attributes:
+        metadata: What a checkpoint holds besides the weights. Training keeps it up to date.
+        evaluation: The results of the last validation or test.
+        leaks: The evaluated videos whose footage the weights have met, which the metrics leave out.
+        commands: Those that its checkpoints serve.
+        lower_is_better: The metrics that ``best.ckpt`` has least of.
+        fixed_settings: Those that hold for it whatever the recipe and the scale, by dotted keys.
+    """
+
+    default_objective: Callable[[], Objective] = Supervised
+    commands: ClassVar[tuple[str, ...]] = ("validate", "test")
+    lower_is_better: ClassVar[tuple[str, ...]] = ("loss",)
+    fixed_settings: ClassVar[Mapping[str, Any]] = {}
+    classifies: ClassVar[bool] = False
+    describes: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        classes: list,  # jsonargparse would copy a list[str] once for each of its items
+        network: Callable[[LabelSpace], Network],
+        multi_label: bool = False,
+        objective: Objective | None = None,
+        optimizer: OptimizerCallable = torch.optim.AdamW,
+        schedule: Schedule | None = None,
+        batch_norm: BatchNormPolicy = "train",
+        bias_lr: float = 1.0,
+        classifier_lr: float = 1.0,
+        frozen_trunk: bool = False,
+        class_weights: ClassWeights | None = None,
+        parts: list[str] | None = None,
+        taught: bool = False,
+        layer_lr: list[tuple[str, float]] | None = None,
+        linear_probe: bool = False,
+        new_layer_lr: float = 1.0,
+        layer_decay: float = 1.0,
+    ) -> None:
+        super().__init__()
+        self.check_classes(classes)
+        if min(bias_lr, classifier_lr, new_layer_lr) <= 0:
+            raise ArnetError(
+                f"{option('model.bias_lr')}, {option('model.classifier_lr')} and {option('model.new_layer_lr')} must "
+                "be above 0."
+            )
+        if not 0 < layer_decay <= 1:
+            raise ArnetError(f"{option('model.layer_decay')} must be above 0 and at most 1, not {layer_decay}.")
+        self.labels = LabelSpace(tuple(classes), multi_label, tuple(parts or ()))
+        self.network = network(self.outputs)
+        refuse_probabilities(self.network)
+        self.objective = objective or type(self).default_objective()
+        self.objective.prepare(self.network)
+        stages = [stage for stage in self.objective.stages(self.network) if not (taught and stage.name == TEACHER)]
+        self.taught = taught
+        self.staging = Staging(stages)
+        self.objective.stage = stages[-1].name if stages else ""
+        self.make_optimizer = optimizer
+        self.schedule = schedule or Schedule()
+        self.batch_norm = batch_norm
+        self.bias_lr = bias_lr
+        self.classifier_lr = classifier_lr
+        self.layer_lr = layer_rates(self, layer_lr or [])
+        self.new_layer_lr = new_layer_lr
+        self.layer_decay = layer_decay
+        self._new_layers: list[str] | None = None  # found at the first fit, and kept in its checkpoints
+        self.frozen_trunk = frozen_trunk
+        self.class_weights = class_weights
+        self.linear_probe = linear_probe
+        stored_labels = {"classes": list(classes), "multi_label": multi_label, "parts": parts}
+        self.metadata = CheckpointMetadata({"model": {"init_args": stored_labels}})
+        self.video_scores = VideoScores()
+        self.evaluation: Evaluation | None = None
+        self.leaks: Leaks | None = None
+        self._data: VideoDataModule | None = None
+        self._stage = ""
+        for layer in untrained(self.modules()):
+            watch_loading(layer)
+        self.check_arguments()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_data": None}  # as Lightning leaves out the trainer
+
+    @property
+    def origin(self) -> CheckpointMetadata:
+        """The metadata."""
+        return self.metadata
+
+    @origin.setter
+    def origin(self, metadata: CheckpointMetadata) -> None:
+        self.metadata = metadata
+
+    def check_classes(self, classes: Sequence[Any]) -> None:
+        """Refuse classes that this task cannot be built for."""
+        if not all(isinstance(name, str) for name in classes):
+            raise ArnetError("The model's classes must be names: put quotes around any that look like numbers.")
+
+    def check_arguments(self) -> None:
+        """Refuse a network, an objective or another argument that does not suit this task, once they are built."""
+
+    @property
+    def outputs(self) -> LabelSpace:
+        """What the network is built to give: by default, a value for each of the dataset's classes."""
+        return self.labels
+
+    @property
+    def scored_classes(self) -> tuple[str, ...]:
+        """The classes that it gives probabilities of."""
+        return ()
+
+    def forward(self, clips: Tensor, **extras: Tensor) -> Tensor:
+        """``(batch, 3, time, height, width)`` RGB in [0, 1] to the network's ``(batch, outputs)``, such as logits."""
+        return self.network(clips, **extras)
+
+    # Settings
+
+    @staticmethod
+    def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        """``small`` has few steps in which to learn a new classifier; ``tiny`` has no statistics to keep."""
+        plain = {"bias_lr": 1.0, "layer_lr": None}
+        return plain | ({"classifier_lr": 1.0, "batch_norm": "train"} if scale == "tiny" else {"classifier_lr": 10.0})
+
+    @classmethod
+    def dataset_settings(cls, draft: Draft) -> Layer:
+        """What the dataset changes in a method, before the user's own settings."""
+        return {}
+
+    @classmethod
+    def in_place_of(cls, draft: Draft) -> Layer:
+        """What turns a classifier's method into one for this task, on a dataset that asks for it."""
+        return {"model": {**draft.settings["model"], "class_path": f"{cls.__module__}.{cls.__qualname__}"}}
+
+    @classmethod
+    def takes_from_start(cls, key: str) -> bool:
+        """Whether a run adopts this setting of the published checkpoint that it starts from."""
+        return True
+
+    @classmethod
+    def fit_clips(cls, clips: ClipFitter) -> None:
+        """Fill in what the user has left open about the clips."""
+        clips.show_whole_frame(pad=True)
+        clips.fit_stride()
+
+    @classmethod
+    def label_settings(cls, dataset: Description, root: str, unlabelled: bool) -> Layer:
+        """The constructor's arguments that the dataset at `root` fixes. `unlabelled` is ``data.unlabelled``."""
+        if not dataset.classes:
+            raise ArnetError(f"{root} has no labels to train on.")
+        return {
+            "model.classes": dataset.classes,
+            "model.multi_label": dataset.multi_label,
+            "model.parts": dataset.parts or None,
+        }
+
+    @classmethod
+    def check_settings(cls, stated: Mapping[str, Any]) -> None:
+        """Refuse those of the user's own settings, by dotted keys, that mean nothing to this task."""
+
+    @classmethod
+    def fine_tuning_layers(cls, metadata: CheckpointMetadata) -> list[Layer]:
+        """The method of a run that starts from this task's checkpoint and names none. Empty if one must be named."""
+        return []
+
+    @classmethod
+    def backbone_data(cls, metadata: CheckpointMetadata) -> dict[str, Any]:
+        """The DataModule's settings with which the backbone of this task's checkpoint gives a video's features."""
+        return metadata.data
+
+    # Starting weights
+
+    def load_starting_weights(self) -> None:
+        """Load each backbone's own starting weights. One that has none must have no frozen layers.
+
+        A layer that was already loaded or trained keeps its weights, so a second call does nothing.
+        """
+        self.freeze_for_training()
+        starting.load_backbone_weights(freezing.backbones(self))
+
+    def _load_named_weights(self) -> None:
+        """For a module that was built by hand, and never asked to."""
+        starting.load_backbone_weights([each for each in freezing.backbones(self) if each.weights is not None])
+
+    def start_from_checkpoint(self, path: Path) -> CheckpointMetadata:
+        """Take the weights of one of arnet's checkpoints, and give what is known of their training."""
+        from arnet.modules.loading import stored_task  # which builds tasks, and so imports this file
+
+        metadata, content = read_checkpoint(path)
+        restore_class_names(metadata.config, self.labels.classes)
+        stored_task(metadata).hand_on_weights(self, metadata, content["state_dict"], path)
+        return metadata
+
+    @classmethod
+    def hand_on_weights(
+        cls, module: "TaskModule", metadata: CheckpointMetadata, weights: dict[str, Tensor], path: Path
+    ) -> None:
+        """Copy the weights of this task's checkpoint at `path` into the `module` that starts from it."""
+        starting.copy_trained(module, metadata, weights, path)
+
+    # Data
+
+    @property
+    def data(self) -> VideoDataModule:
+        """The DataModule that it was last prepared for."""
+        return self._data or self._trainers_data()
+
+    def _trainers_data(self) -> VideoDataModule:
+        data = getattr(self.trainer, "datamodule", None)
+        if not isinstance(data, VideoDataModule):
+            raise ArnetError("Pass the trainer an arnet.VideoDataModule as `datamodule`.")
+        return data
+
+    def datamodule(self, root: str | Path | None = None, **changes: Any) -> VideoDataModule:
+        """A DataModule with the sampling and preprocessing that this module was trained with.
+
+        Args:
+            root: Another packed dataset than the one that it was trained on.
+            **changes: Other arguments of :class:`arnet.VideoDataModule`.
+        """
+        if not self.metadata.data:
+            raise ArnetError("Only a module that was trained, or that comes from arnet.load, knows its preprocessing.")
+        return VideoDataModule.from_settings(self.metadata.data | ({"root": root} if root else {}) | changes)
+
+    @property
+    def modalities(self) -> tuple[str, ...]:
+        """What it can be trained on. A network sees depth and silhouettes as grey pictures."""
+        return getattr(self.network, "reads", ("video", "depth", "silhouette"))
+
+    def check_modality(self, data: VideoDataModule) -> None:
+        """Refuse a dataset of another kind than the method reads, or than its checkpoint learned from."""
+        held = data.description.packing.modality
+        learned = self.metadata.packing.get("modality", "video") if self.metadata.packing else None
+        wanted = (learned,) if learned in self.modalities else self.modalities
+        if held not in wanted:
+            raise ArnetError(f"{data.root} holds {held} data, but this model reads {' or '.join(wanted)}.")
+
+    def prepare(self, data: VideoDataModule, stage: str) -> None:
+        """Check `data`, which is set up for `stage`, and get ready for its batches. It needs no trainer."""
+        self._data = data
+        self._stage = stage
+        self.leaks = None
+        if stage != "predict":
+            self.check_modality(data)
+        data.use_labels(self.labels)
+        for name in ("boxes", "bank"):
+            if getattr(data.inputs, name) and name not in inspect.signature(self.network.forward).parameters:
+                raise ArnetError(
+                    f"{option(f'data.{name}')} is set, but a {type(self.network).__name__} network reads no {name}."
+                )
+        if self.metadata.data:
+            self.metadata.check_features(data, with_bank=stage != "predict")
+
+    def setup(self, stage: str) -> None:
+        self.prepare(self._trainers_data(), stage)
+        if stage == "fit":
+            if self.objective.stages(self.network) and isinstance(strategy := self.trainer.strategy, DDPStrategy):
+                strategy._ddp_kwargs["find_unused_parameters"] = True  # those of the other stages
+            self.freeze_for_training()
+            self.weigh_classes(self.data)
+            self.train()
+
+    # Training
+
+    def on_fit_start(self) -> None:
+        # Unlike `setup`, this runs after a checkpoint is restored, so a resumed run downloads nothing.
+        self._load_named_weights()
+        if self.trainer.is_global_zero:  # which alone writes checkpoints
+            self.metadata = self.metadata.with_footage_of(self.data)
+        self.metadata = self.metadata.trained_by(self.trainer, self.data)
+
+    def weigh_classes(self, data: VideoDataModule) -> None:
+        """Give the objective its class weights."""
+        if self.class_weights is not None:
+            counts, videos = data.training.class_counts, len(data.training)
+            self.objective.class_weights = weigh_classes(self.class_weights, self.labels, counts, videos)
+
+    def freeze_for_training(self) -> None:
+        """Freeze what this method keeps fixed."""
+        if self.batch_norm in ("partial", "frozen"):
+            freezing.freeze_batch_norm(self, keep_first=self.batch_norm == "partial")
+        if self.frozen_trunk:
+            for backbone in freezing.backbones(self):
+                backbone.freeze_trunk()
+        if self.linear_probe:
+            self.network.requires_grad_(False)
+            for classifier in classifiers(self.network):
+                classifier.requires_grad_(True)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        freezing.hold_frozen_statistics(self)
+        self.staging.rest()
+        if self.linear_probe:
+            self.network.eval()
+        return self
+
+    def begin_next_stage(self) -> None:
+        """Move on to the objective's next stage."""
+        self.staging.release()
+        self.staging.begun += 1
+        self.objective.stage = self.staging.stages[self.staging.begun - 1].name
+        with torch.no_grad():
+            self.objective.begin(self.network)
+        self._hold_other_stages()
+
+    def _hold_other_stages(self) -> None:
+        self.objective.stage = self.staging.stages[self.staging.begun - 1].name
+        self.staging.hold(self)
+        self.train()
+
+    def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
+        while self.staging.begun < self.staging.due(self.trainer.lr_scheduler_configs[0].scheduler.last_epoch):
+            self.begin_next_stage()
+            if (count := len(self.staging.stages)) > 1:
+                say(
+                    f"Stage {self.staging.begun} of {count}, {self.objective.stage}, begins at step {self.global_step}."
+                )
+
+    def on_train_end(self) -> None:
+        self.staging.release()
+
+    def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
+        figures = self.objective(self.network, batch)
+        self.log_dict({f"train/{name}": value for name, value in ({"loss": figures["loss"]} | figures).items()})
+        return figures["loss"]
+
+    def on_train_epoch_end(self) -> None:
+        check_weights(self)
+
+    def configure_callbacks(self) -> Sequence[Callback]:
+        callbacks: list[Callback] = []
+        if self.batch_norm == "precise" and not self.linear_probe:
+            callbacks.append(PreciseBatchNorm())
+        if any(isinstance(layer, DataStartedHead) for layer in self.network.modules()):
+            callbacks.append(HeadStart())
+        return callbacks
+
+    def configure_optimizers(self) -> OptimizerLRScheduler:
+        optimizer = self.make_optimizer(self._parameter_groups())
+        fuse(optimizer)
+        if self.trainer.gradient_clip_val:
+            allow_clipping(optimizer)
+        batch = self.data.batch_size * self.trainer.world_size * self.trainer.accumulate_grad_batches
+        reference = self.schedule.reference_batch
+        stated = optimizer.defaults["lr"]
+        rate = self.schedule.peak_rate(stated, batch)
+        scaled = f" (the recipe's {stated:g} is for a batch of {reference})" if reference not in (None, batch) else ""
+        message = f"Total batch size {batch}, learning rate {rate:g}{scaled}."
+        if self.trainer.world_size > 1:
+            message += f" A batch has {self.data.batch_size} clips on each of {self.trainer.world_size} devices."
+        say(message)
+        if self.new_layer_lr != 1 and self._new_layers:
+            say(f"Layers that start from random weights get {self.new_layer_lr:g} times that rate.")
+        self._rates = [rate * group["lr_scale"] for group in optimizer.param_groups]
+        for group, group_rate in zip(optimizer.param_groups, self._rates, strict=True):
+            group["lr"] = group_rate
+
+        total = self.trainer.estimated_stepping_batches
+        if not 0 <= total < float("inf"):
+            raise ArnetError(
+                f"The schedule needs the run's length: set {option('trainer.max_epochs')} or "
+                f"{option('trainer.max_steps')}."
+            )
+        self.staging.plan(int(total), -(-len(self.data.training) // batch))
+        scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: self.staging.factor(self.schedule, step))
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+
+    def _parameter_groups(self) -> list[dict[str, Any]]:
+        if self._new_layers is None:
+            self._load_named_weights()  # Lightning asks for the optimiser before it calls on_fit_start
+            new = set(untrained(self.modules()))
+            self._new_layers = [path for path, layer in self.named_modules() if layer in new]
+        rates = fine_tuning_rates(self, set(self._new_layers), self.new_layer_lr, self.layer_decay)
+        for layer, factor in self.layer_lr.items():
+            rates[layer] = rates.get(layer, 1) * factor
+        return parameter_groups(self, self.bias_lr, self.classifier_lr, rates)
+
+    def on_train_start(self) -> None:
+        mark_trained(self.modules())
+        if self.staging.begun:
+            self._hold_other_stages()
+        # A resumed optimiser holds the rates it was saved with, which a longer run or other devices change.
+        for config in self.trainer.lr_scheduler_configs:
+            scheduler: Any = config.scheduler
+            scheduler.base_lrs = self._rates
+            for group, rate, factor in zip(
+                scheduler.optimizer.param_groups, self._rates, scheduler.lr_lambdas, strict=True
+            ):
+                group["initial_lr"], group["lr"] = rate, rate * factor(scheduler.last_epoch)
+
+    # Evaluation
+
+    def metric_names(self, split: Split) -> list[str]:
+        """The metrics that a validation on `split` logs. The first picks ``best.ckpt``."""
+        return ["loss"]
+
+    @contextmanager
+    def full_precision(self) -> Iterator[None]:
+        """Mixed precision in ``fit`` is asked for training; its validation stays exact."""
+        in_fit = self._stage == "fit"
+        with _without_tf32(), torch.autocast(self.device.type, enabled=False) if in_fit else nullcontext():
+            yield
+
+    def test_step(self, batch: Batch, batch_idx: int) -> None:
+        self.validation_step(batch, batch_idx)
+
+    def on_validation_epoch_end(self) -> None:
+        self._finish_evaluation("val")
+
+    def on_test_epoch_end(self) -> None:
+        self._finish_evaluation("test")
+
+    def _finish_evaluation(self, prefix: str) -> None:
+        raise NotImplementedError
+
+    def counted(self, positions: Tensor) -> Tensor:
+        """Whether the figures count each of these evaluated videos."""
+        if self.leaks is None:
+            data, split = self.data, self.data.evaluated
+            assert split is not None
+            found = None
+            if self.trainer.is_global_zero:
+                found = find_leaks(self.metadata, data.root, split, data.inputs.bank)
+            self.leaks = self.trainer.strategy.broadcast(found)
+            assert self.leaks is not None
+        counted = torch.from_numpy(self.leaks.counted)[positions]
+        needs_a_figure = self._stage == "fit"  # for its checkpoints and callbacks
+        return ~counted if needs_a_figure and not counted.any() else counted
+
+    # Commands
+
+    def check_command(self, command: str, source: str | Path) -> None:
+        """Refuse a command that this module's checkpoint, which is `source`, does not serve."""
+        if command not in self.commands:
+            raise ArnetError(self.refusal(command, source))
+
+    def refusal(self, command: str, source: str | Path) -> str:
+        """Why the checkpoint `source` does not serve `command`."""
+        return f"`arnet {command}` does not apply to {source}, which serves {', '.join(self.commands)}."
+
+    def predict_videos(self, batch: Batch) -> list[Prediction]:
+        """The answer for each video of a batch. A task that serves ``predict`` defines it."""
+        raise ArnetError(f"A {type(self).__name__} makes no predictions: it does not define predict_videos.")
+
+    def profile(self, data: VideoDataModule | None, profile_network: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """What the method costs. `profile_network` gives a network's size and speed; `data` is None without any."""
+        return profile_network()
+
+    # Checkpoints
+
+    def on_save_checkpoint(self, content: dict[str, Any]) -> None:
+        content["new_layers"] = self._new_layers
+        if self.staging.stages:
+            content["stages"] = self.staging.state_dict()
+        self.metadata.store(content)
+
+    def on_load_checkpoint(self, content: dict[str, Any]) -> None:
+        self._new_layers = content.get("new_layers")
+        if "stages" in content:
+            self.staging.load_state_dict(content["stages"])
+        if "arnet" in content:
+            self.metadata = self.metadata.continuing(CheckpointMetadata.stored_in(content))
+
+
+@contextmanager
+def _without_tf32() -> Iterator[None]:
+    """Recent GPUs round fp32 convolutions to 10 bits unless told not to."""
+    allowed, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+    try:
+        yield
+    finally:
+        torch.backends.cudnn.allow_tf32 = allowed
