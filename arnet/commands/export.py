@@ -24,7 +24,7 @@ from arnet.exporting.scorer import Scorer
 from arnet.exporting.tracing import quietly, trace
 from arnet.metrics.evaluation import check_weights
 
-_FORMATS = {".onnx": "arnet.exporting.onnx_file", ".pt2": "arnet.export.program_file"}
+_FORMATS = {".onnx": "arnet.exporting.onnx_file", ".pt2": "arnet.exporting.program_file"}
 _CAUSES = {
     "Constraints violated (batch)": "its code depends on the batch size, as len() of a tensor or a loop over one does",
     "data-dependent": "what it computes depends on the video, and a graph's operations are fixed",
