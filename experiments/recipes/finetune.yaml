@@ -1,4 +1,4 @@
-# For your own videos, starting from trained weights. It is arnet's, not a paper's. docs/results.md compares its rates.
+# For your own videos, starting from trained weights. It is arnet's, not a paper's. docs/figures.md compares its rates.
 optimizer:
   class_path: torch.optim.AdamW
   lr: 0.0001

@@ -339,7 +339,8 @@ def test_timm_models_are_mapped_frame_by_frame(architecture, size, layers, side)
 
 @pytest.mark.proof
 def test_what_the_docs_list_is_refused_and_a_stored_bank_is_not(trained, toy, toy_videos):
-    video, page = min(toy_videos.rglob("*.mp4")), (REPOSITORY / "docs" / "explain.md").read_text(encoding="utf-8")
+    video = min(toy_videos.rglob("*.mp4"))
+    page = (REPOSITORY / "docs" / "guides" / "explain.md").read_text(encoding="utf-8")
     ok(run("extract", "--ckpt_path", last(trained), "--data.root", toy, "--out", "features"))
     assert explain(video, one_step(toy, "banked", "lfb", "--data.bank", "features"))["layers"]
 

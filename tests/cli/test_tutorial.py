@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.support.helpers import REPOSITORY, ok, plain_decode, read_json, run
 
-PAGE = (REPOSITORY / "docs" / "tutorial.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs" / "guides" / "tutorial.md").read_text(encoding="utf-8")
 
 
 def blocks(language):

@@ -17,7 +17,7 @@ from tests.support.helpers import METHODS, REPOSITORY, ok, run
 # pytest listens to each logger that does not propagate, and torch prints whole graphs to this one if anyone listens.
 logging.getLogger("torch.__trace").propagate = True
 
-PAGE = (REPOSITORY / "docs" / "export.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs" / "guides" / "export.md").read_text(encoding="utf-8")
 
 
 def documented_refusals():

@@ -351,7 +351,7 @@ def test_every_benchmark_has_a_miniature_a_preset_and_a_row_in_the_manual():
     assert set(BENCHMARKS) == set(presets) - {"youtube8m"}  # which is features, not videos
     # test_lossless.py and test_skeleton_sources.py pack the others.
     assert set(MINIATURES) == {name for name, benchmark in BENCHMARKS.items() if "video" in benchmark.modalities}
-    manual = (REPOSITORY / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+    manual = (REPOSITORY / "docs" / "reference" / "benchmarks.md").read_text(encoding="utf-8")
     for name, benchmark in BENCHMARKS.items():
         assert presets[name]["scoring"].get("official_splits", 1) == benchmark.splits
         assert f"`{name}`" in manual
