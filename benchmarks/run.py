@@ -1,4 +1,4 @@
-"""Run the benchmarks of docs/performance.md, and write results.json and results.png. Use an idle machine."""
+"""Run the benchmarks of docs/figures.md, and write results.json and results.png. Use an idle machine."""
 
 import argparse
 import json

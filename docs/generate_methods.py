@@ -1,4 +1,4 @@
-"""Writes docs/methods.md from the method files. `make docs` runs it, and a test checks that the page is current."""
+"""Writes docs/reference/methods.md from the method files. `make docs` runs it, and a test checks that it is current."""
 
 import re
 import sys
@@ -11,7 +11,7 @@ import torch
 from arnet.commands.profile import ProfileCLI
 from arnet.core import experiments
 
-PAGE = Path(__file__).with_name("methods.md")
+PAGE = Path(__file__).parent / "reference" / "methods.md"
 _FAMILIES = {"2d": "2D", "3d": "3D", "motion": "motion", "context": "context", "classical": "hand-crafted"}
 _INTRODUCTION = """\
 # Methods
@@ -23,7 +23,7 @@ Train one with `arnet fit --method SLUG`, and another depth or form of it with `
 Each table gives the cost at `paper` scale with 400 classes, as `arnet profile` counts it: the multiply-adds of
 convolutions and matrix products for one test view. Computing optical flow is not in that count, nor is a teacher, and a
 selector is counted at the most that it can spend. The reported accuracy is the authors', not arnet's: no published
-recipe has been trained to its end with arnet. [results.md](results.md) has what was measured.
+recipe has been trained to its end with arnet. [Figures](../figures.md) has what was measured.
 
 A method marked "from a survey" follows a survey's description, because its paper's details could not be had. Its
 departures list what arnet chose. A hand-crafted method reads whole videos, and has no fixed size or cost.
@@ -33,9 +33,9 @@ These departures from the papers hold throughout:
 - Biases and normalisation layers get no weight decay, and a recipe's steps are shares of the run.
 - Unless a method's file says otherwise, the 3D and context families recompute batch-norm statistics before evaluation.
 - Where a paper averages in a second copy of its network on flow, the default is the RGB network alone.
-- `small` and `tiny` keep the mechanism, on a smaller trunk and fewer, smaller frames.
+- `small` and `tiny` keep the mechanism, on a smaller backbone and fewer, smaller frames.
 - On your own data, `r3d`, `r2plus1d`, `slowfast` and `csn` take the variant that has
-  [Kinetics weights](pretrained.md#default-starts).
+  [Kinetics weights](../guides/pretrained.md#default-starting-weights).
 """
 
 

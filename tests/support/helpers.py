@@ -166,8 +166,8 @@ def about(method, variant=None):
 
 
 def methods_page(method):
-    """Its section of docs/methods.md."""
-    page = (REPOSITORY / "docs" / "methods.md").read_text(encoding="utf-8")
+    """Its section of docs/reference/methods.md."""
+    page = (REPOSITORY / "docs" / "reference" / "methods.md").read_text(encoding="utf-8")
     return re.split(r"(?=\n## )", page)[1 + ALL_METHODS.index(method)]
 
 
