@@ -44,19 +44,6 @@ class RunCheckpoints(Checkpoint):
             logger.save()
         trainer.save_checkpoint(self.folder / LAST, weights_only=False)
 
-    def on_save_checkpoint(self, trainer: Trainer, pl_module: LightningModule, checkpoint: dict[str, Any]) -> None:
-        # Saved just before a step, Lightning has already counted the batch that it fetched.
-        batches = checkpoint["loops"]["fit_loop"]["epoch_loop.batch_progress"]
-        if batches["current"]["ready"] > batches["current"]["started"]:
-            batches["is_last_batch"] = False
-            for counts in (batches["total"], batches["current"]):
-                counts["ready"] = counts["completed"]
-        # Lightning counts an epoch that max_steps or max_time cut short as done, and on resuming skips the
-        # batches that it did take from the next epoch.
-        if trainer.fit_loop.epoch_loop.batch_progress.current.completed < trainer.num_training_batches:
-            for epochs in checkpoint["loops"]["fit_loop"]["epoch_progress"].values():
-                epochs["processed"] = epochs["completed"]
-
     def state_dict(self) -> dict[str, Any]:
         return {"best": self.best}
 

@@ -11,7 +11,10 @@ NAME = "train/epoch_loss"
 
 
 class EpochLoss(Callback):
-    """Unlike Lightning's own mean, it survives a stop within the epoch, and is logged before the checkpoint."""
+    """Averages ``train/loss``, where a task logs one.
+
+    Unlike Lightning's own mean, it survives a stop within the epoch, and is logged before the checkpoint.
+    """
 
     def __init__(self) -> None:
         self._sums = torch.zeros(2, dtype=torch.double)  # of losses, and of videos
@@ -19,7 +22,10 @@ class EpochLoss(Callback):
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, batch_idx: int
     ) -> None:
-        loss = outputs["loss"].detach().float() * trainer.accumulate_grad_batches  # which Lightning divided it by
+        logged = trainer.callback_metrics.get("train/loss")
+        if logged is None:
+            return
+        loss = logged.detach().float()
         added = torch.stack([loss, torch.ones_like(loss)]) * len(batch.positions)
         added = added if added.is_mps else added.double()  # Apple's GPUs have no doubles
         self._sums = self._sums.to(added) + added if batch_idx else added

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from lightning import Callback, LightningModule, Trainer
 
+from arnet.callbacks.lightning_internals import batches_completed, stop_polling_for_sigterm
 from arnet.core.machine import STOP_SIGNALS
 
 
@@ -57,8 +58,7 @@ class Interruptions(Callback):
         if threading.current_thread() is threading.main_thread():
             for number in STOP_SIGNALS:
                 signal.signal(number, self._note)  # Lightning restores the old handlers when it ends
-            # Its own poll for SIGTERM now has nothing to find, and would wait for the device at every step.
-            trainer.fit_loop.epoch_loop._broadcast_sigterm_tensor = lambda: None  # type: ignore[method-assign]
+            stop_polling_for_sigterm(trainer)
 
     def _note(self, number: int, frame: Any) -> None:
         if number == self.received == signal.SIGINT:
@@ -77,7 +77,7 @@ class Interruptions(Callback):
         if stop_flags[0]:
             raise RunStopped(stop_flags[0], trainer.global_step, trainer.local_rank == 0)
         if trainer.world_size > 1:
-            self._poll = _Poll(self._wishes(), pl_module.device)
+            self._poll = _Poll(self._own_stop_flags(), pl_module.device)
 
     def on_validation_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
         # Some ranks have one batch more, in which a poll would find no one to answer it.
@@ -94,20 +94,20 @@ class Interruptions(Callback):
                 self._save(trainer)
             raise RunStopped(number, trainer.global_step, trainer.local_rank == 0)
         if trainer.world_size > 1:
-            self._poll = _Poll(self._wishes(), pl_module.device)
+            self._poll = _Poll(self._own_stop_flags(), pl_module.device)
 
     def _agreed(self, trainer: Trainer) -> list[int]:
         if trainer.world_size == 1:
-            return self._wishes()
+            return self._own_stop_flags()
         return self._poll.result() if self._poll else [0, 0]
 
-    def _wishes(self) -> list[int]:
+    def _own_stop_flags(self) -> list[int]:
         """The signal to stop for, and whether a checkpoint is due."""
         return [self.received, int(monotonic() - self._saved_at >= self._seconds)]
 
 
 def _can_resume_validation(trainer: Trainer) -> bool:
     """If not, the last checkpoint stands. None holds gradients, and Lightning resumes no run that is at `max_steps`."""
-    batches = trainer.fit_loop.epoch_loop.batch_progress.current.completed
+    batches = batches_completed(trainer)
     has_stepped = batches % trainer.accumulate_grad_batches == 0 or batches == trainer.num_training_batches
     return has_stepped and trainer.global_step != trainer.max_steps and not trainer.should_stop

@@ -16,7 +16,9 @@ class Throughput(Callback):
     """
 
     def on_train_epoch_start(self, trainer: Trainer, pl_module: LightningModule) -> None:
-        self._clips, self._waiting, self._working = 0, 0.0, 0.0
+        self._clips = 0
+        self._waiting = 0.0
+        self._working = 0.0
         self._mark = perf_counter()
 
     # A run that resumes within an epoch never starts that epoch.
@@ -27,8 +29,9 @@ class Throughput(Callback):
 
     def on_train_batch_start(self, trainer: Trainer, pl_module: LightningModule, batch: Batch, batch_idx: int) -> None:
         self._waiting += self._lap()
-        if (group := trainer.optimizers[0].param_groups[0])["params"]:  # a hand-crafted method has none
-            _log(pl_module, lr=group["lr"] / group["lr_scale"])
+        group = trainer.optimizers[0].param_groups[0]
+        if group["params"]:
+            _log(pl_module, lr=group["lr"] / group.get("lr_scale", 1))
 
     def on_train_batch_end(
         self, trainer: Trainer, pl_module: LightningModule, outputs: Any, batch: Batch, batch_idx: int

@@ -12,9 +12,9 @@ from types import MappingProxyType
 from typing import Any
 
 import wandb
-from lightning.pytorch.loggers import WandbLogger
 from lightning.pytorch.utilities import rank_zero_only
 
+from arnet.callbacks.lightning_internals import OpenWandbLogger, process_rank
 from arnet.callbacks.metrics_file import RowKey, row_key
 from arnet.callbacks.wandb_files import STEP, drop_incomplete_record, logged_rows
 from arnet.core.errors import first_line
@@ -25,7 +25,7 @@ START_SECONDS, FINISH_SECONDS = 10, 30
 """How long the service may take to accept a run, and each of the two waits for what is left at its end."""
 
 
-class FaultTolerantWandbLogger(WandbLogger):
+class FaultTolerantWandbLogger(OpenWandbLogger):
     """Logs offline if the service does not answer at the start, and gives up on W&B if it fails later."""
 
     _outbox: Queue[Any] | None = None
@@ -44,7 +44,7 @@ class FaultTolerantWandbLogger(WandbLogger):
 
     @property
     def experiment(self) -> Any:
-        if self._experiment is None and rank_zero_only.rank == 0:  # type: ignore[attr-defined]
+        if not self.has_started and process_rank() == 0:
             self._start()
         return super().experiment
 
@@ -52,8 +52,8 @@ class FaultTolerantWandbLogger(WandbLogger):
         for piece in self._pieces("offline-run") if self._earlier else []:
             with suppress(OSError):
                 drop_incomplete_record(piece)
-        self._wandb_init.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is gone
-        for mode in list(dict.fromkeys([self._wandb_init["mode"], "offline", "disabled"])):
+        self.init_arguments.pop("anonymous", None)  # Lightning always passes it, and W&B warns that it is gone
+        for mode in list(dict.fromkeys([self.init_arguments["mode"], "offline", "disabled"])):
             settings = wandb.Settings(
                 x_disable_viewer=True,
                 init_timeout=START_SECONDS,
@@ -61,7 +61,7 @@ class FaultTolerantWandbLogger(WandbLogger):
                 finish_timeout_raises=True,
             )
             # Offline, `resume` is kept for `wandb sync`, which then adds this piece to the run's earlier ones.
-            self._wandb_init.update(mode=mode, resume="allow", settings=settings)
+            self.init_arguments.update(mode=mode, resume="allow", settings=settings)
             try:
                 with _command_line_without_credentials():
                     super().experiment  # noqa: B018 (starts the run)
@@ -77,7 +77,7 @@ class FaultTolerantWandbLogger(WandbLogger):
 
     def _pieces(self, kind: str) -> list[Path]:
         """The file of each start of this run, in the folders whose names begin with `kind`."""
-        return list(Path(str(self.save_dir)).glob(f"wandb/{kind}-[0-9]*/run-{glob.escape(str(self._id))}.wandb"))
+        return list(Path(str(self.save_dir)).glob(f"wandb/{kind}-[0-9]*/run-{glob.escape(str(self.run_id))}.wandb"))
 
     def _catch_up(self, rows: Sequence[tuple[int, dict[str, float]]], repeats_exactly: bool, online: bool) -> None:
         # Online, the service knows best what it got. Offline pieces count either way: they are there to be synced.

@@ -13,6 +13,7 @@ from lightning.pytorch.trainer.states import TrainerFn
 from lightning.pytorch.utilities import rank_zero_only
 from wandb.sdk.lib.wbauth import read_netrc_auth
 
+from arnet.callbacks.lightning_internals import process_rank
 from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger, say_where
 from arnet.core.errors import first_line
 from arnet.core.messages import say
@@ -49,7 +50,7 @@ class WandbOptions:
         """A logger that keeps its files in ``folder/wandb``, and never prompts."""
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
-        is_first = rank_zero_only.rank == 0  # type: ignore[attr-defined]
+        is_first = process_rank() == 0
         return FaultTolerantWandbLogger(
             save_dir=folder,
             project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),

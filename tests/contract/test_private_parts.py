@@ -84,7 +84,7 @@ def test_lightnings_objects_have_the_state_that_is_read():
     loop = Trainer(logger=False).fit_loop
     assert loop.epoch_loop.val_loop.restarted_mid_evaluation is False
     assert {"epoch_progress", "epoch_loop.batch_progress", "epoch_loop.val_loop.batch_progress"} <= {*loop.state_dict()}
-    assert DDPStrategy()._ddp_kwargs == {}
+    assert (DDPStrategy()._ddp_kwargs, DDPStrategy()._start_method) == ({}, "popen")
     logger = WandbLogger(id="run", mode="disabled")
     assert (logger._id, logger._experiment, logger._wandb_init["mode"]) == ("run", None, "disabled")
 
