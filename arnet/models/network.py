@@ -8,6 +8,7 @@ from arnet.core.labels import LabelSpace
 from arnet.models.backbones import Backbone
 from arnet.models.front_ends import FrontEnd, Rgb
 from arnet.models.heads import Head
+from arnet.models.plain import build_backbone, build_head
 
 
 class Network(nn.Module):
@@ -26,7 +27,7 @@ class Network(nn.Module):
 
 
 class Stream(Network):
-    """A front end, a backbone and a head.
+    """A front end, a backbone and a head. The last two may be any ``nn.Module``.
 
     Args:
         labels: The classes to score.
@@ -38,14 +39,14 @@ class Stream(Network):
     def __init__(
         self,
         labels: LabelSpace,
-        backbone: Callable[[int], Backbone],
-        head: Callable[[int, int], Head],
+        backbone: Callable[[int], Backbone | nn.Module],
+        head: Callable[[int, int], Head | nn.Module],
         front_end: FrontEnd | None = None,
     ) -> None:
         super().__init__(labels)
         self.front_end = front_end or Rgb()
-        self.backbone = backbone(self.front_end.channels)
-        self.head = head(self.backbone.channels, len(labels))
+        self.backbone = build_backbone(backbone, self.front_end.channels)
+        self.head = build_head(head, self.backbone.channels, len(labels))
 
     def forward_features(self, clips: Tensor) -> Tensor:
         """The backbone's ``(batch, channels, time, height, width)`` features."""

@@ -16,9 +16,14 @@ def mark_trained(layers: Iterable[nn.Module]) -> None:
         setattr(layer, _MARK, True)
 
 
+def with_parameters(layers: Iterable[nn.Module]) -> list[nn.Module]:
+    """Those of `layers` that have parameters of their own."""
+    return [layer for layer in layers if list(layer.parameters(recurse=False))]
+
+
 def untrained(layers: Iterable[nn.Module]) -> list[nn.Module]:
     """Those of `layers` whose own parameters were neither loaded nor trained."""
-    return [layer for layer in layers if list(layer.parameters(recurse=False)) and not hasattr(layer, _MARK)]
+    return [layer for layer in with_parameters(layers) if not hasattr(layer, _MARK)]
 
 
 def watch_loading(module: nn.Module) -> None:

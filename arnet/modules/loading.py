@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+from typing import Any, TypeVar
 
 import jsonargparse
 from jsonargparse._common import parsing_settings
@@ -13,6 +12,7 @@ from torch import nn
 
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.parser import Parser
+from arnet.core.user_code import import_class, importing_from
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.models.front_ends.flow import FlowFields, FlowStack
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
@@ -22,38 +22,77 @@ from arnet.modules.task import TaskModule
 
 _TRUSTED = [f"arnet.{name}" for name in ("models", "modules", "objectives", "augment", "classical")]
 _TRUSTED += ["torch.nn", "torch.optim"]
+_Task = TypeVar("_Task", bound=TaskModule)
 
 
 def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> TaskModule:
     """Rebuild a trained module, in evaluation mode. Nothing is downloaded.
 
     Args:
-        checkpoint: A file that ``arnet fit`` wrote.
-        trust: Modules, besides arnet's and torch's layers and optimisers, that the checkpoint may import.
+        checkpoint: A file that ``fit`` or a ``Trainer`` wrote.
+        trust: Modules or ``.py`` files, besides arnet's and torch's layers and optimisers, that it may import.
     """
-    path = Path(checkpoint)
+    return load_as(TaskModule, Path(checkpoint), trust, {}, strict=True)
+
+
+def load_as(task: type[_Task], path: Path, trust: Sequence[str], arguments: dict[str, Any], strict: bool) -> _Task:
+    """:meth:`TaskModule.load_from_checkpoint`, for the class `task`."""
     metadata, content = read_checkpoint(path)
     try:
         restore_class_names(metadata.config)
-        module, _ = build(metadata.config["model"], metadata.data, trust)
-        module.load_state_dict(content["state_dict"])
+        module, model = _rebuild(task, metadata, trust, arguments)
+        module.load_state_dict(content["state_dict"], strict=strict)
         module.on_load_checkpoint(content)
     except (ArnetError, KeyError, ValueError, RuntimeError) as error:
         raise ArnetError(f"The checkpoint {path} cannot be loaded: {first_line(error)}.") from error
-    if metadata.data["fields"] == "flow" and _reads_flow(module.objective) and not _reads_flow(module.network):
-        metadata = replace(metadata, data=metadata.data | {"fields": None})  # only its teacher needed that
-    module.metadata = metadata
+    data = metadata.data
+    if data.get("fields") == "flow" and _reads_flow(module.objective) and not _reads_flow(module.network):
+        data = data | {"fields": None}  # only its teacher needed that
+    module.metadata = replace(metadata, config=metadata.config | {"model": model}, data=data)
     return module.eval()
+
+
+def _rebuild(
+    task: type[_Task], metadata: CheckpointMetadata, trust: Sequence[str], arguments: dict[str, Any]
+) -> tuple[_Task, dict[str, Any]]:
+    """The module, and the settings that build it again."""
+    stored = metadata.config["model"]
+    if "class_path" not in stored or callable(arguments.get("network")):
+        if "network" not in arguments:
+            raise ArnetError(
+                "its module was built by hand, so it does not say how. Pass the same arguments to that class's "
+                "load_from_checkpoint(path, network=...), or train a module from arnet.build"
+            )
+        labels = {key: stored["init_args"].get(key) for key in ("classes", "multi_label", "parts")}
+        by_hand = task(**labels | arguments)
+        return by_hand, by_hand.metadata.config["model"]
+
+    own_path = f"{task.__module__}.{task.__qualname__}"
+    trust = [*_as_list(trust), own_path]  # which the caller has imported
+    model = stored | {"init_args": stored["init_args"] | arguments}
+    if task is not TaskModule:
+        saved_by = stored_task(metadata, trust)
+        if saved_by not in (task, TaskModule) and issubclass(task, saved_by):
+            model["class_path"] = own_path
+    module, _ = build(model, metadata.data or {"root": "."}, trust, metadata.config.get("method"))
+    if not isinstance(module, task):
+        raise ArnetError(f"it holds a {type(module).__name__}, not a {task.__name__}")
+    return module, model
 
 
 def _reads_flow(part: nn.Module) -> bool:
     return any(isinstance(layer, FlowStack | FlowFields) for layer in part.modules())
 
 
-def build(model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()) -> tuple[TaskModule, VideoDataModule]:
-    """The module and the DataModule that these settings describe, importing only what is trusted."""
+def build(
+    model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = (), method: str | None = None
+) -> tuple[TaskModule, VideoDataModule]:
+    """The module and the DataModule that these settings describe, importing only what is trusted.
+
+    A trusted module that is not installed may lie in the working directory, or beside the file `method`.
+    """
     parser = _parser()
-    with _only_importing(trust):
+    with only_importing(trust, method):
         built = parser.instantiate(parser.parse_object({"model": model, "data": data}))
     return built.model, built.data
 
@@ -61,40 +100,51 @@ def build(model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()
 def parse(model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()) -> None:
     """Refuse the settings that :func:`build` would, for a class that is not trusted or an unknown argument."""
     parser = _parser()
-    with _only_importing(trust):
+    with only_importing(trust):
         parser.parse_object({"model": model, "data": data})
 
 
 def _parser() -> Parser:
     parser = Parser()
-    parser.add_subclass_arguments(TaskModule, "model")
+    parser.add_subclass_arguments(TaskModule, "model", fail_untyped=False)  # a user's class need have no types
     parser.add_class_arguments(VideoDataModule, "data")
     return parser
 
 
 def is_trusted(class_path: str, trust: Sequence[str]) -> bool:
     """Whether a checkpoint may name this class."""
-    return class_path.startswith(tuple(f"{module}." for module in (*_TRUSTED, *trust)))
+    return f"{class_path}.".startswith(tuple(f"{module}." for module in (*_TRUSTED, *_module_names(trust))))
 
 
 @contextmanager
-def _only_importing(trust: Sequence[str]) -> Iterator[None]:
+def only_importing(trust: Sequence[str], method: str | None = None) -> Iterator[None]:
     """Let jsonargparse import nothing else for a while. Its setting is global, and has no public way back."""
-    modules = [*_TRUSTED, *([trust] if isinstance(trust, str) else trust)]
+    modules = _module_names(trust)
+    folders = [Path(each).parent for each in _as_list(trust) if each.endswith(".py")]
+    folders += [Path.cwd(), Path(str(method or "")).parent]
     before = dict(parsing_settings)
     try:
-        jsonargparse.set_parsing_settings(import_path_denylist=["*"], import_path_allowlist=modules)
-        yield
+        jsonargparse.set_parsing_settings(import_path_denylist=["*"], import_path_allowlist=[*_TRUSTED, *modules])
+        with importing_from(*folders, only={name.partition(".")[0] for name in modules}):
+            yield
     finally:
         parsing_settings.update(before)
+
+
+def _as_list(trust: Sequence[str]) -> list[str]:
+    return [str(trust)] if isinstance(trust, str | Path) else list(map(str, trust))
+
+
+def _module_names(trust: Sequence[str]) -> list[str]:
+    return [Path(each).stem if each.endswith(".py") else each for each in _as_list(trust)]
 
 
 def stored_task(metadata: CheckpointMetadata, trust: Sequence[str] = ()) -> type[TaskModule]:
     """The class of a checkpoint's module, or the base class if it names none that may be imported."""
     class_path = str(metadata.config["model"].get("class_path"))
     if is_trusted(class_path, trust):
-        with suppress(ImportError, AttributeError, ValueError):
-            task = resolve_name(class_path)
+        with suppress(ArnetError), only_importing(trust, metadata.config.get("method")):
+            task = import_class(class_path)
             if isinstance(task, type) and issubclass(task, TaskModule):
                 return task
     return TaskModule

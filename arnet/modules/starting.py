@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from arnet.core.errors import ArnetError, listed, option
 from arnet.core.messages import say
@@ -12,21 +12,26 @@ from arnet.models.backbones import Backbone
 from arnet.models.backbones.slots import Inserts
 from arnet.models.front_ends import Rgb
 from arnet.models.heads import Head
+from arnet.models.plain import PlainHead
 from arnet.models.trained import keeping_trained, untrained
 from arnet.modules.checkpoint import CheckpointMetadata
+from arnet.modules.linear_probe import classifiers
 
 if TYPE_CHECKING:
     from arnet.modules.task import TaskModule
 
 
-def load_backbone_weights(backbones: list[Backbone]) -> None:
-    """Have each load its starting weights, apart from the layers that already hold trained ones."""
+def load_own_weights(module: nn.Module, backbones: list[Backbone]) -> None:
+    """Have these backbones, and a user's heads, load their starting weights, but over no layer that is trained."""
     # Decided first, because one backbone may hold another.
     waiting = [backbone for backbone in backbones if untrained(backbone.image_layers().values())]
     for backbone in waiting:
         backbone.check_frozen_layers()
         with keeping_trained(backbone):
             backbone.load_starting_weights()
+    for layer in module.modules():
+        if isinstance(layer, PlainHead):
+            layer.load_own_weights()
 
 
 def copy_trained(module: "TaskModule", metadata: CheckpointMetadata, stored: dict[str, Tensor], path: Path) -> None:
@@ -79,9 +84,10 @@ def start_from_weights(module: "TaskModule", stored: dict[str, Tensor], classes:
     """Copy a checkpoint's weights into `module`, and say which are replaced because the classes differ."""
     wanted = module.state_dict()
     old_numbers = {name: place for place, name in enumerate(classes)}
-    classifiers = tuple(f"{name}.classifier." for name, layer in module.named_modules() if isinstance(layer, Head))
+    last_layers = classifiers(module)
+    prefixes = tuple(f"{name}." for name, layer in module.named_modules(remove_duplicate=False) if layer in last_layers)
     same_classes = list(old_numbers) == list(module.labels.classes)
-    replaced = [] if same_classes else [key for key in wanted if key.startswith(classifiers)]
+    replaced = [] if same_classes else [key for key in wanted if key.startswith(prefixes)]
     new = _keys_of_new_heads(module, stored)
     replaced = [key for key in replaced if key not in new]
     copied = [key for key in wanted if key.startswith("network.") and key not in replaced and key not in new]

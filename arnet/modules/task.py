@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Literal, Self
 import torch
 from lightning import Callback, LightningModule
 from lightning.pytorch.cli import OptimizerCallable
-from lightning.pytorch.strategies import DDPStrategy
 from lightning.pytorch.utilities.types import OptimizerLRScheduler
 from torch import Tensor
 
 from arnet.callbacks.head_start import HeadStart
+from arnet.callbacks.lightning_internals import ExactResume, allow_unused_parameters, trains_in_child_processes
 from arnet.callbacks.precise_batch_norm import PreciseBatchNorm
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError, option
@@ -142,6 +142,7 @@ class TaskModule(LightningModule):
         self._stage = ""
         for layer in untrained(self.modules()):
             watch_loading(layer)
+        self.register_load_state_dict_pre_hook(_receive_training_record)
         self.check_arguments()
 
     def __getstate__(self) -> dict[str, Any]:
@@ -240,11 +241,11 @@ class TaskModule(LightningModule):
         A layer that was already loaded or trained keeps its weights, so a second call does nothing.
         """
         self.freeze_for_training()
-        starting.load_backbone_weights(freezing.backbones(self))
+        starting.load_own_weights(self, freezing.backbones(self))
 
     def _load_named_weights(self) -> None:
         """For a module that was built by hand, and never asked to."""
-        starting.load_backbone_weights([each for each in freezing.backbones(self) if each.weights is not None])
+        starting.load_own_weights(self, [each for each in freezing.backbones(self) if each.has_starting_weights])
 
     def start_from_checkpoint(self, path: Path) -> CheckpointMetadata:
         """Take the weights of one of arnet's checkpoints, and give what is known of their training."""
@@ -318,8 +319,8 @@ class TaskModule(LightningModule):
     def setup(self, stage: str) -> None:
         self.prepare(self._trainers_data(), stage)
         if stage == "fit":
-            if self.objective.stages(self.network) and isinstance(strategy := self.trainer.strategy, DDPStrategy):
-                strategy._ddp_kwargs["find_unused_parameters"] = True  # those of the other stages
+            if self.objective.stages(self.network):
+                allow_unused_parameters(self.trainer)  # those of the other stages
             self.freeze_for_training()
             self.weigh_classes(self.data)
             self.train()
@@ -331,7 +332,14 @@ class TaskModule(LightningModule):
         self._load_named_weights()
         if self.trainer.is_global_zero:  # which alone writes checkpoints
             self.metadata = self.metadata.with_footage_of(self.data)
+        clipping = self.metadata.config.get("trainer", {}).get("gradient_clip_val")
+        if clipping and self.trainer.gradient_clip_val is None:
+            say(f"The method clips gradients, but this Trainer does not: give it gradient_clip_val={clipping:g}.")
         self.metadata = self.metadata.trained_by(self.trainer, self.data)
+
+    def on_fit_end(self) -> None:
+        if trains_in_child_processes(self.trainer):
+            self.register_state_dict_post_hook(_send_training_record)
 
     def weigh_classes(self, data: VideoDataModule) -> None:
         """Give the objective its class weights."""
@@ -393,12 +401,14 @@ class TaskModule(LightningModule):
         check_weights(self)
 
     def configure_callbacks(self) -> Sequence[Callback]:
-        callbacks: list[Callback] = []
+        callbacks: list[Callback] = [ExactResume()]
         if self.batch_norm == "precise" and not self.linear_probe:
             callbacks.append(PreciseBatchNorm())
         if any(isinstance(layer, DataStartedHead) for layer in self.network.modules()):
             callbacks.append(HeadStart())
-        return callbacks
+        # Lightning would put each in the place of the user's own of its kind.
+        present = self.trainer.callbacks  # type: ignore[attr-defined]
+        return [each for each in callbacks if not any(isinstance(other, type(each)) for other in present)]
 
     def configure_optimizers(self) -> OptimizerLRScheduler:
         optimizer = self.make_optimizer(self._parameter_groups())
@@ -513,6 +523,32 @@ class TaskModule(LightningModule):
 
     # Checkpoints
 
+    @classmethod
+    def load_from_checkpoint(  # type: ignore[override]
+        cls,
+        checkpoint_path: str | Path,
+        map_location: str | torch.device | None = None,
+        strict: bool | None = None,
+        weights_only: bool | None = None,
+        trust: Sequence[str] = (),
+        **arguments: Any,
+    ) -> Self:
+        """Rebuild a module of this class or of a subclass, in evaluation mode. Nothing is downloaded.
+
+        Args:
+            checkpoint_path: A file that ``fit`` or a ``Trainer`` wrote.
+            map_location: The device to put it on; by default the CPU.
+            strict: False allows weights that the file or the module lacks.
+            weights_only: Has no effect, since only tensors and plain values are ever unpickled.
+            trust: Modules or ``.py`` files, besides arnet's and torch's, that the checkpoint may import.
+            **arguments: The constructor's, in place of the stored ones. A module that was built by hand stores only
+                its classes, so it needs ``network`` and the others again.
+        """
+        from arnet.modules.loading import load_as  # which builds tasks, and so imports this file
+
+        module = load_as(cls, Path(checkpoint_path), trust, arguments, strict is not False)
+        return module.to(map_location or "cpu")
+
     def on_save_checkpoint(self, content: dict[str, Any]) -> None:
         content["new_layers"] = self._new_layers
         if self.staging.stages:
@@ -525,6 +561,18 @@ class TaskModule(LightningModule):
             self.staging.load_state_dict(content["stages"])
         if "arnet" in content:
             self.metadata = self.metadata.continuing(CheckpointMetadata.stored_in(content))
+
+
+def _send_training_record(module: TaskModule, state: Any, prefix: str, notes: dict[str, Any]) -> None:
+    """Put what a checkpoint would hold among a state dict's notes, which is all that a child process hands back."""
+    notes["training"] = {}
+    module.on_save_checkpoint(notes["training"])
+
+
+def _receive_training_record(module: TaskModule, state: Any, prefix: str, notes: dict[str, Any], *_: Any) -> None:
+    if "training" in notes:
+        module.on_load_checkpoint(notes["training"])
+        module.metadata = CheckpointMetadata.stored_in(notes["training"])
 
 
 @contextmanager

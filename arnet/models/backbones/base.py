@@ -28,6 +28,11 @@ class Backbone(nn.Module):
         super().__init__()
         watch_loading(self)
 
+    @property
+    def has_starting_weights(self) -> bool:
+        """Whether it names any, or is a user's subclass that loads its own."""
+        return self.weights is not None or not self.load_starting_weights.__module__.startswith("arnet.")
+
     def load_starting_weights(self) -> None:
         """Fetch and load :attr:`weights`. Constructors never do, so a checkpoint opens offline."""
         if self.weights is not None:
