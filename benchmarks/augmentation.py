@@ -12,10 +12,11 @@ from measure import Row, alternate, compare, seconds
 from torch import Tensor
 from torchvision.transforms import v2
 
-from arnet.augment.batches import training_batch
 from arnet.augment.training import Augmentation
 from arnet.core.batch import DecodedBatch, Layout
 from arnet.core.labels import LabelSpace
+from arnet.data.loading.pipelines import TrainingPipeline
+from arnet.data.video.sampling import Sampling
 from arnet.models.front_ends import Rgb
 
 CLIPS, FRAMES, HEIGHT, WIDTH, SIZE, BATCHES = 8, 8, 256, 340, 224, 20
@@ -26,12 +27,15 @@ def _with_arnet() -> Callable[[int], Tensor]:
     layouts, space, normalise = [Layout(1, FRAMES, HEIGHT, WIDTH)] * CLIPS, LabelSpace(("a", "b")), Rgb().to(DEVICE)
     pixels = torch.randint(256, (CLIPS * layouts[0].values,), dtype=torch.uint8, device=DEVICE)
     labels, mirror = torch.zeros(CLIPS, dtype=torch.long, device=DEVICE), [True, False] * (CLIPS // 2)
+    pipeline = TrainingPipeline(
+        sampling=Sampling(FRAMES), labels=space, augmentation=Augmentation(flip=True), size=SIZE
+    )
 
     def make(number: int) -> Tensor:
         decoded = DecodedBatch(
             pixels, layouts, labels, labels, [CLIPS * number + each for each in range(CLIPS)], mirror
         )
-        return normalise(training_batch(decoded, Augmentation(flip=True), SIZE, space).clips)
+        return normalise(pipeline.to_batch(decoded).clips)
 
     return make
 

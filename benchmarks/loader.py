@@ -120,16 +120,14 @@ def testing_rows(videos: Sequence[Path], scratch: Path, rounds: int) -> Iterator
     for name in ("8 frames at stride 8", "32 frames at stride 2"):
         sampling = SAMPLINGS[name][0]
         data = VideoDataModule(root, sampling.frames, sampling.stride, protocol="10x3")
-        data.setup("fit")
-        data.protocol = data.test_protocol
-        decoder = data.evaluation_decoder(None)
+        pipeline = data.pipeline()
         clips = [(each, sampling.spread(each.facts.frames, each.facts.fps, 10, each.facts.times)) for each in samples]
         calls = {
             "together": clips,
             "apart": [(sample, clip[None]) for sample, numbers in clips for clip in numbers for _ in range(3)],
         }
 
-        def decode(who: str, calls: dict = calls, of_frames: Callable = decoder.of_frames) -> int:
+        def decode(who: str, calls: dict = calls, of_frames: Callable = pipeline.decode_frames) -> int:
             for call in calls[who]:
                 of_frames([call], place)
             return len(samples)

@@ -15,6 +15,7 @@ import torch
 from arnet.core.errors import option
 from arnet.core.machine import cores_for_each
 from arnet.core.protocol import short_side_for
+from arnet.data.inputs.flow import advice_on_storing
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.plan import Step
 from arnet.data.store.remote import Url
@@ -73,7 +74,7 @@ def diagnose(
     elif limit == "augmentation":
         advice = _augmentation_advice(data)
     else:
-        advice = _model_advice(data, device, precision, could_read_flow and not data.inputs.fields)
+        advice = _model_advice(data, device, precision, could_read_flow and not data.inputs.in_channels)
     return {
         **{f"{name}_ms": value for name, value in vars(timings).items()},
         "workers": workers,
@@ -94,7 +95,7 @@ def _time_steps(module: VideoModule, data: VideoDataModule, device: torch.device
     module.train()
     loader, times = data.train_dataloader(), defaultdict(list)
     clip_pixels = data.sampling.frames * data.sampling.snippet * data.size**2
-    most = max(2, _CPU_PIXELS // clip_pixels) if device.type == "cpu" and not data.description.features else None
+    most = max(2, _CPU_PIXELS // clip_pixels) if device.type == "cpu" and data.inputs.main.is_cropped else None
 
     @contextmanager
     def timing(name: str, clips: int) -> Iterator[None]:
@@ -111,7 +112,7 @@ def _time_steps(module: VideoModule, data: VideoDataModule, device: torch.device
         with timing("storage", clips := len(step.positions)):
             samples = data.training.read(step.positions.tolist())
         with timing("decoding", clips):
-            decoded = loader.decoder(samples, step)
+            decoded = loader.pipeline.decode(samples, step)
         with timing("augmentation", clips):
             batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, device, 0))
         with timing("model", clips):
@@ -147,7 +148,7 @@ def _loader_advice(limit: str, timings: Timings, data: VideoDataModule, workers:
         changes["short_side"] = needed + needed % 2
     if not packing.compressed and (packing.keep_original or packing.codec == "h264"):
         changes["codec"] = "mpeg4"
-    if changes and not data.description.features and packing.modality == "video":
+    if changes and data.inputs.main.is_encoded:
         yield f"Pack the videos so that they decode faster: {data.description.pack_again(**changes)}."
     if busy_cores > cores:
         yield f"Give each device {busy_cores} cores for decoding; it has {cores}."
@@ -162,10 +163,8 @@ def _augmentation_advice(data: VideoDataModule) -> Iterator[str]:
 
 def _model_advice(data: VideoDataModule, device: torch.device, precision: str, computes_flow: bool) -> Iterator[str]:
     on_gpu = device.type == "cuda"
-    if computes_flow and data.description.packing.flow:
-        yield f"Leave out {option('data.fields')} null, to read the stored flow."
-    elif computes_flow and data.description.packing.modality == "video":
-        yield f"Store the flow that the network now computes at every step: {data.description.pack_again(flow='tvl1')}."
+    if computes_flow:
+        yield from advice_on_storing(data.description)
     if precision not in HALVES and (fast := default_precision("auto" if on_gpu else "cpu")) in HALVES:
         yield f"Pass {option('trainer.precision', fast)}."
     if on_gpu:

@@ -35,13 +35,17 @@ class Geometry(NamedTuple):
         rows, columns = self.scaled
         return functional.pad(scaled, (-left, self.size - columns + left, -top, self.size - rows + top), value=fill)
 
+    def of_pictures(self, pictures: Tensor) -> Tensor:
+        """``(time, channels, height, width)`` to ``(views, time, channels, size, size)`` floats."""
+        return self.squares(cut_and_scale(pictures, self.box, self.scaled))
+
     def of_fields(self, fields: Tensor) -> Tensor:
         """Vectors grow with the picture and turn in a mirror. Further pictures go from 8-bit levels to shares.
 
         Shape:
             ``(time, channels, height, width)`` integers to ``(views, time, channels, size, size)``.
         """
-        views = self.squares(cut_and_scale(fields, self.box, self.scaled))
+        views = self.of_pictures(fields)
         across, down = self.scaled[1] / self.box.width / VECTOR_STEPS, self.scaled[0] / self.box.height / VECTOR_STEPS
         pictures = [1 / 255] * (fields.shape[1] - 2)
         units = [[-across if mirror else across, down, *pictures] for mirror in self.mirrors for _ in self.corners]

@@ -17,9 +17,9 @@ from arnet.callbacks.lightning_internals import process_rank
 from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger, say_where
 from arnet.core.errors import first_line
 from arnet.core.messages import say
+from arnet.data.loading.excerpts import excerpt
 from arnet.data.store.packing import Packing
 from arnet.data.video.encode import encode_video
-from arnet.reports.excerpts import excerpt
 
 Mode = Literal["online", "offline", "disabled"]
 
@@ -127,7 +127,7 @@ class WandbResults(Callback):
                 {column: column for column in columns},
                 {"title": "Confusion matrix"},
             )
-        if self.upload_videos > 0 and not module.data.description.features:
+        if self.upload_videos > 0 and module.data.inputs.main.has_pictures:
             self._folder = tempfile.TemporaryDirectory()  # lasts as long as this callback, for the logger's thread
             media["videos"] = self._worst_videos(module, Path(self._folder.name))
         self.logger.log_metrics({f"{prefix}/{name}": each for name, each in media.items()}, trainer.global_step)
@@ -138,11 +138,11 @@ class WandbResults(Callback):
         videos = []
         for row in errors.argsort(descending=True)[: self.upload_videos].tolist():
             sample, path = module.data.evaluated[int(scores.positions[row])], folder / f"{row}.mp4"
-            if (packing := module.data.description.packing).modality == "video":
+            if module.data.inputs.main.is_encoded:
                 path.write_bytes(sample.video)
                 path.write_bytes(encode_video(path, Packing(codec="h264"))[0])  # which a browser plays
             else:
-                path.write_bytes(excerpt(sample, packing.skeleton).video)
+                path.write_bytes(excerpt(sample, module.data.inputs.main).video)
             caption = (
                 f"{sample.name}: {', '.join(sample.labels)}; predicted {classes[scores.probabilities[row].argmax()]}"
             )

@@ -1,13 +1,12 @@
 """A batch as loader workers make it, and as a LightningModule receives it."""
 
+from functools import partial
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 
 from arnet.core.recording import Described
-
-AIDS = ("people", "sound", "shifted_sound", "is_shifted")
-"""Those of a decoded batch's extras that become :attr:`BatchWithExtras.aids`."""
 
 
 class Layout(NamedTuple):
@@ -31,8 +30,7 @@ class DecodedBatch(NamedTuple):
 
     pixels: Tensor
     """``(bytes,)`` uint8: limited-range YUV 4:2:0 frames end to end, so no video is padded or cut.
-    Features and skeletons have no layouts, and are ``(clips, width, time, grid, grid)`` and
-    ``(clips, 3, time, joints, bodies)`` floats."""
+    A main input that is not pictures has no layouts, and is here as the network gets it."""
     layouts: list[Layout]
     labels: Tensor
     positions: Tensor
@@ -40,14 +38,31 @@ class DecodedBatch(NamedTuple):
     """Each clip's augmentation seed in training; None in evaluation."""
     mirror: list[bool] | None = None
     """Which training clips to mirror on the device, where their labels then follow."""
-    fields: Tensor | None = None
-    """``(values,)`` int16: each frame's ``(channels, height, width)`` vectors and further pictures, end to end."""
+    channels: dict[str, Tensor] | None = None
+    """For each input that adds channels, ``(values,)``: every frame's ``(channels, height, width)``, end to end."""
     extras: dict[str, Tensor] | None = None
     """Other inputs, each with a leading dimension of clips."""
     described: list[Described] | None = None
     """For a hand-crafted method, each video's descriptors in place of pixels. They become the batch's `clips`."""
     second: "DecodedBatch | None" = None
     """The clips of a second dataset, labelled by its own classes."""
+
+    @property
+    def clip_layouts(self) -> list[Layout]:
+        """Its video's layout, for each clip."""
+        return [layout for layout in self.layouts for _ in range(layout.clips)]
+
+    def to(self, device: torch.device) -> "DecodedBatch":
+        """The batch on a device. A copy to a GPU does not wait."""
+        move = partial(Tensor.to, device=device, non_blocking=device.type == "cuda")
+        return self._replace(
+            pixels=move(self.pixels),
+            labels=move(self.labels),
+            positions=move(self.positions),
+            channels=self.channels and {name: move(values) for name, values in self.channels.items()},
+            extras=self.extras and {name: move(values) for name, values in self.extras.items()},
+            second=self.second and self.second.to(device),
+        )
 
 
 class Batch(NamedTuple):
@@ -82,4 +97,4 @@ class BatchWithExtras(NamedTuple):
     extras: dict[str, Tensor]
     """The network's keyword arguments, each with the leading dimension of `clips`."""
     aids: dict[str, Tensor] = {}  # noqa: RUF012 (never changed)
-    """What only an objective reads: the :data:`AIDS`, and a second dataset's ``second_clips`` and ``second_labels``."""
+    """What only an objective reads: the inputs' aids, and a second dataset's ``second_clips`` and ``second_labels``."""

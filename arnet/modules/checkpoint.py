@@ -11,12 +11,12 @@ import torch
 from lightning import Trainer
 from lightning.pytorch.plugins import TorchCheckpointIO
 
-from arnet.core.errors import ArnetError, option
+from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write, check_format_version
+from arnet.data.inputs.settings import check_teacher, trained_record
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Description
 from arnet.data.store.footprints import FOOTPRINT
-from arnet.data.store.packing import Features
 from arnet.modules import migrations
 
 FORMAT_VERSION = 5
@@ -63,24 +63,13 @@ class CheckpointMetadata:
     median_seconds: float | None = None
 
     def check_features(self, data: VideoDataModule, with_bank: bool = True) -> None:
-        """Refuse data whose features, or lack of them, are not what the network was trained on."""
-        data.use_features(Features(**self.features) if self.features else None)
-        if (
-            with_bank
-            and self.bank
-            and Features(**self.bank).meaning != (data.inputs.banked and data.inputs.banked.meaning)
-        ):
-            raise ArnetError(
-                f"{option('data.bank', data.inputs.bank)} does not hold the features that the network was trained on."
-            )
+        """Superseded by the DataModule's ``use_model``."""
+        if with_bank or not hasattr(data, "description"):
+            data.use_model(data.labels, self, data.describe)
 
     def check_flow(self, data: VideoDataModule, dataset: Description) -> None:
-        """Refuse another algorithm's stored flow, which is another input than the one that the network learned."""
-        learned = self.packing.get("flow") if self.data.get("fields") == data.inputs.fields == "flow" else None
-        if learned and learned != dataset.packing.flow and not dataset.features:
-            raise ArnetError(
-                f"The dataset lacks the {learned} flow that was learned: run {dataset.pack_again(flow=learned)}."
-            )
+        """Superseded by ``check_teacher``."""
+        check_teacher(data.inputs, self, data.root, dataset)
 
     def trained_on(self, data: VideoDataModule) -> "CheckpointMetadata":
         """This metadata, after training with `data`."""
@@ -88,9 +77,7 @@ class CheckpointMetadata:
         return replace(
             self,
             data=data.settings,
-            packing=asdict(data.description.packing),
-            features=asdict(data.description.features) if data.description.features else None,
-            bank=asdict(data.inputs.banked) if data.inputs.banked else None,
+            **trained_record(data.inputs, data.description),
             dataset_fingerprint=data.description.splits[data.training_name].fingerprint,
             validation_fingerprint=validation.fingerprint if validation else "",
             second_fingerprint=data.second_training.summary.fingerprint if data.second_training else "",

@@ -50,14 +50,17 @@ class Leaks:
         return np.ones_like(self.packed) if is_official else ~self.found
 
 
-def find_leaks(metadata: CheckpointMetadata | None, root: Root, split: Split, bank: Path | None = None) -> Leaks:
+def find_leaks(
+    metadata: CheckpointMetadata | None, root: Root, split: Split, feature_datasets: Sequence[Path] = ()
+) -> Leaks:
     """Check a split of `root` against all that is known of a checkpoint's training, and of its features' extractors."""
     leaks = _leaks_of_weights(metadata, root, split)
     if check := split.extractor_check():
         # The dataset marks those videos too, but they are not among a benchmark's official leaks.
         learned = leaks.learned | check.seen
         leaks = Leaks(leaks.packed & ~learned, learned, leaks.unchecked or check.unchecked, leaks.is_benchmark)
-    for banked in _splits_at_hand(bank, [split.name]) if bank else ():
+    feature_datasets = [feature_datasets] if isinstance(feature_datasets, Path) else feature_datasets or ()
+    for banked in (each for dataset in feature_datasets for each in _splits_at_hand(dataset, [split.name])):
         marked = is_among(split.footprints(), banked.footprints()[banked.leaked()])
         check = banked.extractor_check()
         unchecked = leaks.unchecked or (check.unchecked if check else None)

@@ -10,7 +10,7 @@ from torch import nn
 
 from arnet import VideoDataModule
 from arnet.analysis.bottleneck import Timings
-from arnet.data.loading.batching import BatchDecoder
+from arnet.data.loading.pipelines import Pipeline
 from arnet.data.store.dataset import Split
 from arnet.models import cost
 from arnet.objectives import Supervised
@@ -83,7 +83,7 @@ def clock(monkeypatch):
     ("limit", "slow", "advice"),
     [
         ("storage", (Split, "read"), "faster disk"),
-        ("decoding", (BatchDecoder, "__call__"), "--short_side 56 --codec mpeg4"),
+        ("decoding", (Pipeline, "decode"), "--short_side 56 --codec mpeg4"),
         ("augmentation", (VideoDataModule, "on_after_batch_transfer"), "--data.augmentation.colour 0"),
         ("model", (Supervised, "loss"), "GPU"),
     ],

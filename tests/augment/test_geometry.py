@@ -4,17 +4,25 @@ import numpy as np
 import pytest
 import torch
 
-from arnet.augment.batches import evaluation_batch, training_batch
 from arnet.augment.training import Augmentation
 from arnet.core.batch import DecodedBatch, Layout
 from arnet.core.inputs import KEY_FRAME, VECTOR_STEPS, VECTORS
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import resolve_protocol
+from arnet.data.inputs.boxes import Boxes
+from arnet.data.inputs.collection import Inputs
+from arnet.data.inputs.compressed import CompressedFields
+from arnet.data.loading.pipelines import EvaluationPipeline, TrainingPipeline
 from arnet.data.video.sampling import Sampling
 from tests.support.helpers import fit_arguments, refused, run
 
 HEIGHT, WIDTH, SIZE = 96, 128, 64
 PATCH = slice(40, 56), slice(52, 76)
+SHARED = {
+    "sampling": Sampling(1),
+    "labels": LabelSpace(("a", "b")),
+    "inputs": Inputs(others=(Boxes(3), CompressedFields())),
+}
 
 
 def decoded(**training):
@@ -26,7 +34,8 @@ def decoded(**training):
     box = torch.tensor([52 / WIDTH, 40 / HEIGHT, 76 / WIDTH, 56 / HEIGHT])
     extras = {"boxes": torch.stack([box, box * 0, box * 0.01])[None, None], "other": torch.tensor([7])}
     nothing, layouts = torch.zeros(1, dtype=torch.long), [Layout(1, 1, HEIGHT, WIDTH)]
-    batch = DecodedBatch(frame.byte().ravel(), layouts, nothing, nothing, None, None, fields.short().ravel(), extras)
+    channels = {CompressedFields.name: fields.short().ravel()}
+    batch = DecodedBatch(frame.byte().ravel(), layouts, nothing, nothing, None, None, channels, extras)
     return batch._replace(**training)
 
 
@@ -48,15 +57,16 @@ def assert_aligned(batch, mirrored):
 def test_training_crops(crop):
     for seed in range(6):
         batch = decoded(seeds=[seed], mirror=[seed % 2 == 1])
-        augmented = training_batch(batch, Augmentation(crop, (0.85, 1)), SIZE, LabelSpace(("a", "b")))
+        augmented = TrainingPipeline(augmentation=Augmentation(crop, (0.85, 1)), size=SIZE, **SHARED).to_batch(batch)
         assert_aligned(augmented, batch.mirror)
 
 
 def test_the_ten_test_crops_and_the_whole_frame():
-    batch = evaluation_batch(decoded(), resolve_protocol("1x10", 1, SIZE, "logits"))
+    batch = EvaluationPipeline(protocol=resolve_protocol("1x10", 1, SIZE, "logits"), **SHARED).to_batch(decoded())
     assert_aligned(batch, [False] * 5 + [True] * 5)
     assert batch.extras["boxes"][:, 0, 2].any(1).tolist() == [True, False, False, False, False] * 2
-    whole = evaluation_batch(decoded(), resolve_protocol("1x1", 1, SIZE, "logits"), whole_frame=True)
+    one_view = resolve_protocol("1x1", 1, SIZE, "logits")
+    whole = EvaluationPipeline(protocol=one_view, key_frame=True, **SHARED).to_batch(decoded())
     assert_aligned(whole, [False])
     torch.testing.assert_close(whole.extras["boxes"], decoded().extras["boxes"])
 

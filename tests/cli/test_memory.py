@@ -15,7 +15,7 @@ GREEDY = {
     "numpy": lambda *_: np.empty(PETABYTE, np.uint8),
     "python": lambda *_: bytearray(PETABYTE),
 }
-DECODING = "arnet.data.loading.batching.BatchDecoder.__call__"
+DECODING = "arnet.data.loading.pipelines.Pipeline.decode"
 
 
 @pytest.mark.parametrize("workers", [0, 1])

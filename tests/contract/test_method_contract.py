@@ -52,7 +52,7 @@ def varied_clips(data, batch):
 
 
 def extras_for(data, batch):
-    return data.example(batch, data.sampling.frames, 1)[1] if data.inputs.boxes else {}
+    return data.example(batch, data.sampling.frames, 1)[1] if data.settings["boxes"] else {}
 
 
 def backwards(clips):

@@ -10,7 +10,6 @@ import arnet
 from arnet.config.downstream import check_downstream
 from arnet.core import experiments
 from arnet.core.batch import BatchWithExtras
-from arnet.data.loading.plan import Step
 from arnet.data.synthetic import write_sounding_videos
 from tests.contract.test_method_contract import shaken, varied_clips
 from tests.support.helpers import NO_WANDB, build, fit_arguments, last, methods_of, ok, run, score, weights
@@ -43,12 +42,9 @@ def a_batch(data, root):
     """Varied clips, with the sounds of real videos if the task needs any."""
     aids = {}
     if data.settings["sound"]:
-        data.root = root()
-        data.setup("fit")
-        step = Step(torch.arange(4).numpy())
-        aids = data.on_after_batch_transfer(
-            data.train_dataloader().decoder(data.training.read([0, 1, 2, 3]), step)
-        ).aids
+        sounding = data.with_settings(root=root())
+        sounding.setup("fit")
+        aids = sounding.training_pipeline()(sounding.training.read([0, 1, 2, 3])).aids
     return BatchWithExtras(varied_clips(data, 4), torch.tensor([0, 1, 0, 1]), torch.arange(4), {}, aids)
 
 

@@ -17,7 +17,7 @@ import pytest
 import torch
 import webvtt
 
-from arnet.data.pack import detector
+from arnet.data.inputs import detector
 from arnet.data.video.container import open_container
 from arnet.data.video.long_playback import play_long
 from tests.modules.test_ava import generated

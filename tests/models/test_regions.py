@@ -9,9 +9,9 @@ import torchvision
 
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
+from arnet.data.inputs import detector
 from arnet.data.inputs.boxes import read_boxes, stored_boxes
 from arnet.data.loading.datamodule import VideoDataModule
-from arnet.data.pack import detector
 from arnet.data.sources.box_tables import with_boxes
 from arnet.data.sources.listing import Entry, Listing
 from arnet.data.store.packing import Packing
@@ -170,7 +170,8 @@ def test_detections_are_ranked_and_kept_beside_annotations(tmp_path, monkeypatch
         detector, "_detect", lambda _, frames: [[each] * len(frames) for each in (boxes, objects, people)]
     )
     video, facts = encode_video(noise_video(tmp_path / "a.mp4", frames=24), Packing())
-    assert json.loads(detector.detect_boxes(video, facts, "detr", b'{"annotated": {"1": []}}')) == {
+    found = detector.detect_boxes(video, facts, "detr", {"annotated": {"1": []}})
+    assert json.loads(json.dumps(found)) == {
         "people": {frame: [[0, 0, 0.5, 1]] for frame in ("0", "10", "12", "20")},
         "annotated": {"1": []},
         "detected": dict.fromkeys(["0", "10", "12", "20"], boxes.flip(0).tolist()),

@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from arnet.core.errors import ArnetError
-from arnet.data.pack import detector
+from arnet.data.inputs import detector
 from arnet.data.sources.benchmarks import read_benchmark, recognise
 from arnet.data.synthetic import write_video
 from arnet.metrics.frame_map import best_detections, detection_precisions, keep_all_precisions, mark_hits

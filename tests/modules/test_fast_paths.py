@@ -15,14 +15,18 @@ from kornia.geometry.transform import resize
 from torch import nn
 
 from arnet import VideoDataModule
-from arnet.augment.batches import training_batch
 from arnet.augment.colour import Box, cut_and_scale
 from arnet.augment.rand_augment import OPERATIONS
 from arnet.augment.training import Augmentation
 from arnet.core.batch import BatchWithExtras, DecodedBatch, Layout
 from arnet.core.labels import LabelSpace
+from arnet.data.inputs.boxes import Boxes
+from arnet.data.inputs.collection import Inputs
+from arnet.data.inputs.flow import StoredFlow
 from arnet.data.loading.buffers import SharedBufferPool
+from arnet.data.loading.pipelines import TrainingPipeline
 from arnet.data.loading.plan import BLOCK, plan_training
+from arnet.data.video.sampling import Sampling
 from arnet.models.layers import conv3d
 from arnet.models.transformer import attention
 from arnet.modules.speed import fuse, recompute_blocks
@@ -208,9 +212,14 @@ def test_no_training_step_waits_for_the_device(method):
 
 
 def test_nor_does_making_its_batch():
-    def make(augmentation, **inputs):
-        batch = DecodedBatch(pixels, [layout] * 2, labels, labels, [1, 2], [True, False], **inputs)
-        training_batch(batch, augmentation, 16, LabelSpace(("turn left", "turn right")))
+    def make(augmentation, *others, **values):
+        batch = DecodedBatch(pixels, [layout] * 2, labels, labels, [1, 2], [True, False], **values)
+        space = LabelSpace(("turn left", "turn right"))
+        inputs = Inputs(others=others)
+        pipeline = TrainingPipeline(
+            sampling=Sampling(2), labels=space, inputs=inputs, augmentation=augmentation, size=16
+        )
+        pipeline.to_batch(batch)
 
     layout = Layout(1, 2, 32, 40)
     with torch.device("meta"):
@@ -221,7 +230,7 @@ def test_nor_does_making_its_batch():
     with Waits() as waits:
         make(Augmentation(colour=0.3, mixup=0.5))
         make(Augmentation(cutmix=1.0))
-        make(Augmentation(), fields=fields, extras={"boxes": boxes})
+        make(Augmentation(), StoredFlow(), Boxes(3), channels={"flow": fields}, extras={"boxes": boxes})
         for name in OPERATIONS:
             OPERATIONS[name](clip, 0.5)
     assert not waits.found

@@ -9,7 +9,7 @@ import torch
 
 from arnet import VideoDataModule
 from arnet.core.batch import BatchWithExtras
-from arnet.data.inputs.sound_windows import read_sound_windows
+from arnet.data.inputs.sound import read_sound_windows
 from arnet.data.store.shards import SOUND
 from arnet.data.synthetic import write_sounding_videos
 from arnet.data.video.sound_track import RATE, as_wav

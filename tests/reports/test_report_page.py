@@ -19,10 +19,11 @@ from sklearn.calibration import calibration_curve
 from torchmetrics.functional.classification import multiclass_calibration_error
 
 from arnet.core.labels import LabelSpace
+from arnet.data.inputs.frames import Frames
+from arnet.data.loading import excerpts
 from arnet.data.store.dataset import Split
 from arnet.metrics.evaluation import evaluate
 from arnet.metrics.scores import Scores
-from arnet.reports import excerpts
 from arnet.reports.calibration import top_verdicts, worst_verdicts
 from arnet.reports.page import content
 from arnet.reports.page.writing import write_page
@@ -261,7 +262,7 @@ def test_clips_can_be_left_out_and_a_failing_page_loses_no_scores_and_leaves_no_
 def test_a_lone_frame_and_a_large_frame_play(tmp_path):
     noise_video(tmp_path / "videos" / "train" / "a" / "one.mp4", frames=1, height=256, width=1000)
     ok(run("pack", "videos", "data"))
-    made = excerpts.excerpt(*samples(tmp_path / "data", "train"))
+    made = excerpts.excerpt(*samples(tmp_path / "data", "train"), Frames())
     assert plain_decode(made.video, "gray").shape == (1, 98, 384)
 
 
@@ -270,7 +271,7 @@ def test_a_long_video_gives_its_middle_at_its_true_speed(tmp_path, flags, monkey
     write(tmp_path / "videos" / "train" / "a" / "long.mp4", counting(range(751)), rate=25)
     ok(run("pack", "videos", "data", *flags))
     (sample,) = samples(tmp_path / "data", "train")
-    made = excerpts.excerpt(sample)
+    made = excerpts.excerpt(sample, Frames())
     assert made[1:] == pytest.approx((10, 20.04, 30.04))
     with av.open(io.BytesIO(made.video)) as container:
         assert container.streams.video[0].codec_context.name == "h264"
@@ -278,9 +279,9 @@ def test_a_long_video_gives_its_middle_at_its_true_speed(tmp_path, flags, monkey
     assert len(times) == 100 and counted(plain_decode(made.video)) == [round(250 + 25 * time) for time in times]
 
     monkeypatch.setattr(excerpts, "_MOST_DECODED_BYTES", 10 * 48 * 80)
-    assert len(plain_decode(excerpts.excerpt(sample).video)) == 10
+    assert len(plain_decode(excerpts.excerpt(sample, Frames()).video)) == 10
     unsought = replace(sample, facts=replace(sample.facts, seekable=False))
-    assert excerpts.excerpt(unsought)[1:3] == pytest.approx((0, 1.04))
+    assert excerpts.excerpt(unsought, Frames())[1:3] == pytest.approx((0, 1.04))
 
 
 def test_a_damaged_sample_or_a_stalled_read_costs_only_its_clip(toy, tmp_path, monkeypatch):

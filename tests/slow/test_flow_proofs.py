@@ -44,7 +44,7 @@ def test_small_scale_accuracy_of_two_streams_on_stored_flow(shared, tmp_path):
     ok(run("fit", "--method", "two-stream", "--scale", "small", *flags))
     print(f"fit: {time.process_time() - packed:.0f} CPU s")
     checkpoint = last(tmp_path / "run")
-    assert arnet.load(checkpoint).datamodule().inputs.fields == "flow"
+    assert arnet.load(checkpoint).datamodule().settings["fields"] == "flow"
     choices = {"rgb": ("--stream", "rgb"), "flow": ("--stream", "flow"), "fused": ()}
     rgb, flow, fused = (score(checkpoint, tmp_path / out, *flags)["metrics"]["top1"] for out, flags in choices.items())
     print(f"two-stream, seed 0: RGB {rgb:.1%}, flow {flow:.1%}, fused {fused:.1%}")

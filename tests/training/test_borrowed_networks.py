@@ -72,4 +72,4 @@ def test_features_of_one_stream_serve_predict_which_fetches_nothing_that_a_check
 def test_a_student_needs_no_flow_though_its_teacher_read_it_stored(splits, tmp_path):
     said = ok(fit(splits / "first", "run", "mars", "--data.stride", 1, "--data.native_stride", "true", epochs=2))
     assert "stored dis flow" in said.err
-    assert arnet.load(last(tmp_path / "run")).datamodule().inputs.fields is None
+    assert arnet.load(last(tmp_path / "run")).datamodule().settings["fields"] is None

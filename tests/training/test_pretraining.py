@@ -10,6 +10,7 @@ import yaml
 
 from arnet import VideoDataModule
 from arnet.config.downstream import default_run_dir
+from arnet.data.loading.notes import training_notes
 from arnet.metrics.retrieval import retrieve
 from arnet.modules.checkpoint import CheckpointMetadata
 from arnet.objectives.pretext.clip_order import ClipOrder
@@ -130,7 +131,7 @@ def test_a_checkpoint_cannot_make_fine_tuning_import_or_set_what_it_likes(pretra
 def test_a_test_list_without_labels_is_never_trained_on(tmp_path):
     def trains_on(root):
         (data := VideoDataModule(root, size=32, unlabelled=True)).setup("fit")
-        return data.training.name, " ".join(data.training_notes())
+        return data.training.name, " ".join(training_notes(data))
 
     class_folders(tmp_path / "videos/train", count=1)
     class_folders(tmp_path / "more", count=1, seed=10)

@@ -1,24 +1,57 @@
 """Samples of depth, silhouettes or skeletons, which ``KEY.npz`` holds without loss under the name of their modality."""
 
+import hashlib
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from math import ceil
+from threading import Event
 from tokenize import TokenError
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
 from arnet.core.errors import ArnetError
 from arnet.core.recording import Modality, Recording
+from arnet.data.inputs.base import DatasetContent
+from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample
 from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.encode import ROUNDING, Destination, Encoded, Outcome, VideoFacts
+from arnet.data.video.footage import Footage, Span
+from arnet.data.video.signature import LENGTH
 
 SUFFIX = "npz"
 MOST_BYTES = 2**30
 """Of one sample's values, and of a file that they are read from."""
+UNSPECIFIED_COLOURSPACE = 2
+"""FFmpeg's AVCOL_SPC_UNSPECIFIED. Grey is the same under every matrix."""
 
 _FORMS = {"depth": (3, np.uint16), "silhouette": (3, np.uint8), "skeleton": (4, np.float32)}
 _DAMAGE = (ValueError, TypeError, OSError, EOFError, RuntimeError, OverflowError, SyntaxError, TokenError, MemoryError)
+
+
+class LosslessArray(DatasetContent):
+    """What is read whole from its source, by an ``ArrayFootage``, and stored as it is."""
+
+    def encode(
+        self, footage: Any, spans: Sequence[Span | None], packing: Packing, destination: Destination, stop: Event
+    ) -> Iterator[tuple[int, Outcome]]:
+        whole = cache(lambda: footage.read_for(packing))
+        for number, span in enumerate(spans):
+            try:
+                stored, encoded = encode_array(whole(), self.modality, footage.frame_rate, span)
+            except UnusableVideoError as error:
+                yield number, error
+                continue
+            with destination(number) as file:
+                file.write(stored)
+            yield number, encoded
+
+    def suffix(self, footage: Footage, start: bytes) -> str:
+        return SUFFIX
 
 
 def load_arrays(content: bytes) -> dict[str, np.ndarray]:
@@ -55,18 +88,35 @@ def read_array(sample: Sample) -> Recording:
     raise ArnetError(f"The stored sample {sample.name} does not hold the frames that its JSON describes.")
 
 
-def read_joints(sample: Sample, numbers: np.ndarray) -> np.ndarray:
-    """From ``(clips, time)`` frame numbers to ``(clips, 3, time, joints, bodies)`` floats."""
-    return np.ascontiguousarray(read_array(sample).frames[numbers].transpose(0, 4, 1, 3, 2), np.float32)
-
-
-def write_grey(sample: Sample, numbers: np.ndarray, out: np.ndarray) -> None:
-    """Fill ``(frames, height * 3 / 2, width)`` with YUV pictures of depth or silhouettes. An odd side loses a line."""
-    grey_to_yuv(read_array(sample).grey()[numbers.ravel()], out)
-
-
 def grey_to_yuv(grey: np.ndarray, out: np.ndarray) -> None:
-    """Likewise from ``(frames, height, width)`` uint8."""
+    """Fill ``(frames, height * 3 / 2, width)`` YUV from ``(frames, height, width)`` uint8. An odd side loses a line."""
     height, width = out.shape[1] * 2 // 3, out.shape[2]
     grey = grey[:, :height, :width]
     out[:, :height], out[:, height:] = (16.5 + np.arange(256) * 219 / 255).astype(np.uint8)[grey], 128
+
+
+def encode_array(whole: np.ndarray, modality: Modality, fps: float, span: Span | None = None) -> tuple[bytes, Encoded]:
+    """The bytes to store for some frames or a span of them, and what is known of that sample."""
+    first, end = _bounds(span, fps, len(whole)) if span else (0, len(whole))
+    stored = io.BytesIO()
+    np.savez_compressed(stored, **{modality: whole[first:end]})  # type: ignore[arg-type]
+    height, width = (0, 0) if modality == "skeleton" else whole.shape[1:]
+    seconds = [first / fps, (end - 1) / fps] if span else None
+    facts = VideoFacts(end - first, fps, width, height, False, True, digest_of_frames(whole), span=seconds)
+    # Two people's silhouettes look alike in a thumbnail. With no motion in its signature, only equal values are a copy.
+    return stored.getvalue(), Encoded(facts, np.zeros(LENGTH, np.uint8))
+
+
+def _bounds(span: Span, fps: float, frames: int) -> tuple[int, int]:
+    start, end = (bound if span.in_frames else (bound - ROUNDING) * fps for bound in (span.start, span.end))
+    if ceil(start) >= frames or (np.isfinite(end) and end - frames > frames - start):
+        raise UnusableVideoError(f"its span lies wholly or mostly past the end, which comes after {frames} frames")
+    first = max(0, ceil(start))
+    return first, max(first + 1, ceil(min(end, frames)))
+
+
+def digest_of_frames(frames: np.ndarray) -> str:
+    """A digest of an array's shape and values."""
+    digest = hashlib.sha256(repr(frames.shape).encode())
+    digest.update(np.ascontiguousarray(frames).data)
+    return digest.hexdigest()

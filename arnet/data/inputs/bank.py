@@ -1,16 +1,127 @@
 """Long-term feature banks: what ``arnet extract`` stored for the stretch of a recording around each clip."""
 
+import json
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import numpy as np
+import torch
+from torch import Tensor
 
 from arnet.core.errors import ArnetError, option
+from arnet.data.inputs.base import ONLY_FRAMES, Input, Reader, Reading, Trained
 from arnet.data.inputs.features import read_features, start_in_source
 from arnet.data.store.dataset import Description, Split
+from arnet.data.store.packing import Features
 from arnet.data.store.remote import Root
 from arnet.data.store.shards import Sample
+from arnet.data.store.splits import UNLABELLED
+
+_OWN_STEPS = "bank.npy"
+_OWN_STRETCH = "bank.json"
+"""What the sample of a predicted file carries, whose recording no stored bank knows."""
+
+
+@dataclass(frozen=True)
+class FeatureBank(Input):
+    """``bank``, ``(clips, window, width)``, and ``bank_mask``, which marks its filled slots.
+
+    Args:
+        root: A dataset of features.
+        window: The most steps that a clip gets.
+        features: Those that a network was trained on, which the dataset must then hold.
+    """
+
+    root: Path
+    window: int = 20
+    features: Features | None = None
+
+    name = "bank"
+    setting = "bank"
+    is_packed = False
+
+    def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
+        self._check_stored()
+
+    def as_trained(self, trained: Trained) -> Self:
+        return replace(self, features=Features(**trained.bank)) if trained.bank else self
+
+    def refusals(self) -> Mapping[str, str]:
+        return {
+            "export": f"it reads a stored feature bank, {ONLY_FRAMES}",
+            "probe": "its feature bank would still show the unaltered video",
+            "timeline": (
+                "it reads a stored bank of features from before and after each clip, which a sliding window does not "
+                f"hold: use one that was trained without {option('data.bank')}"
+            ),
+        }
+
+    def reader(self, reading: Reading) -> Reader:
+        if reading.split is not None:
+            return Bank(self.root, reading.split, self.window)
+        return partial(self._read_predicted, stored=cache(self._open_unlabelled))
+
+    def example(self, batch: int, time: int) -> dict[str, Tensor]:
+        width = (self.features or features_in(self.root)).width
+        return {
+            "bank": torch.rand(batch, self.window, width),
+            "bank_mask": torch.ones(batch, self.window, dtype=torch.bool),
+        }
+
+    def not_counted(self, description: Description) -> Iterator[str]:
+        yield "the bank's extractor"
+
+    def with_features(self, extracted: Sample, pack: Callable[[], Sample]) -> Sample:
+        sample = pack()
+        stretch = Stretch(0.0, extracted.facts.frames, extracted.facts.fps)
+        own = {_OWN_STEPS: extracted.video, _OWN_STRETCH: json.dumps(stretch).encode()}
+        return replace(sample, attachments={**sample.attachments, **own})
+
+    def feature_datasets(self) -> Sequence[Path]:
+        return (self.root,)
+
+    def _check_stored(self) -> None:
+        held = features_in(self.root)
+        if self.features and held.meaning != self.features.meaning:
+            raise not_the_learned_bank(self.root)
+
+    def _open_unlabelled(self) -> "Bank":
+        self._check_stored()
+        return Bank(self.root, UNLABELLED, self.window)
+
+    def _read_predicted(
+        self, sample: Sample, numbers: np.ndarray, stored: Callable[[], "Bank"]
+    ) -> dict[str, np.ndarray]:
+        """The stored bank is opened only for a sample without its own, so it need not be here."""
+        if _OWN_STEPS not in sample.attachments:
+            return stored()(sample, numbers)
+        assert self.features is not None
+        stretch = Stretch(*json.loads(sample.attachments[_OWN_STRETCH]))
+        steps = replace(sample, video=sample.attachments[_OWN_STEPS])
+        found = steps_around(sample, numbers, [stretch], lambda _: steps, self.window, _rate_of(self.features))
+        assert found is not None
+        return found
+
+
+def features_in(root: Root) -> Features:
+    """What a bank holds."""
+    features = Description.read(root).features
+    if features is None:
+        raise ArnetError(f"{option('data.bank', root)} holds videos, not features: make a bank with `arnet extract`.")
+    return features
+
+
+def not_the_learned_bank(root: Path | None) -> ArnetError:
+    """The refusal of another bank than a checkpoint's, or of none."""
+    return ArnetError(f"{option('data.bank', root)} does not hold the features that the network was trained on.")
+
+
+def _rate_of(features: Features) -> float:
+    return (features.extractor or {}).get("rate", 1.0)
 
 
 class Stretch(NamedTuple):
@@ -29,29 +140,19 @@ class Bank:
         split_name: The clips' split. Other labelled splits count only for a recording that this one lacks, so that
             training does not see held-out spans.
         window: The most steps that a clip gets.
-
-    Attributes:
-        features: How the bank was made.
-        width: Channels of a step.
     """
 
     def __init__(self, root: Root, split_name: str, window: int) -> None:
-        description = Description.read(root)
-        if description.features is None:
-            raise ArnetError(
-                f"{option('data.bank', root)} holds videos, not features: make a bank with `arnet extract`."
-            )
-        if window < 1:
-            raise ArnetError(f"{option('data.bank_window')} must be at least 1, not {window}.")
-        self.root, self.window, self.features = root, window, description.features
-        self.width, self._rate = self.features.width, (self.features.extractor or {}).get("rate", 1.0)
-        self._splits = {name: Split(root, name) for name in description.splits}
+        self.root = root
+        self.window = window
+        self._rate = _rate_of(features_in(root))
+        self._splits = {name: Split(root, name) for name in Description.read(root).splits}
         own: dict[str, list[tuple[Stretch, str, int]]] = defaultdict(list)
         others: dict[str, list[tuple[Stretch, str, int]]] = defaultdict(list)
         for name, split in self._splits.items():
             for position, record in enumerate(split.records()):
                 stretch = Stretch(record.profile.start, record.profile.frames, record.profile.fps)
-                recordings = own if name in (split_name, "unlabelled") else others
+                recordings = own if name in (split_name, UNLABELLED) else others
                 recordings[record.profile.source_sha256].append((stretch, name, position))
         self._recordings = {**others, **own}
 

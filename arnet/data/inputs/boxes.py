@@ -11,20 +11,97 @@ A box is x1, y1, x2, y2 as shares of the upright frame. The member is an object 
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+import torch
+from torch import Tensor
 
+from arnet.augment.geometry import Geometry
 from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
+from arnet.data.inputs.base import ONLY_FRAMES, Input, PackedVideo, Reader, Reading
+from arnet.data.inputs.detector import check_detector, detect_boxes
+from arnet.data.store.dataset import Description
+from arnet.data.store.packing import Packing
+from arnet.data.store.remote import Root
 from arnet.data.store.shards import BOXES, Sample
 from arnet.data.video.encode import VideoFacts
 
 MOST_ACTORS = 100
-SURE_PERSON = 0.8
-"""The score from which a detected person is a proposal, as in SlowFast's AVA models."""
 REACH = 0.5
 """Seconds for which a frame's boxes also stand for the frames around it."""
+
+
+@dataclass(frozen=True)
+class Boxes(Input):
+    """The boxes of each frame, as :func:`read_boxes` gives them.
+
+    Args:
+        most: Boxes in a frame.
+        key_frame: Give every frame the people of the key frame.
+        detector: Finds the boxes of a video whose packing names no detector.
+    """
+
+    most: int = 0
+    key_frame: bool = False
+    detector: str = "detr"
+
+    name = "boxes"
+    setting = "boxes"
+    member = BOXES
+    spatial = ("boxes",)
+
+    def pack(self, video: PackedVideo) -> bytes | None:
+        annotated = None if video.boxes is None else finish_boxes(video.boxes, video.facts)
+        detector = video.packing.detector or self.detector
+        if not detector:
+            return annotated
+        return dump_boxes(detect_boxes(video.read(), video.facts, detector, json.loads(annotated or "{}")))
+
+    def check_tools(self, packing: Packing) -> None:
+        if packing.detector:
+            check_detector(packing.detector)
+
+    def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
+        check_has_boxes(root, description)
+
+    def refusals(self) -> Mapping[str, str]:
+        return {"export": f"it reads boxes, {ONLY_FRAMES}"}
+
+    def reader(self, reading: Reading) -> Reader:
+        return partial(
+            read_boxes, most=self.most, key_frame=self.key_frame, labels=reading.labels, training=reading.training
+        )
+
+    def follow_crop(self, values: Tensor, geometry: Geometry, height: int, width: int) -> Tensor:
+        return geometry.of_boxes(values, height, width)
+
+    def follow_probe(self, clips: Tensor, extras: Mapping[str, Tensor], order: np.ndarray, packing: Packing) -> None:
+        extras["boxes"].copy_(extras["boxes"][:, order])
+
+    def example(self, batch: int, time: int) -> dict[str, Tensor]:
+        return {"boxes": torch.rand(batch, time, self.most, 4) / 2 + torch.tensor([0, 0, 0.5, 0.5])}
+
+    def not_counted(self, description: Description) -> Iterator[str]:
+        if description.packing.detector:
+            yield "the box detector"
+
+    def draw_on(self, clips: Tensor, extras: Mapping[str, Tensor]) -> None:
+        for clip, boxes in zip(clips, extras["boxes"], strict=True):
+            for time, place in boxes.any(-1).nonzero().tolist():
+                left, top, right, bottom = (boxes[time, place] * (clip.shape[-1] - 1)).round().int().tolist()
+                clip[:, time, [top, bottom], left : right + 1] = 1
+                clip[:, time, top : bottom + 1, [left, right]] = 1
+
+
+def check_has_boxes(root: Root, description: Description) -> None:
+    """Refuse a dataset with neither annotated nor detected boxes."""
+    if not (description.packing.boxes or description.packing.detector):
+        raise ArnetError(f"{root} has no boxes: run {description.pack_again(detector='detr')}.")
 
 
 def dump_boxes(content: dict[str, Any]) -> bytes:
@@ -75,8 +152,7 @@ def read_boxes(
     """
     content, times = stored_boxes(sample), sample.facts.seconds
     if not key_frame:
-        rows = [_padded(boxes, most) for boxes in _regions(content, times, numbers.ravel())]
-        return {"boxes": np.stack(rows).reshape(*numbers.shape, most, 4)}
+        return {"boxes": boxes_of_frames(content, times, numbers, most)}
 
     actors = content.get("actors", [])
     people = true_boxes = [actor["box"] for actor in actors]
@@ -96,14 +172,10 @@ def read_boxes(
     return {name: np.stack([array] * len(numbers)) for name, array in each_clip.items()}
 
 
-def read_people(sample: Sample, numbers: np.ndarray, most: int) -> dict[str, np.ndarray]:
-    """``people``, ``(clips, time, most, 4)``: each frame's annotated boxes, and then its detected people."""
-    content = stored_boxes(sample)
-    if "detected" in content and "people" not in content:
-        raise ArnetError(f"{sample.name} was packed before the detector kept people apart: pack it again.")
-    chosen = {"annotated": content.get("annotated"), "detected": content.get("people")}
-    rows = [_padded(boxes, most) for boxes in _regions(chosen, sample.facts.seconds, numbers.ravel())]
-    return {"people": np.stack(rows).reshape(*numbers.shape, most, 4)}
+def boxes_of_frames(content: dict[str, Any], times: np.ndarray, numbers: np.ndarray, most: int) -> np.ndarray:
+    """``(clips, time, most, 4)``: each frame's ``annotated`` boxes, then its ``detected`` ones, then zeros."""
+    rows = [_padded(boxes, most) for boxes in _regions(content, times, numbers.ravel())]
+    return np.stack(rows).reshape(*numbers.shape, most, 4)
 
 
 def _regions(content: dict[str, Any], times: np.ndarray, numbers: np.ndarray) -> list[list[list[float]]]:

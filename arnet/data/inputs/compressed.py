@@ -3,25 +3,67 @@
 Accumulation is CoViAR's (Wu et al., 2018): each pixel is traced back through its group's vectors to the key frame.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import av
 import numpy as np
 import torch
+from torch import Tensor
 
 from arnet.augment.colour import Box, to_rgb
-from arnet.core.errors import option
+from arnet.augment.geometry import Geometry
+from arnet.core.errors import ArnetError, option
 from arnet.core.inputs import VECTOR_STEPS
+from arnet.data.inputs.base import ONLY_FRAMES, ChannelInput
+from arnet.data.store.dataset import Description
+from arnet.data.store.remote import Root
 from arnet.data.store.shards import Sample
 from arnet.data.video.codecs import GROUP_FRAMES
 from arnet.data.video.container import UnusableVideoError, Upright
 from arnet.data.video.decode import table_decoder, table_packet
 from arnet.data.video.encode import VideoFacts
+from arnet.data.video.sampling import Sampling
 from arnet.models.ops.warping import warp_with_edges
 
 # The encoder gives one vector, in half pixels, to each macroblock.
 _BLOCK, _HALVES = 16, 2
 _INT16_MAX = 2**15 - 1
+
+
+@dataclass(frozen=True)
+class CompressedFields(ChannelInput):
+    """Each frame's motion vectors, key frame and residual, which the encoded video itself holds.
+
+    Args:
+        accumulate: Motion and residual go back to the key frame, instead of to the previous frame.
+    """
+
+    accumulate: bool = True
+
+    name = "motion vectors"
+    setting = "fields"
+    channels = 8
+
+    def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
+        if not description.packing.compressed:
+            raise ArnetError(f"{root} has no motion vectors: run {description.pack_again(compressed=True)}.")
+
+    def refusals(self) -> Mapping[str, str]:
+        return {
+            "export": f"it reads the codec's motion vectors and residuals, {ONLY_FRAMES}",
+            "probe": "its motion vectors and residuals come from the codec, and would not follow the altered frames",
+        }
+
+    def move_frames(self, numbers: np.ndarray, facts: VideoFacts, sampling: Sampling) -> np.ndarray:
+        return predicted_frames(numbers, facts, sampling.snippet)
+
+    def read(self, sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:
+        fields = read_compressed(sample, numbers.ravel().tolist(), self.accumulate)
+        return {self.name: fields.reshape(*numbers.shape, *fields.shape[1:])}
+
+    def follow_crop(self, values: Tensor, geometry: Geometry, height: int, width: int) -> Tensor:
+        return geometry.of_fields(values)
 
 
 def predicted_frames(numbers: np.ndarray, facts: VideoFacts, snippet: int = 1) -> np.ndarray:

@@ -1,16 +1,69 @@
 """Samples that hold features instead of a video: an array of ``(steps, width, grid, grid)`` in ``KEY.npy``."""
 
 import io
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
+import torch
 from numpy.lib import format as npy
+from torch import Tensor
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
+from arnet.core.recording import Modality
+from arnet.data.inputs.base import ONLY_FRAMES, DatasetContent, Input
+from arnet.data.store.dataset import Description
+from arnet.data.store.packing import Features
+from arnet.data.store.remote import Root
 from arnet.data.store.shards import Sample
 from arnet.data.video.encode import VideoFacts
 
 # Bytes are YouTube-8M's quantised values, which its starter code spreads over [-2, 2] in this way.
 _QUANTUM, _LOWEST = np.float32(4 / 255), np.float32(4 / 512 - 2)
+
+
+@dataclass(frozen=True)
+class StoredFeatures(DatasetContent):
+    """``(clips, width, time, grid, grid)`` floats, which ``arnet extract`` or a benchmark's authors computed.
+
+    Args:
+        features: What they are.
+        modality: That of the samples which they were computed from.
+    """
+
+    features: Features = field()  # or the base class's None would be its default
+    modality: Modality = "video"
+
+    name = "features"
+
+    def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
+        if not description.features or description.features.meaning != self.features.meaning:
+            raise ArnetError(f"{root} does not hold the features that the network was trained on.")
+
+    def check_beside(self, other: Input, root: Root) -> None:
+        if other.is_packed:
+            raise ArnetError(f"{root} holds features, which have no {other.name} ({option(f'data.{other.setting}')}).")
+
+    def refusals(self) -> Mapping[str, str]:
+        return {
+            "export": f"it reads stored features, {ONLY_FRAMES}",
+            "explain": (
+                "it reads stored features, which have no pixels to draw on: explain the checkpoint that extracted them"
+            ),
+            "probe": "it reads stored features, not frames. Probe the checkpoint that extracted them",
+        }
+
+    def read(self, sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:
+        return {self.name: read_features(sample, numbers)}
+
+    def example(self, batch: int, time: int) -> dict[str, Tensor]:
+        return {self.name: torch.rand(batch, self.features.width, time, self.features.grid, self.features.grid)}
+
+    def not_counted(self, description: Description) -> Iterator[str]:
+        yield "the features' extractor"
+
+    def with_features(self, extracted: Sample, pack: Callable[[], Sample]) -> Sample:
+        return extracted
 
 
 def npy_header(steps: int, rows: np.ndarray) -> bytes:

@@ -5,9 +5,10 @@ components above the y components, as codes whose steps are an eighth of a pixel
 """
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+from typing import Self
 
 import av
 import numpy as np
@@ -15,9 +16,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from arnet.core.errors import option, unknown
+from arnet.augment.geometry import Geometry
+from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.extras import require_extra
-from arnet.core.inputs import VECTOR_STEPS
+from arnet.core.inputs import RGB, VECTOR_STEPS, VECTORS
+from arnet.data.inputs.base import ChannelInput, PackedVideo, Trained
+from arnet.data.store.dataset import Description
+from arnet.data.store.packing import Packing
+from arnet.data.store.remote import Root
 from arnet.data.store.shards import FLOW, Sample
 from arnet.data.video.container import Upright, as_fraction, open_video
 from arnet.data.video.decode import decode_frames
@@ -48,9 +54,72 @@ Solver = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """Two ``(height, width)`` uint8 grey frames to ``(height, width, 2)``: x and y in pixels."""
 
 
-def check_flow_method(method: str) -> None:
-    """Refuse a method that is unknown, or whose library is missing."""
-    flow_solver(method)
+@dataclass(frozen=True)
+class StoredFlow(ChannelInput):
+    """The flow from each frame to the next.
+
+    Args:
+        learned: The algorithm whose flow a network was trained on. Another's is another input.
+    """
+
+    learned: str = ""
+
+    name = "flow"
+    setting = "fields"
+    member = FLOW
+    channels = 2
+
+    def pack(self, video: PackedVideo) -> bytes:
+        return encode_flow(video.read(), video.facts, video.packing.flow or "tvl1")
+
+    def check_tools(self, packing: Packing) -> None:
+        flow_solver(packing.flow)
+
+    def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
+        if self.learned and self.learned != description.packing.flow:
+            again = description.pack_again(flow=self.learned)
+            raise ArnetError(f"The dataset lacks the {self.learned} flow that was learned: run {again}.")
+        if not description.packing.flow:
+            raise ArnetError(f"{root} has no stored flow: run {description.pack_again(flow='tvl1')}.")
+
+    def as_trained(self, trained: Trained) -> Self:
+        if trained.data.get("fields") != "flow":
+            return self
+        return replace(self, learned=trained.packing.get("flow", ""))
+
+    def refusals(self) -> Mapping[str, str]:
+        """A probe computes it afresh, and the stream that is exported may not be the one that reads it."""
+        return {}
+
+    def read(self, sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:
+        if FLOW not in sample.attachments:
+            raise ArnetError(f"{sample.name} was packed without flow: pack it with {option('flow')}.")
+        fields = read_flow(sample, numbers.ravel().tolist())
+        return {self.name: fields.reshape(*numbers.shape, *fields.shape[1:])}
+
+    def follow_crop(self, values: Tensor, geometry: Geometry, height: int, width: int) -> Tensor:
+        return geometry.of_fields(values)
+
+    def follow_probe(self, clips: Tensor, extras: Mapping[str, Tensor], order: np.ndarray, packing: Packing) -> None:
+        clips[:, VECTORS] = flow_of_clips(clips[:, RGB], packing.flow)
+
+    def notes(self, command: str, description: Description) -> Iterator[str]:
+        if command == "fit":
+            method = description.packing.flow
+            yield f"Reading the stored {method} flow; {option('data.fields')} null computes flow instead."
+        if command == "probe":
+            yield (
+                "Flow was computed afresh on the crops, the originals' too, "
+                "so those can score otherwise than in a test."
+            )
+
+
+def advice_on_storing(description: Description) -> Iterator[str]:
+    """What would spare a network that computes flow at every step."""
+    if description.packing.flow:
+        yield f"Leave out {option('data.fields')} null, to read the stored flow."
+    elif description.packing.modality == "video":
+        yield f"Store the flow that the network now computes at every step: {description.pack_again(flow='tvl1')}."
 
 
 def flow_solver(method: str) -> Solver:

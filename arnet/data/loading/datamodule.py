@@ -1,36 +1,53 @@
 """The one DataModule that every family of methods shares."""
 
+import copy
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property
+from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
+from weakref import WeakSet
 
 import torch
+from lightning import LightningDataModule
 from torch import Tensor
 
 from arnet.augment.training import Augmentation
+from arnet.callbacks.lightning_internals import batches_fetched
+from arnet.core.batch import Batch, BatchWithExtras, DecodedBatch
 from arnet.core.errors import ArnetError, did_you_mean, option
-from arnet.core.inputs import CHANNELS, Fields
+from arnet.core.inputs import Fields
 from arnet.core.labels import LabelSpace
-from arnet.core.protocol import Average, resolve_protocol
-from arnet.core.skeletons import SKELETONS
-from arnet.data.inputs.reading import Inputs
+from arnet.core.machine import cores_for_each
+from arnet.core.protocol import Average, Protocol, resolve_protocol
+from arnet.core.recording import Described
+from arnet.data.inputs.base import Input, Trained
+from arnet.data.inputs.collection import Inputs
+from arnet.data.inputs.settings import as_trained, inputs_of, on_dataset, own_inputs
+from arnet.data.loading import superseded
+from arnet.data.loading.balance import UNEVEN_RATIO, balanced_weights
+from arnet.data.loading.loader import ClipLoader
+from arnet.data.loading.pipelines import EvaluationPipeline, Pipeline, TrainingPipeline
+from arnet.data.loading.plan import Step, plan_epoch, plan_evaluation, training_steps
 from arnet.data.loading.second_dataset import SecondDataset
-from arnet.data.loading.stage_loaders import StageLoaders
 from arnet.data.store.cache import SampleCache
 from arnet.data.store.dataset import Description, Split
 from arnet.data.store.lengths import Lengths, read_lengths
-from arnet.data.store.packing import Features
 from arnet.data.store.remote import Url, root_at
+from arnet.data.store.shards import Sample
+from arnet.data.store.splits import UNLABELLED
 from arnet.data.store.unlabelled import split_without_labels
 from arnet.data.video.sampling import Sampling
 
+_COUNTS = ("frames", "stride", "size", "batch_size", "snippet", "snippet_stride", "eval_frames")
+_NOT_STORED = ("num_workers", "seed", "cache_dir", "cache_gb", "inputs")
 
-class VideoDataModule(StageLoaders):
+
+class VideoDataModule(LightningDataModule):
     """Streams clips from a packed dataset.
 
     Loaders give a :class:`DecodedBatch` of uint8 frames. On the device, :meth:`on_after_batch_transfer`
@@ -75,7 +92,20 @@ class VideoDataModule(StageLoaders):
             stride to suit the median training video, unless you state a stride.
         test_split: The split that ``test`` scores. Null takes test, but val where the benchmark's papers do, or where
             there is no test split.
+        inputs: Inputs of your own, which ``pack`` stored with the videos.
+
+    Attributes:
+        settings: The arguments that a checkpoint carries, so that evaluation preprocesses as training did.
+        inputs: All that is read.
+        labels: The classes that number the batches' labels.
+        description: The dataset's, once a stage that reads it is set up.
+        evaluated: The split that this stage evaluates.
+        training_name: That of the split to train on.
+        second_training: The training split of the second dataset, if there is one.
+        describe: A hand-crafted method's descriptor, which the loaders then run on whole videos.
     """
+
+    description: Description
 
     def __init__(
         self,
@@ -112,184 +142,360 @@ class VideoDataModule(StageLoaders):
         whole_frame: bool = False,
         adaptive_stride: bool = False,
         test_split: Literal["val", "test"] | None = None,
+        inputs: list[Input] | None = None,
     ) -> None:
+        arguments = dict(locals())
+        del arguments["self"], arguments["__class__"]
         super().__init__()
-        counts = {"frames": frames, "stride": stride, "size": size, "batch_size": batch_size, "snippet": snippet}
-        counts["snippet_stride"] = snippet_stride
-        for name, value in (counts | {"eval_frames": eval_frames}).items():
-            if value is not None and value < 1:
-                raise ArnetError(f"{option(f'data.{name}')} must be at least 1, not {value}.")
-        if num_workers != "auto" and num_workers < 0:
-            raise ArnetError(f"{option('data.num_workers')} must be auto, or 0 or more, not {num_workers}.")
-        self.root, self.size, self.batch_size, self.num_workers = root_at(root), size, batch_size, num_workers
-        if not 0 < cache_gb < math.inf:
-            raise ArnetError(f"{option('data.cache_gb')} must be above 0, not {cache_gb}.")
-        self.cache_dir, self.cache_bytes = cache_dir and Path(cache_dir).expanduser(), round(cache_gb * 1e9)
+        _check_numbers(arguments)
+        self.root = root_at(root)
+        self.size = size
+        self.batch_size = batch_size
+        self.num_workers = num_workers
+        self.seed = int(os.environ.get("PL_GLOBAL_SEED", 0)) if seed is None else seed
+        self.cache_dir = Path(cache_dir).expanduser() if cache_dir else None
+        self.cache_bytes = round(cache_gb * 1e9)
+        self.key_frame = key_frame
         self.unlabelled = unlabelled
         self.test_split = test_split
+        self.second = SecondDataset.of(second_root, second_share, batch_size)
         self.sampling = Sampling(
             frames, stride, snippet, native_stride, snippet_stride, whole_segments, adaptive_stride
         )
         self.augmentation = augmentation or Augmentation("padded" if whole_frame else "resized")
         if key_frame:
             self.augmentation = replace(self.augmentation, crop="stretched")
-        bank = Path(bank).resolve() if bank else None
-        self.inputs = Inputs(fields, boxes, key_frame, bank, bank_window, skeleton, people, sound)
-        if sound and stride is None:
-            raise ArnetError(
-                f"{option('data.sound')} needs clips of one moment, not frames of a whole video: set "
-                f"{option('data.stride')}."
-            )
-        self.second = SecondDataset.of(second_root, second_share, batch_size)
-        self._second_share = second_share
-        self.inputs.check_augmentation(self.augmentation)
         self.test_protocol = resolve_protocol(protocol, eval_frames or frames, size, average, whole_frame)
         self.val_protocol = resolve_protocol(val_protocol, eval_frames or frames, size, average, whole_frame)
         if key_frame and max(self.test_protocol.views, self.val_protocol.views) > 1:
             raise ArnetError("A key frame has one view, so the protocol must be 1x1.")
-        self.seed = int(os.environ.get("PL_GLOBAL_SEED", 0)) if seed is None else seed
-        self.settings = counts | {
+
+        self._arguments = arguments | {"seed": self.seed}
+        self.settings = {name: value for name, value in arguments.items() if name not in _NOT_STORED}
+        self.settings |= {
             "root": str(self.root.resolve()),
-            "native_stride": native_stride,
             "augmentation": asdict(self.augmentation),
-            "eval_frames": eval_frames,
-            "protocol": protocol,
-            "val_protocol": val_protocol,
-            "average": average,
-            "balance": balance,
-            "whole_segments": whole_segments,
-            "unlabelled": unlabelled,
-            **asdict(self.inputs),
-            "bank": self.inputs.bank and str(self.inputs.bank),
-            "second_root": self.second and str(self.second.root),
-            "second_share": second_share,
-            "whole_frame": whole_frame,
-            "adaptive_stride": adaptive_stride,
-            "test_split": test_split,
+            "bank": str(Path(bank).resolve()) if bank else None,
+            "second_root": str(self.second.root) if self.second else None,
         }
-        self.protocol = self.test_protocol
+        own = own_inputs(inputs)
+        if own:
+            self.settings["inputs"] = [each.spec() for each in own]
+        self._chosen_inputs = inputs_of(self.settings, own)
+        for each in self._chosen_inputs:
+            each.check_sampling(self.sampling)
+            each.check_augmentation(self.augmentation)
+
+        self._loaders: WeakSet[ClipLoader] = WeakSet()
+        self._start_stage("predict")
 
     @classmethod
-    def from_settings(cls, settings: dict[str, Any]) -> "VideoDataModule":
+    def from_settings(cls, settings: dict[str, Any]) -> Self:
         """The DataModule whose :attr:`settings` these are."""
         augmentation = settings["augmentation"]
         if isinstance(augmentation, dict):
             augmentation = Augmentation(**augmentation)
         return cls(**settings | {"augmentation": augmentation})
 
+    def with_settings(self, **changes: Any) -> Self:
+        """A copy with these arguments changed, which is not set up yet."""
+        return self.from_settings(self._arguments | changes)
+
+    def with_one_view(self) -> Self:
+        """A copy, set up as this one is, whose protocol keeps only the central clip and crop."""
+        single = copy.copy(self)
+        single._stage_protocol = replace(self._stage_protocol, clips=1, crops=1)
+        return single
+
+    # Opening a stage
+
     def setup(self, stage: str) -> None:
-        """Open the splits of `stage`."""
-        self.protocol = self.val_protocol if stage in ("fit", "validate") else self.test_protocol
-        self._training = self.second_training = self.evaluated = None
-        if self.inputs.skeleton:
-            self.protocol = replace(self.protocol, crops=1)
+        """Open the splits of `stage`. To predict takes no dataset, until a loader is asked for."""
+        self._start_stage(stage)
         if stage == "predict":
             return
         self.description = Description.read(self.root)
-        self.labels = LabelSpace(()) if self.unlabelled else self.description.labels
-        if not self.description.classes and not self.unlabelled:
-            raise ArnetError(f"{self.root} has no labels: `arnet predict` can name its videos' actions.")
+        if not self.unlabelled:
+            self.labels = self.description.labels
+            if not self.description.classes:
+                raise ArnetError(f"{self.root} has no labels: `arnet predict` can name its videos' actions.")
+        self.inputs = on_dataset(self.inputs, self.root, self.description)
         self.inputs.check_dataset(self.root, self.description, training=stage == "fit")
-        self.use_features(self.description.features, compare=False)
-        splits = self.description.splits
+        if stage == "fit":
+            self._open_training()
+        else:
+            name = "val" if stage == "validate" else self.test_split or self.description.tested_split
+            self.evaluated = self._open(name)
+
+    def use_model(
+        self,
+        labels: LabelSpace,
+        trained: Trained | None = None,
+        describe: Callable[[Sample], Described] | None = None,
+    ) -> None:
+        """Serve one module, until the next :meth:`setup`. The module calls this as it is prepared.
+
+        Args:
+            labels: Its classes, which are matched to the dataset's by name.
+            trained: What its checkpoint records. Data of another kind is then refused.
+            describe: Its hand-crafted descriptor, if it has one.
+        """
+        splits = [split for split in (self._training, self.evaluated) if split]
+        if not self.unlabelled:
+            for split in splits:
+                self._check_labels(split, labels)
+            self.labels = labels
+        if trained and trained.packing:
+            inputs = as_trained(self.inputs, trained)
+            if splits:
+                inputs.check_dataset(self.root, self.description)
+            self.inputs = inputs
+            self._is_for_trained = True
+        self.describe = describe
+
+    def _start_stage(self, stage: str) -> None:
+        """Forget the last stage's splits and module."""
+        self.inputs = self._chosen_inputs
+        self.labels = LabelSpace(())
+        self.describe: Callable[[Sample], Described] | None = None
+        self.evaluated: Split | None = None
+        self.training_name = "train"
+        self.second_training: Split | None = None
+        self._stage_protocol = self.val_protocol if stage in ("fit", "validate") else self.test_protocol
+        self._training: Split | None = None
+        self._second_inputs = Inputs()
+        self._is_for_trained = False
+
+    def _open(self, name: str) -> Split:
         cache = None
         if self.cache_dir and isinstance(self.root, Url):
             cache = SampleCache(self.cache_dir, self.cache_bytes, f"{self.root} {self.description.job}")
-        if stage == "fit":
-            if self.unlabelled:
-                self.training_name = split_without_labels(self.root, self.description)
-            self._training = Split(self.root, self.training_name, cache)
-            if not self.description.features:
-                self.description.check_crop(self.size)
-            self.evaluated = Split(self.root, "val", cache) if "val" in splits else None
-            if self.second:
-                self.second_training = self.second.open(self.root, self.inputs, self.size)
-            elif self._second_share:
-                raise ArnetError(
-                    f"This method also trains on a second packed dataset: pass {option('data.second_root')}."
-                )
-        else:
-            name = "val" if stage == "validate" else self.test_split or self.description.tested_split
-            self.evaluated = Split(self.root, name, cache)
+        return Split(self.root, name, cache)
+
+    def _open_training(self) -> None:
+        if self.unlabelled:
+            self.training_name = split_without_labels(self.root, self.description)
+        self._training = self._open(self.training_name)
+        if self.inputs.main.is_cropped:
+            self.description.check_crop(self.size)
+        if "val" in self.description.splits:
+            self.evaluated = self._open("val")
+        if self.second:
+            self.second_training, self._second_inputs = self.second.open(self.root, self.inputs, self.size)
+        elif self.settings["second_share"]:
+            raise ArnetError(f"This method also trains on a second packed dataset: pass {option('data.second_root')}.")
+        self.settings["balance"] = self.balances
+
+    def _check_labels(self, split: Split, labels: LabelSpace) -> None:
+        unknown = sorted(set(split.classes) - set(labels.classes))
+        if unknown:
+            raise ArnetError(
+                f"{split.folder} has the unknown class '{unknown[0]}', which the model does not score."
+                + did_you_mean(unknown[0], labels.classes)
+            )
+        if self.description.multi_label and not labels.multi_label:
+            raise ArnetError(f"{self.root} has several labels for a video, but the model gives one.")
+        if self.description.labels.parts != labels.parts:
+            raise ArnetError(f"{self.root} and the model do not both have labels in parts, such as verb and noun.")
+
+    # What the stage reads
+
+    @property
+    def protocol(self) -> Protocol:
+        """The views of the stage that was last set up, without those that the inputs or the classes rule out."""
+        if not self.inputs.main.is_cropped:
+            return replace(self._stage_protocol, crops=1)
+        if self._stage_protocol.crops == 10 and None in self.labels.mirrors:
+            return replace(self._stage_protocol, crops=5)  # a flipped view would show no known class
+        return self._stage_protocol
+
+    @property
+    def training(self) -> Split:
+        """The training split."""
+        if self._training is None:
+            raise ArnetError('Call setup("fit") before asking for training clips.')
+        return self._training
 
     @cached_property
     def training_lengths(self) -> Lengths:
         """How long the training videos are. Call ``setup("fit")`` first."""
         return read_lengths(self.root, self.training_name, self.description)
 
-    def training_notes(self) -> Iterator[str]:
-        """Also how much of a frame, and of a video, the network sees."""
-        yield from super().training_notes()
-        if self.describe or self.inputs.skeleton or self.inputs.key_frame:
-            return
-        if not self.description.benchmark and not self.description.features:
-            yield from self._notes_on_frames()
-        if self.sampling.stride or self.sampling.snippet_stride > 1 or self.sampling.adaptive_stride:
-            yield from self._notes_on_stride()
-
-    def _notes_on_frames(self) -> Iterator[str]:
-        if self.test_protocol.whole_frame:
-            yield f"The whole frame is squeezed to {self.size} by {self.size} pixels ({option('data.whole_frame')})."
-        elif self.test_protocol.crops == 1:
-            setting = option("data.whole_frame")
-            yield f"With this crop or protocol, a test sees only the centre of the frame ({setting})."
-
-    def _notes_on_stride(self) -> Iterator[str]:
-        lengths = self.training_lengths
-        sampling = self.sampling
-        if sampling.adaptive_stride:
-            name = "stride" if sampling.stride else "snippet_stride"
-            yield (
-                f"{option(f'data.{name}')} is {getattr(sampling, name)}, fitted to training videos whose median "
-                "length is "
-                f"{lengths.median_seconds:.1f} s."
-            )
-        if short := lengths.count_shorter_than(sampling):
-            outcome = "is spread over each" if sampling.adaptive_stride else "holds their last frame"
-            setting = option("data.adaptive_stride")
-            yield f"{short} training videos are shorter than a clip, which {outcome} ({setting})."
-
-    def use_labels(self, labels: LabelSpace) -> None:
-        """Number the classes as a network does, matching them by name."""
+    @property
+    def balances(self) -> bool | Literal["sqrt"]:
+        """Whether training draws every class equally often, or else by the square root of its size."""
         if self.unlabelled:
-            return
-        for split in filter(None, [self._training, self.evaluated]):
-            for name in sorted(set(split.classes) - set(labels.classes)):
-                raise ArnetError(
-                    f"{split.folder} has the unknown class '{name}', which the model does not score."
-                    + did_you_mean(name, labels.classes)
-                )
-            if self.description.multi_label and not labels.multi_label:
-                raise ArnetError(f"{self.root} has several labels for a video, but the model gives one.")
-            if self.description.labels.parts != labels.parts:
-                raise ArnetError(f"{self.root} and the model do not both have labels in parts, such as verb and noun.")
-        self.labels = labels
-        if self.protocol.crops == 10 and None in labels.mirrors:
-            self.protocol = replace(self.protocol, crops=5)  # a mirror image would show no known class
+            return False
+        if self.settings["balance"] != "auto":
+            return self.settings["balance"]
+        counts = self.training.class_counts.values()
+        is_own = not self.description.benchmark and not self.description.multi_label
+        return is_own and max(counts) >= UNEVEN_RATIO * min(counts)
 
-    def use_features(self, features: Features | None, compare: bool = True) -> None:
-        """Serve a network that reads these features, or frames. Features have no crops."""
-        if compare and (self._training or self.evaluated):
-            held = self.description.features
-            if held and not features:
-                raise ArnetError(f"{self.root} holds features, but the network reads videos.")
-            if features and features.meaning != (held and held.meaning):
-                raise ArnetError(f"{self.root} does not hold the features that the network was trained on.")
-        if features:
-            self.protocol = replace(self.protocol, crops=1)
+    def pipeline(self, split: Split | None = None) -> EvaluationPipeline:
+        """What makes the protocol's views of a split's samples, or of files that are only predicted."""
+        return EvaluationPipeline(protocol=self.protocol, **self._pipeline_arguments(split))
+
+    def training_pipeline(self) -> TrainingPipeline:
+        """What makes training clips."""
+        arguments = self._pipeline_arguments(self._training)
+        return TrainingPipeline(augmentation=self.augmentation, size=self.size, seed=self.seed, **arguments)
 
     def example(self, batch: int, frames: int, size: int) -> tuple[Tensor, dict[str, Tensor]]:
         """Random clips of `frames` positions and their extras, in the form that a network gets."""
-        time, inputs, extras = frames * self.sampling.snippet, self.inputs, {}
-        shape = CHANNELS[inputs.fields], time, size, size
-        with suppress(ArnetError):  # a network can be counted without a dataset
-            if features := Description.read(self.root).features:
-                shape = features.width, time, features.grid, features.grid
-        if inputs.skeleton:
-            shape = 3, time, SKELETONS[inputs.skeleton].joints, SKELETONS[inputs.skeleton].bodies
-        if inputs.boxes:
-            extras["boxes"] = torch.rand(batch, time, inputs.boxes, 4) / 2 + torch.tensor([0, 0, 0.5, 0.5])
-        if inputs.banked:
-            extras["bank"] = torch.rand(batch, inputs.bank_window, inputs.banked.width)
-            extras["bank_mask"] = torch.ones(batch, inputs.bank_window, dtype=torch.bool)
-        return torch.rand(batch, *shape), extras
+        inputs = self.inputs
+        if not self._is_for_trained:
+            with suppress(ArnetError):  # a network can be counted without a dataset
+                inputs = on_dataset(inputs, self.root, Description.read(self.root))
+        return inputs.example(batch, frames * self.sampling.snippet, size)
+
+    def _second_pipeline(self, split: Split) -> TrainingPipeline:
+        labels = split.description.labels
+        return replace(self.training_pipeline(), labels=labels, inputs=self._second_inputs, seed=self.seed + 1)
+
+    def _pipeline_arguments(self, split: Split | None) -> dict[str, Any]:
+        return {
+            "sampling": self.sampling,
+            "labels": self.labels,
+            "inputs": self.inputs,
+            "key_frame": self.key_frame,
+            "describe": self.describe,
+            "split": split.name if split else None,
+        }
+
+    # Loaders
+
+    def train_dataloader(self) -> ClipLoader:
+        """Follows the trainer's epoch and step. Without a trainer, each pass is the next epoch."""
+        passes = count()
+
+        def position() -> tuple[int, int]:
+            if self.trainer is None or not self.trainer.training:
+                return next(passes), 0
+            return self.trainer.current_epoch, batches_fetched(self.trainer)
+
+        return self.training_loader(position)
+
+    def val_dataloader(self) -> ClipLoader | list[ClipLoader]:
+        """No loader at all when the dataset has no validation split: the test split never stands in."""
+        return [] if self.evaluated is None else self.evaluation_loader()
+
+    def test_dataloader(self) -> ClipLoader | list[ClipLoader]:
+        return self.val_dataloader()
+
+    def predict_dataloader(self) -> ClipLoader:
+        """The dataset's unlabelled videos, or else those that a test scores. ``batch.positions`` tells which."""
+        self.description = Description.read(self.root)
+        if not self._is_for_trained:
+            self.inputs = on_dataset(self.inputs, self.root, self.description)
+        self.inputs.check_dataset(self.root, self.description)
+        if UNLABELLED in self.description.splits and not self.test_split:
+            self.evaluated = self._open(UNLABELLED)
+        else:
+            self.evaluated = self._open(self.test_split or self.description.tested_split)
+            if not self.unlabelled:
+                self._check_labels(self.evaluated, self.labels)
+        return self.evaluation_loader()
+
+    def training_loader(self, position: Callable[[], tuple[int, int]]) -> ClipLoader:
+        """A loader of training clips, each of whose passes starts at the epoch and step that `position` gives."""
+        split = self.training
+        other = self.second_training
+        second = (other, self._second_pipeline(other)) if other else None
+        rank, ranks = self._rank()
+        clips = self.second.first_clips if self.second else self.batch_size
+        weights = None
+        if self.balances:
+            weights = balanced_weights(split.labels, split.label_starts, 0.5 if self.balances == "sqrt" else 1)
+
+        def plan() -> list[Step]:
+            epoch, done = position()
+            steps = plan_epoch(len(split), weights, clips, self.seed, epoch, rank, ranks)
+            if self.second and second:
+                steps = self.second.join(steps, len(second[0]), second[1].seed, rank, ranks)
+            return steps[done:]
+
+        length = training_steps(len(split), clips, ranks)
+        return self._loader(split, self.training_pipeline(), plan, length, second=second)
+
+    def evaluation_loader(self, split: Split | None = None, device: torch.device | None = None) -> ClipLoader:
+        """A loader of every view of a split.
+
+        Args:
+            split: By default :attr:`evaluated`.
+            device: Where the batches will go, if there is no trainer to say.
+        """
+        split = split or self.evaluated
+        if split is None:
+            raise ArnetError('Call setup("validate") or setup("test") before asking for evaluation clips.')
+        videos_at_once = max(1, self.batch_size // self.protocol.views)
+        steps = [Step(batch) for batch in plan_evaluation(len(split), videos_at_once, *self._rank())]
+        return self._loader(split, self.pipeline(split), steps.copy, len(steps), device)
+
+    def workers(self, device: str, devices: int) -> int:
+        """The decoding processes for each of a machine's `devices` of this type."""
+        if self.num_workers != "auto":
+            return self.num_workers
+        cores = cores_for_each(devices)
+        if self.describe and cores > 1:
+            return cores  # the workers do all the work
+        # On a CPU the network needs most of the cores itself.
+        return cores // 4 if device == "cpu" else max(0, min(12, cores - 1))
+
+    def teardown(self, stage: str) -> None:
+        """Stop the workers. Left until the exit, each would cost 5 seconds there before torch 2.14."""
+        for loader in self._loaders:
+            loader.stop_workers()
+
+    def on_exception(self, exception: BaseException) -> None:
+        """Lightning calls no :meth:`teardown` after an error or a stop."""
+        self.teardown("")
+
+    def _rank(self) -> tuple[int, int]:
+        return (self.trainer.global_rank, self.trainer.world_size) if self.trainer else (0, 1)
+
+    def _loader(
+        self,
+        split: Split,
+        pipeline: Pipeline,
+        plan: Callable[[], list[Step]],
+        length: int,
+        device: torch.device | None = None,
+        second: tuple[Split, Pipeline] | None = None,
+    ) -> ClipLoader:
+        if device is None:
+            device = self.trainer.strategy.root_device if self.trainer else torch.device("cpu")
+        workers = self.workers(device.type, self.trainer.num_devices if self.trainer else 1)
+        loader = ClipLoader(split, pipeline, plan, length, workers, device.type == "cuda", second)
+        self._loaders.add(loader)
+        return loader
+
+    # On the device
+
+    def transfer_batch_to_device(self, batch: DecodedBatch, device: torch.device, dataloader_idx: int) -> DecodedBatch:
+        return batch.to(device)
+
+    def on_after_batch_transfer(self, batch: DecodedBatch, dataloader_idx: int = 0) -> Batch | BatchWithExtras:
+        """Convert, crop and augment, on whichever device holds the batch."""
+        if batch.seeds is None:
+            return self.pipeline().to_batch(batch)
+        ready = self.training_pipeline().to_batch(batch)
+        if batch.second is None or self.second_training is None:
+            return ready
+        other = self._second_pipeline(self.second_training).to_batch(batch.second)
+        aids = ready.aids | {"second_clips": other.clips, "second_labels": other.labels}
+        return BatchWithExtras(ready.clips, ready.labels, ready.positions, ready.extras, aids)
+
+
+def _check_numbers(arguments: dict[str, Any]) -> None:
+    for name in _COUNTS:
+        if arguments[name] is not None and arguments[name] < 1:
+            raise ArnetError(f"{option(f'data.{name}')} must be at least 1, not {arguments[name]}.")
+    workers = arguments["num_workers"]
+    if workers != "auto" and workers < 0:
+        raise ArnetError(f"{option('data.num_workers')} must be auto, or 0 or more, not {workers}.")
+    if not 0 < arguments["cache_gb"] < math.inf:
+        raise ArnetError(f"{option('data.cache_gb')} must be above 0, not {arguments['cache_gb']}.")
+
+
+superseded.add_to(VideoDataModule)

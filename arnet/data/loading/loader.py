@@ -14,8 +14,8 @@ from torch.utils.data import DataLoader, Dataset, get_worker_info
 from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError
 from arnet.core.machine import STOP_SIGNALS
-from arnet.data.loading.batching import BatchDecoder
 from arnet.data.loading.buffers import SharedBufferPool, by_value
+from arnet.data.loading.pipelines import Pipeline
 from arnet.data.loading.plan import Step
 from arnet.data.store.dataset import Split
 
@@ -23,9 +23,12 @@ from arnet.data.store.dataset import Split
 @dataclass
 class _PlannedBatches(Dataset[DecodedBatch | ArnetError]):
     split: Split
-    decoder: BatchDecoder
+    pipeline: Pipeline
     second: "_PlannedBatches | None" = None
-    lender: SharedBufferPool = field(default_factory=SharedBufferPool)
+    buffers: SharedBufferPool = field(default_factory=SharedBufferPool)
+
+    def __post_init__(self) -> None:
+        self.pipeline.open()
 
     def __getitem__(self, step: Step) -> DecodedBatch | ArnetError:
         try:
@@ -37,9 +40,9 @@ class _PlannedBatches(Dataset[DecodedBatch | ArnetError]):
     def decode(self, step: Step) -> DecodedBatch:
         samples = self.split.read(step.positions.tolist())
         if get_worker_info() is None:
-            return self.decoder(samples, step)
-        batch = self.decoder(samples, step, self.lender.take)
-        pixels = self.lender.lend(batch.pixels) if batch.layouts else batch.pixels
+            return self.pipeline.decode(samples, step)
+        batch = self.pipeline.decode(samples, step, self.buffers.take)
+        pixels = self.buffers.lend(batch.pixels) if batch.layouts else batch.pixels
         return batch._replace(pixels=pixels, labels=by_value(batch.labels), positions=by_value(batch.positions))
 
 
@@ -50,29 +53,31 @@ class ClipLoader:
 
     Args:
         split: The samples.
-        decoder: Makes the batches.
+        pipeline: Decodes the batches.
         plan: Called as each pass starts; gives that pass's steps.
         length: Steps in a whole pass.
         workers: Worker processes; 0 decodes in this one.
         pin_memory: Pin the batches, for asynchronous copies to a GPU.
-        second: The samples and the decoder of each step's ``second``.
+        second: The samples and the pipeline of each step's ``second``.
     """
 
     def __init__(
         self,
         split: Split,
-        decoder: BatchDecoder,
+        pipeline: Pipeline,
         plan: Callable[[], list[Step]],
         length: int,
         workers: int,
         pin_memory: bool,
-        second: tuple[Split, BatchDecoder] | None = None,
+        second: tuple[Split, Pipeline] | None = None,
     ) -> None:
-        self.decoder, self.plan, self._length = decoder, plan, length
+        self.pipeline = pipeline
+        self.plan = plan
+        self._length = length
         self._steps: list[Step] = []
         workers = min(workers, length)
         self._loader = DataLoader(
-            _PlannedBatches(split, decoder, _PlannedBatches(*second) if second else None),
+            _PlannedBatches(split, pipeline, _PlannedBatches(*second) if second else None),
             batch_size=None,
             sampler=self._steps,
             collate_fn=_unchanged,

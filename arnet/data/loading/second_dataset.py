@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from arnet.core.errors import ArnetError, option
-from arnet.data.inputs.reading import Inputs
+from arnet.data.inputs.collection import Inputs
+from arnet.data.inputs.settings import on_second_dataset
 from arnet.data.loading.plan import Step, plan_training
 from arnet.data.store.dataset import Split
 from arnet.data.store.footprints import is_among
@@ -29,33 +30,23 @@ class SecondDataset:
         own = round(share * batch_size)
         return None if root is None else cls(local_folder(root), batch_size - own, own)
 
-    def open(self, first: Root, inputs: Inputs, size: int) -> Split:
-        """Its training split, if that can be read as the `first` dataset is, and gives none of its answers away."""
+    def open(self, first: Root, inputs: Inputs, size: int) -> tuple[Split, Inputs]:
+        """Its training split and inputs, if it reads as the `first` does and gives none of its answers away."""
         if not self.own_clips or not self.first_clips:
             raise ArnetError(
                 f"{option('data.second_share')} of {option('data.batch_size')} leaves one dataset without a clip in a "
                 "batch."
             )
-        split, ours = Split(self.root, "train"), Split(first, "train").description
-        theirs = split.description
-        inputs.check_dataset(self.root, theirs)
-        if (theirs.features and theirs.features.meaning) != (ours.features and ours.features.meaning):
-            raise ArnetError(
-                f"{option('data.second_root', self.root)} and {first} must both hold videos, or the same features."
-            )
-        if not theirs.features:
-            theirs.check_crop(size)
-        if inputs.bank:
-            raise ArnetError(
-                f"{option('data.bank')} holds the features of one dataset, so it cannot go with "
-                f"{option('data.second_root')}."
-            )
+        split = Split(self.root, "train")
+        theirs = on_second_dataset(inputs, self.root, split.description, first)
+        if theirs.main.is_cropped:
+            split.description.check_crop(size)
         if (held_out := _held_out_among(split, first)) is not None:
             raise ArnetError(
                 f"{option('data.second_root', self.root)} trains on {held_out}, which {first} holds out: pack it "
                 "without that."
             )
-        return split
+        return split, theirs
 
     def join(self, steps: list[Step], videos: int, seed: int, rank: int, ranks: int) -> list[Step]:
         """Give each of a rank's steps in one epoch its clips of this dataset, which has so many `videos`.

@@ -12,15 +12,16 @@ import filelock
 
 from arnet.core.errors import ArnetError, option
 from arnet.core.files import digest_of, write_json
+from arnet.data.inputs.base import Input
 from arnet.data.pack.appending import Held
 from arnet.data.pack.sharding import plan_shards, write_shards
 from arnet.data.pack.skipped import TABLE, Skipped, refuse_too_many, write_skipped
 from arnet.data.pack.splitting import Shares, count_groups, with_splits
 from arnet.data.pack.spool import Spool
-from arnet.data.sources.frame_rates import typed_rates
+from arnet.data.pack.summary import split_fingerprint, split_summary
 from arnet.data.sources.listing import Entry, Listing, refuse_untrained_classes
 from arnet.data.sources.span_lengths import refuse_still_spans
-from arnet.data.store.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split, SplitSummary
+from arnet.data.store.dataset import DESCRIPTION, FORMAT_VERSION, SPLITS, Description, Split
 from arnet.data.store.index import Record, write_index
 from arnet.data.store.leaks import Finding, find_shared_footage, leaked_videos
 from arnet.data.store.packing import Packing
@@ -45,6 +46,7 @@ class Job:
         shares: How to split those that have no split.
         max_skipped: The share of a split that may be unusable.
         append: Add to the dataset that is there.
+        inputs: The user's own, which `packing` records.
     """
 
     listing: Listing
@@ -53,6 +55,7 @@ class Job:
     shares: Shares
     max_skipped: float = 0.1
     append: bool = False
+    inputs: Sequence[Input] = ()
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Packed:
 def run_job(job: Job, out: Path) -> Packed:
     """Write the dataset `out`, finish writing it, or add to it. Its packed videos never change."""
     listing, source = job.listing, Path(job.source[0])
-    spool = Spool(out / _JOURNAL / "spool", job.packing)
+    spool = Spool(out / _JOURNAL / "spool", job.packing, job.inputs)
     samples = sorted(
         (spool.key(entry), entry.labels, entry.split or "", entry.group or "") for entry in listing.entries
     )
@@ -112,7 +115,8 @@ def encode_part(job: Job, out: Path, part: int, parts: int) -> bool:
     """Encode one share of the sources, beside other processes. True once all shares are done."""
     if not job.append and (out / DESCRIPTION).exists():
         return True
-    spool, journal = Spool(out / _JOURNAL / "spool", job.packing), out / _JOURNAL
+    journal = out / _JOURNAL
+    spool = Spool(journal / "spool", job.packing, job.inputs)
     with _claim(out, job, spool, f"lock-{part}"):
         entries = (Held.read(out) if job.append else Held()).new_entries(job.listing, Path(job.source[0]))
         sources = list(dict.fromkeys(entry.footage for entry in sorted(entries, key=lambda entry: entry.name)))
@@ -236,24 +240,9 @@ def _write_dataset(entries: Sequence[Entry], job: Job, held: Held, spool: Spool,
         _finish_split(out / name, by_split[name], leaked)
         if by_split[name]:
             added = [entry for entry in usable if entry.split == name]
-            fingerprint = _fingerprint(by_split[name], added, description, old.splits.get(name))
-            splits[name] = _summary(by_split[name], leaked, counts[name], fingerprint, job.packing)
+            fingerprint = split_fingerprint(by_split[name], added, description, old.splits.get(name))
+            splits[name] = split_summary(by_split[name], leaked, counts[name], fingerprint, job.packing)
     return Packed.of(replace(description, splits=splits), records, findings)
-
-
-def _fingerprint(
-    records: Sequence[Record], added: Sequence[Entry], dataset: Description, earlier: SplitSummary | None
-) -> str:
-    """Of a split. One that gains nothing keeps its own, so that its runs still resume."""
-    if earlier and not added:
-        return earlier.fingerprint
-    content = sorted((record.name, record.labels, record.profile.source_sha256) for record in records)
-    fingerprint = digest_of([dataset.packing.stated, content, *typed_rates(dataset, records)])
-    if not dataset.packing.boxes:
-        return fingerprint
-    # Boxes are labels too. The index does not hold them, so those packed earlier count by their fingerprint.
-    boxes = sorted((entry.name, entry.boxes.hex()) for entry in added if entry.boxes is not None)
-    return digest_of([fingerprint, boxes, earlier and earlier.fingerprint]) if boxes or earlier else fingerprint
 
 
 def _refuse_classes_without_training(
@@ -271,12 +260,3 @@ def _finish_split(folder: Path, records: Sequence[Record], leaked: set[tuple[str
     if records:
         is_leaked = [(record.split, record.name) in leaked for record in records]
         write_index(folder, records, [shard.stat().st_size for shard in shards], is_leaked)
-
-
-def _summary(
-    records: Sequence[Record], leaked: set[tuple[str, str]], skipped: int, fingerprint: str, packing: Packing
-) -> SplitSummary:
-    leaks = sum((record.split, record.name) in leaked for record in records)
-    shrunk = sum(record.profile.shrunk for record in records)
-    silent = sum(not record.profile.has_sound for record in records) if packing.sound else None
-    return SplitSummary(len(records), skipped, shrunk, fingerprint, leaks, silent)

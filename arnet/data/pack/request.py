@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
@@ -10,7 +10,8 @@ from typing import Any, Literal
 from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.core.recording import Modality
-from arnet.data.pack.attachments import check_tools
+from arnet.data.inputs.base import Input
+from arnet.data.inputs.settings import attached_inputs, own_inputs
 from arnet.data.pack.packer import BusyError, Job, Packed, encode_part, run_job
 from arnet.data.pack.result import PackResult, warnings_of
 from arnet.data.pack.splitting import Shares
@@ -28,7 +29,7 @@ from arnet.data.store.recording_marks import dataset_names
 from arnet.data.video.footage import USUAL_FRAME_RATE
 
 _STORAGE_OPTIONS = ("short_side", "keep_original", "compressed", "sound", "detector", "codec", "flow")
-_NOT_ABOUT_THE_SOURCE = ("source", "out", "append", "part", *_STORAGE_OPTIONS)
+_NOT_ABOUT_THE_SOURCE = ("source", "out", "append", "part", "inputs", *_STORAGE_OPTIONS)
 _PATH_OPTIONS = ("annotations", "classes", "boxes")
 _SPLIT_OPTIONS = ("val_share", "test_share", "seed", "into")
 _COLUMN_ROLES = ("path", "label", "split", "start", "end", "group")
@@ -69,6 +70,7 @@ def pack(
     for_submission: bool = False,
     modality: Modality | None = None,
     sound: bool | None = None,
+    inputs: Sequence[Input | Mapping[str, Any] | str] = (),
 ) -> PackResult:
     """Pack videos into shards that train fast.
 
@@ -106,6 +108,7 @@ def pack(
         for_submission: Pack only a benchmark's test videos, without labels, for `arnet predict --submission`.
         modality: What the samples are, where the source does not show it or has several. All but video is lossless.
         sound: Also store each video's sound, in mono at 16 kHz.
+        inputs: Inputs of your own to store with each video, by class path. Their modules are imported.
 
     Returns:
         The dataset's folder, classes and splits. Unusable files and leaks are also reported on standard error.
@@ -118,6 +121,7 @@ def pack(
     if not 0 <= max_skipped <= 1:
         raise ArnetError(f"{option('max_skipped')} must be a share from 0 to 1.")
     check_frame_rate(frame_rate)
+    own = own_inputs(inputs)
     part_number, parts = _parse_part(part or "1/1")
     shares = Shares(val_share, test_share, seed)
     lists = Path(annotations) if annotations else None
@@ -127,7 +131,7 @@ def pack(
         raise ArnetError(f"{out} holds features, to which no videos can be appended.")
 
     if is_youtube8m(source, format):
-        if given.keys() - {"format", "annotations"} or any((*storage.values(), append, part)):
+        if given.keys() - {"format", "annotations"} or any((*storage.values(), append, part, own)):
             raise ArnetError(
                 f"{source} holds YouTube-8M's features, so only {option('format')} and {option('annotations')} apply."
             )
@@ -149,11 +153,12 @@ def pack(
         listing = with_boxes(listing, Path(boxes))
     listing, shares = _plan_split(listing, shares, source, given, existing)
 
-    packing = choose_packing(listing, storage, existing)
+    packing = choose_packing(listing, storage, existing, own)
     if packed and not codec:
         packing = replace(packing, codec=packed.packing.codec)
-    check_tools(packing)
-    job = Job(listing, source_words(source, given), packing, shares, max_skipped, append)
+    for each in (*attached_inputs(packing), *own):
+        each.check_tools(packing)
+    job = Job(listing, source_words(source, given), packing, shares, max_skipped, append, own)
     if part and not encode_part(job, out, part_number, parts):
         return PackResult(out, None, [f"Part {part} is encoded. The last part to finish writes {out}."])
     try:

@@ -20,29 +20,37 @@ from tqdm import tqdm
 
 from arnet.core.files import atomic_write, digest_of
 from arnet.core.machine import usable_cores
-from arnet.data.inputs import arrays
+from arnet.data.inputs.base import Input, PackedVideo
+from arnet.data.inputs.settings import attached_inputs, content_of
 from arnet.data.pack.attachments import attachments_of
 from arnet.data.sources.listing import Entry
-from arnet.data.sources.lossless.base import ArrayFootage, encode_array
 from arnet.data.store.index import Profile
 from arnet.data.store.packing import Packing
-from arnet.data.store.shards import ATTACHMENTS, SOUND, ShardWriter
+from arnet.data.store.shards import SOUND, ShardWriter
 from arnet.data.video.container import UnusableVideoError
-from arnet.data.video.encode import Encoded, Outcome, encode_spans
-from arnet.data.video.footage import VIDEO_SUFFIXES, Footage
+from arnet.data.video.encode import Encoded, Outcome
+from arnet.data.video.footage import Footage
 from arnet.data.video.sound_track import SoundTrack
 
 
 class Spool:
     """A folder of encoded samples. A journal lists the whole ones, so an interrupted pack encodes none twice.
 
+    Args:
+        folder: Where they wait.
+        packing: How they are stored.
+        own_inputs: The user's, which are stored beside those that `packing` asks for.
+
     Attributes:
         stamp: Each footage's size and modification time, as first seen.
         failures: Why each entry that could not be encoded is unusable, by its name.
     """
 
-    def __init__(self, folder: Path, packing: Packing) -> None:
-        self._folder, self._packing = folder, packing
+    def __init__(self, folder: Path, packing: Packing, own_inputs: Sequence[Input] = ()) -> None:
+        self._folder = folder
+        self._packing = packing
+        self._content = content_of(packing)
+        self._inputs = [*attached_inputs(packing), *own_inputs]
         # Appending to one file from several machines loses lines on NFS.
         self._writer = secrets.token_hex(4)
         self.stamp = cache(Footage.stamp)
@@ -65,7 +73,10 @@ class Spool:
         footage, span = entry.footage, entry.span and astuple(entry.span)
         boxes = [] if entry.boxes is None else [entry.boxes.hex()]
         rates = [footage.frame_rate, footage.raw_rate] if footage.raw_rate else [footage.frame_rate]
-        return digest_of([entry.name, span, self.stamp(footage), *rates, *self._packing.stated.values(), *boxes])
+        files = [self.stamp(Footage(file)) for each in self._inputs for file in each.files(footage.path)]
+        return digest_of(
+            [entry.name, span, self.stamp(footage), *rates, *self._packing.stated.values(), *boxes, *files]
+        )
 
     def profile(self, entry: Entry) -> Profile | None:
         """None for an entry that is not encoded."""
@@ -124,20 +135,10 @@ class Spool:
 
     def _outcomes(self, entries: list[Entry]) -> Iterator[tuple[int, Outcome]]:
         """Write the samples of one source."""
-        footage, spans = entries[0].footage, [entry.span for entry in entries]
-        if not isinstance(footage, ArrayFootage):
-            yield from encode_spans(footage, spans, self._packing, lambda at: self._create(entries[at]), self._stop)
-            return
-        whole = cache(lambda: footage.read_for(self._packing))
-        for number, entry in enumerate(entries):
-            try:
-                stored, encoded = encode_array(whole(), self._packing.modality, footage.frame_rate, entry.span)
-            except UnusableVideoError as error:
-                yield number, error
-                continue
-            with self._create(entry) as file:
-                file.write(stored)
-            yield number, encoded
+        spans = [entry.span for entry in entries]
+        return self._content.encode(
+            entries[0].footage, spans, self._packing, lambda number: self._create(entries[number]), self._stop
+        )
 
     @contextmanager
     def _create(self, entry: Entry) -> Iterator[IO[bytes]]:
@@ -149,7 +150,8 @@ class Spool:
     def _complete(self, entry: Entry, encoded: Encoded, track: SoundTrack) -> str:
         """Write the attachments, put the facts behind the video, and give the journal's line."""
         partial = self._partial_path(entry)
-        attached = attachments_of(partial.read_bytes, encoded.facts, self._packing, entry.boxes, track)
+        video = PackedVideo(encoded.facts, self._packing, partial.read_bytes, entry.footage.path, entry.boxes, track)
+        attached = attachments_of(video, self._inputs)
         for name, content in attached.items():
             with atomic_write(self._attachment_paths(entry)[name]) as attachment:
                 attachment.write(content)
@@ -166,7 +168,7 @@ class Spool:
     def copy_to(self, writer: ShardWriter, key: str, entry: Entry) -> None:
         """Append an encoded entry to a shard."""
         with self._path(entry).open("rb") as file:
-            is_mp4 = file.read(8)[4:] == b"ftyp" or entry.footage.suffix not in VIDEO_SUFFIXES
+            suffix = self._content.suffix(entry.footage, file.read(8))
             file.seek(self.size(entry))
             # The two JSON objects are joined as text, since a long video's table is large once parsed.
             naming = json.dumps({"video": entry.name, "labels": entry.labels}).encode()
@@ -175,8 +177,6 @@ class Spool:
             attached = {
                 name: path.read_bytes() for name, path in self._attachment_paths(entry).items() if path.exists()
             }
-            suffix = "mp4" if is_mp4 else entry.footage.suffix[1:]
-            suffix = suffix if self._packing.modality == "video" else arrays.SUFFIX
             writer.write(key, description, suffix, file, self.size(entry), **attached)
 
     def discard(self, entry: Entry) -> None:
@@ -186,7 +186,7 @@ class Spool:
 
     def _attachment_paths(self, entry: Entry) -> dict[str, Path]:
         video = self._path(entry)
-        return {name: video.with_suffix(f".{name}") for name in ATTACHMENTS}
+        return {each.member: video.with_suffix(f".{each.member}") for each in self._inputs}
 
     def _partial_path(self, entry: Entry) -> Path:
         return self._path(entry).with_suffix(f".{self._writer}")

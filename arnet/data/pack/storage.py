@@ -1,23 +1,28 @@
 """How a listing's videos will be stored, from the user's options and any dataset that they join."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from arnet.core.errors import ArnetError, option
+from arnet.data.inputs.base import Input
+from arnet.data.inputs.settings import packed_record
 from arnet.data.sources.frame_rates import rate_of_frames
 from arnet.data.sources.listing import Listing
 from arnet.data.store.dataset import Description
 from arnet.data.store.packing import Packing
 
 
-def choose_packing(listing: Listing, options: Mapping[str, Any], existing: Description | None) -> Packing:
+def choose_packing(
+    listing: Listing, options: Mapping[str, Any], existing: Description | None, inputs: Sequence[Input] = ()
+) -> Packing:
     """The packing for `listing`.
 
     Args:
         listing: The videos.
         options: The fields of :class:`Packing` that the user set.
         existing: The dataset that the videos are appended to.
+        inputs: The user's own.
     """
     chosen = dict(options)
     if isinstance(chosen.get("flow"), bool):
@@ -32,6 +37,7 @@ def choose_packing(listing: Listing, options: Mapping[str, Any], existing: Descr
         boxes=has_boxes,
         modality=listing.modality,
         skeleton=listing.skeleton,
+        inputs=packed_record(inputs),
     )
     usual = existing.packing if existing else fresh
     if (usual.modality, usual.skeleton) != (fresh.modality, fresh.skeleton):
@@ -48,6 +54,11 @@ def choose_packing(listing: Listing, options: Mapping[str, Any], existing: Descr
     if has_boxes != usual.boxes:
         advice = "leave out" if has_boxes else "pass"
         raise ArnetError(f"{option('append')} stores videos as the dataset's others are: {advice} {option('boxes')}.")
+    # A dataset's own record of them is never imported.
+    if fresh.inputs != usual.inputs:
+        names = " and ".join(stored["class_path"] for stored in (usual.inputs or {}).values())
+        advice = f"pass {option('inputs')} with {names}, as before" if names else f"leave out {option('inputs')}"
+        raise ArnetError(f"{option('append')} stores videos as the dataset's others are: {advice}.")
     return packing
 
 

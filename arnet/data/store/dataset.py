@@ -33,7 +33,7 @@ DESCRIPTION = "dataset.json"
 SPLITS = ("train", "val", "test", UNLABELLED)
 
 _REQUESTS_AT_ONCE = 8
-_SAID_BY_SOURCE = ("boxes", "modality", "skeleton", "frame_rate")
+_SAID_BY_SOURCE = ("boxes", "modality", "skeleton", "frame_rate", "inputs")
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,8 @@ class Description:
 
     def write(self, root: Path) -> None:
         """Write ``dataset.json``, whose presence marks the dataset as complete."""
-        write_json(root / DESCRIPTION, {"format_version": self.format_version, **asdict(self)})
+        content = {"format_version": self.format_version, **asdict(self), "packing": self.packing.to_dict()}
+        write_json(root / DESCRIPTION, content)
 
     def check_crop(self, size: int) -> None:
         """Refuse a crop that would enlarge frames which packing shrank, and so lose detail unnoticed."""
@@ -136,6 +137,9 @@ class Description:
             if (value != usual[key] or key in changes) and key not in _SAID_BY_SOURCE
         }
         words = ["arnet", "pack", self.source[0], "NEW_FOLDER", *self.source[1:], *chain(*flags.items())]
+        for stored in (self.packing.inputs or {}).values():
+            spec = {"class_path": stored["class_path"], "init_args": stored["arguments"]}
+            words += ["--inputs", json.dumps(spec)]
         command = f"`{shlex.join(words)}`"
         return f"{command} and append again" if self.appended else command
 

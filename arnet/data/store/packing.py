@@ -24,6 +24,8 @@ class Packing:
         sound: Whether each video's sound is stored beside it.
         frame_rate: Of the source's folders of frames or arrays, if it had any. It is kept for ``predict``, and is no
             part of what makes two packings the same.
+        inputs: The user's own inputs, by their members: each one's ``class_path``, and the ``arguments`` that decided
+            what it stored.
     """
 
     short_side: int = 256
@@ -37,6 +39,7 @@ class Packing:
     skeleton: str = ""
     sound: bool = False
     frame_rate: float | None = field(default=None, compare=False)
+    inputs: dict[str, dict[str, Any]] | None = None
 
     def __post_init__(self) -> None:
         if self.short_side < 2:
@@ -56,6 +59,10 @@ class Packing:
         """What the samples are, for a message."""
         plurals = {"video": "videos", "depth": "depth sequences", "silhouette": "silhouette sequences"}
         return plurals.get(self.modality, f"{self.skeleton} skeletons")
+
+    def to_dict(self) -> dict[str, Any]:
+        """As it is stored. Without inputs of the user's own, earlier releases can still read that."""
+        return {key: value for key, value in asdict(self).items() if key != "inputs" or value}
 
     @property
     def stated(self) -> dict[str, Any]:

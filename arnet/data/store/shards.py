@@ -18,8 +18,7 @@ from arnet.data.store.remote import Root
 from arnet.data.video.encode import VideoFacts
 
 FLOW, BOXES, SOUND = "flow.mp4", "boxes.json", "sound.wav"
-ATTACHMENTS = (FLOW, BOXES, SOUND)
-"""The members that a sample may have besides its video and its JSON."""
+"""The members that arnet's inputs add to a sample. An attachment's name has a dot, and a video's suffix has none."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ def parse_sample(shard: Root, members: bytes) -> Sample:
     """Stream one sample out of its bytes."""
     fields = next(_stream(shard, members))
     description = json.loads(fields.pop("json"))
-    attachments = {name: fields.pop(name) for name in ATTACHMENTS if name in fields}
+    attachments = {name: fields.pop(name) for name in list(fields) if "." in name}
     (suffix,) = (name for name in fields if not name.startswith("__"))
     name, labels = description.pop("video"), tuple(description.pop("labels"))
     return Sample(fields[suffix], name, labels, VideoFacts(**description), attachments, suffix)

@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from arnet.data.inputs.joints import Joints
+from arnet.data.loading.excerpts import excerpt
 from arnet.data.sources.benchmarks import read_benchmark
 from arnet.data.sources.lossless.finding import array_footage
 from arnet.data.sources.lossless.kinect import MsrSkeleton, members_of
-from arnet.reports.excerpts import excerpt
 from tests.data.sources.test_lossless import reasons, stored
 from tests.support.helpers import (
     NO_WANDB,
@@ -220,7 +221,7 @@ def test_every_command_serves_skeletons():
     first, second = sorted(samples(Path("data"), "test"), key=lambda sample: int(sample.name[2:]))
     assert int(first.name[2:]) // 2 == int(second.name[2:]) // 2
     assert "openpose18 skeletons, without loss" in ok(run("inspect", "data")).out
-    drawn = plain_decode(excerpt(second, "openpose18").video, "gray") > 128
+    drawn = plain_decode(excerpt(second, Joints("openpose18")).video, "gray") > 128
     assert np.diff([frame.nonzero()[1].mean() for frame in drawn]).min() > 20
 
     ok(run(*fit_arguments("data", "run", *NO_WANDB, method="st-gcn")))

@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 
 import arnet
 from arnet.augment.colour import Box, to_rgb
+from arnet.augment.training import Augmentation
 from arnet.core.labels import LabelSpace
-from arnet.data.loading.batching import BatchDecoder
-from arnet.data.loading.plan import Step
+from arnet.core.protocol import resolve_protocol
+from arnet.data.loading.pipelines import EvaluationPipeline, TrainingPipeline
 from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample
 from arnet.data.video.container import UnusableVideoError, open_container
@@ -244,11 +245,15 @@ def test_for_any_length_and_sampling_the_decoder_gives_exactly_the_frames_asked_
     counting_video, length, form, sampling, clips
 ):
     sample = counting_video(length, form)
+    labels = LabelSpace(("a",))
     if clips is None:
+        pipeline = TrainingPipeline(sampling=sampling, labels=labels, augmentation=Augmentation(), size=16)
         asked = sampling.draw(length, 25, np.random.default_rng([0, 0, 0]))
     else:
+        protocol = resolve_protocol(f"{clips}x1", sampling.frames, 16, "logits")
+        pipeline = EvaluationPipeline(sampling=sampling, labels=labels, protocol=protocol)
         asked = sampling.spread(length, 25, clips)
-    batch = BatchDecoder(sampling, clips, LabelSpace(("a",)))([sample], Step(np.array([0])))
+    batch = pipeline.decode([sample])
     assert counted(batch.pixels.view(-1, 48, 80)) == asked.ravel().tolist()
 
 

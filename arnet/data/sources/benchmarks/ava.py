@@ -9,7 +9,8 @@ from typing import Any
 
 from arnet.core.errors import ArnetError
 from arnet.core.text import read_text
-from arnet.data.inputs.boxes import MOST_ACTORS, SURE_PERSON, dump_boxes
+from arnet.data.inputs.boxes import MOST_ACTORS, dump_boxes
+from arnet.data.inputs.detector import SURE_PERSON
 from arnet.data.sources.benchmarks.annotations import ListFile, OfficialFiles
 from arnet.data.sources.benchmarks.benchmark import Benchmark, Source
 from arnet.data.sources.benchmarks.classes import Classes

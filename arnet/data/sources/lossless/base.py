@@ -1,19 +1,14 @@
 """Footage that is one array, and its stored form."""
 
-import hashlib
-import io
 from dataclasses import dataclass
-from math import ceil, prod
+from math import prod
 
 import numpy as np
 
-from arnet.core.recording import Modality
-from arnet.data.inputs.arrays import MOST_BYTES
+from arnet.data.inputs.arrays import MOST_BYTES, digest_of_frames
 from arnet.data.store.packing import Packing
 from arnet.data.video.container import UnusableVideoError
-from arnet.data.video.encode import ROUNDING, Encoded, VideoFacts
-from arnet.data.video.footage import Footage, Span
-from arnet.data.video.signature import LENGTH
+from arnet.data.video.footage import Footage
 
 MOST_TEXT_BYTES = 2**28
 
@@ -46,7 +41,7 @@ class ArrayFootage(Footage):
 
     def sha256(self) -> str:
         """A digest of the values, which is the same whatever file holds them."""
-        return _digest(self.read())
+        return digest_of_frames(self.read())
 
 
 def check_bytes(count: int, limit: int = MOST_BYTES) -> None:
@@ -88,29 +83,3 @@ def _check_pictures(values: np.ndarray) -> None:
     if values.ndim != 3 or values.dtype.kind not in "buif" or not values.size or min(values.shape[1:]) < 2:
         raise UnusableVideoError("does not hold a sequence of pictures")
     check_bytes(2 * prod(values.shape))
-
-
-def encode_array(whole: np.ndarray, modality: Modality, fps: float, span: Span | None = None) -> tuple[bytes, Encoded]:
-    """The bytes to store for some frames or a span of them, and what is known of that sample."""
-    first, end = _bounds(span, fps, len(whole)) if span else (0, len(whole))
-    stored = io.BytesIO()
-    np.savez_compressed(stored, **{modality: whole[first:end]})  # type: ignore[arg-type]
-    height, width = (0, 0) if modality == "skeleton" else whole.shape[1:]
-    seconds = [first / fps, (end - 1) / fps] if span else None
-    facts = VideoFacts(end - first, fps, width, height, False, True, _digest(whole), span=seconds)
-    # Two people's silhouettes look alike in a thumbnail. With no motion in its signature, only equal values are a copy.
-    return stored.getvalue(), Encoded(facts, np.zeros(LENGTH, np.uint8))
-
-
-def _bounds(span: Span, fps: float, frames: int) -> tuple[int, int]:
-    start, end = (bound if span.in_frames else (bound - ROUNDING) * fps for bound in (span.start, span.end))
-    if ceil(start) >= frames or (np.isfinite(end) and end - frames > frames - start):
-        raise UnusableVideoError(f"its span lies wholly or mostly past the end, which comes after {frames} frames")
-    first = max(0, ceil(start))
-    return first, max(first + 1, ceil(min(end, frames)))
-
-
-def _digest(frames: np.ndarray) -> str:
-    digest = hashlib.sha256(repr(frames.shape).encode())
-    digest.update(np.ascontiguousarray(frames).data)
-    return digest.hexdigest()

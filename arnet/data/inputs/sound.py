@@ -1,15 +1,50 @@
 """The sound that goes with a clip, and a piece of its video's sound that does not."""
 
 import zlib
+from dataclasses import dataclass
 
 import numpy as np
 
+from arnet.core.errors import ArnetError, option
+from arnet.data.inputs.base import Input, PackedVideo
 from arnet.data.sound import read_sound
-from arnet.data.store.shards import Sample
+from arnet.data.store.dataset import Description
+from arnet.data.store.remote import Root
+from arnet.data.store.shards import SOUND, Sample
+from arnet.data.video.sampling import Sampling
 
 SECONDS = 1.0
 GAP = 0.5
 """The fewest seconds between the end of one of the two windows and the start of the other."""
+
+
+@dataclass(frozen=True)
+class Sound(Input):
+    """Two windows of each clip's sound, for an objective that asks which is in time with the pictures."""
+
+    name = "sound"
+    setting = "sound"
+    member = SOUND
+    aids = ("sound", "shifted_sound", "is_shifted")
+
+    def pack(self, video: PackedVideo) -> bytes | None:
+        return video.sound_track.of(video.facts) if video.sound_track else None
+
+    def check_sampling(self, sampling: Sampling) -> None:
+        if sampling.stride is None:
+            raise ArnetError(
+                f"{option('data.sound')} needs clips of one moment, not frames of a whole video: "
+                f"set {option('data.stride')}."
+            )
+
+    def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
+        if not description.packing.sound:
+            raise ArnetError(f"{root} has no sound: run {description.pack_again(sound=True)}.")
+        if all(split.silent == split.videos for split in description.splits.values()):
+            raise ArnetError(f"Every video in {root} is silent, and {option('data.sound')} needs some that are not.")
+
+    def read(self, sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:
+        return read_sound_windows(sample, numbers)
 
 
 def read_sound_windows(sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,6 +1,5 @@
 """Finding objects and people in a stored video, with DETR (Carion et al., 2020)."""
 
-import json
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -13,13 +12,14 @@ from torch import Tensor
 
 from arnet.core.errors import ArnetError, first_line, unknown
 from arnet.core.extras import require_extra
-from arnet.data.inputs.boxes import SURE_PERSON, dump_boxes
 from arnet.data.video.decode import decode_frames
 from arnet.data.video.encode import VideoFacts
 
 DETECTORS = {"detr": "facebook/detr-resnet-50"}
 FRAMES_A_SECOND = 3
 BOXES_A_FRAME = 50
+SURE_PERSON = 0.8
+"""The score from which a detected person is a proposal, as in SlowFast's AVA models."""
 
 # The smallest size that DETR was trained on, since stored frames are smaller still, and its longest side.
 _SHORT_SIDE, _LONG_SIDE = 480, 1333
@@ -36,14 +36,15 @@ def check_detector(name: str) -> None:
     require_extra("regions", f"The detector {name}")
 
 
-def detect_boxes(video: bytes, facts: VideoFacts, name: str, given: bytes | None) -> bytes:
-    """A sample's ``boxes.json``: what was `given`, the likeliest objects of some frames, and the key frame's people.
+def detect_boxes(video: bytes, facts: VideoFacts, name: str, given: dict[str, Any]) -> dict[str, Any]:
+    """A sample's boxes: what was `given`, the likeliest objects of some frames, and the key frame's people.
 
     A sample that has actors needs only those people, and only if it is scored.
     """
-    content, key = json.loads(given or "{}"), facts.frames // 2
+    content = dict(given)
+    key = facts.frames // 2
     if "actors" in content and "scored" not in content:
-        return dump_boxes(content)
+        return content
     firsts = np.unique(np.floor(facts.seconds * FRAMES_A_SECOND + 1e-6), return_index=True)[1]
     numbers = [key] if "actors" in content else sorted({key, *firsts.tolist()})
     detected, sure = {}, {}
@@ -54,7 +55,7 @@ def detect_boxes(video: bytes, facts: VideoFacts, name: str, given: bytes | None
             is_sure = people >= SURE_PERSON
             sure[number] = _surest(boxes[is_sure], people[is_sure])
     content |= {"proposals": sure[key], "proposed_by": DETECTORS[name]}
-    return dump_boxes(content if "actors" in content else content | {"detected": detected, "people": sure})
+    return content if "actors" in content else content | {"detected": detected, "people": sure}
 
 
 def _surest(boxes: Tensor, scores: Tensor) -> list[list[float]]:
