@@ -9,7 +9,7 @@ from importlib import import_module
 from importlib.metadata import version
 from types import ModuleType
 
-from arnet.core.errors import ArnetError, on_command_line, unknown
+from arnet.core.errors import ArnetError, RunStopped, on_command_line, unknown
 from arnet.core.machine import limit_spinning
 from arnet.core.memory import memory_shortage
 from arnet.core.urls import redacted
@@ -55,7 +55,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             print(version("arnet"))
         elif command in COMMANDS:
             limit_spinning()
-            _import_command(command).run(rest)
+            module = _import_command(command)
+            if hasattr(module, "command"):
+                module.command.run(command, rest)
+            else:
+                module.run(rest)
         else:
             raise unknown("command", command, COMMANDS)
     except Exception as error:
@@ -63,6 +67,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             raise
         print(f"arnet: {redacted(message)}", file=sys.stderr)
         raise SystemExit(1) from None
+    except RunStopped as stop:
+        from arnet.core.messages import say  # which imports torch, as a run has
+
+        say(str(stop))
+        raise SystemExit(stop.status) from None
     except KeyboardInterrupt:
         print("arnet: interrupted.", file=sys.stderr)
         raise SystemExit(130) from None

@@ -10,16 +10,8 @@ import torch
 from lightning import Callback, LightningModule, Trainer
 
 from arnet.callbacks.lightning_internals import batches_completed, stop_polling_for_sigterm
+from arnet.core.errors import RunStopped
 from arnet.core.machine import STOP_SIGNALS
-
-
-class RunStopped(BaseException):
-    """Raised on every rank at the same step, once the checkpoint is written."""
-
-    def __init__(self, number: int, step: int, carries_status: bool) -> None:
-        self.signal, self.step = signal.Signals(number), step
-        # Lightning kills a node's first process when one that it started fails.
-        self.status = 128 + number if carries_status else 0
 
 
 class _Poll:

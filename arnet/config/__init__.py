@@ -1,1 +1,1 @@
-"""From layers of settings to a resolved config, and from that to a module and a DataModule."""
+"""Layers of settings become a resolved config, and that a module and a DataModule. It takes mappings, never argv."""

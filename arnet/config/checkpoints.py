@@ -1,40 +1,168 @@
 """Opening any checkpoint. A published one becomes a shipped method, with its source's preprocessing."""
 
-import json
-from collections.abc import Sequence
+import copy
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, cast
 
-from arnet.config.config_tree import flatten, merge
-from arnet.config.default_start import default_start, start_behind
-from arnet.config.downstream import default_run_dir, downstream_method
-from arnet.config.settings import resolve
-from arnet.config.stated import Stated
-from arnet.core import experiments
+import torch
+
+from arnet.config.config_tree import as_list, merge
+from arnet.config.downstream import check_downstream
+from arnet.config.implied_settings import method_of, spelled_method_of
+from arnet.config.launch import launch_settings
+from arnet.config.layers import NO_DATA, combine
+from arnet.config.resolved import Config, Setup
+from arnet.config.trainer import seeded
+from arnet.config.user_settings import Settings, UserSettings
 from arnet.core.errors import ArnetError, first_line, option, unknown
 from arnet.core.messages import say
+from arnet.core.protocol import resolve_protocol
+from arnet.core.urls import URL_START
 from arnet.data.sources.benchmarks.tables import fold
+from arnet.data.store.dataset import Description
 from arnet.data.store.packing import Packing
 from arnet.models import Network
 from arnet.models.fusions import LateFusion
-from arnet.modules import VideoModule, loading
-from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
-from arnet.published import Published, catalogue, open_published
+from arnet.modules import TaskModule, loading
+from arnet.modules.checkpoint import CheckpointMetadata
+from arnet.modules.migrations import has_lost_names, respelled
+from arnet.published import Published, open_published
 
-_SAMPLING = ("frames", "stride", "size")
+_PLAIN_STORAGE = re.compile(r"(?!.*::)(https?|s3a?|gc?s|az|abfss?)://.*")
 
 
-def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
+def load(checkpoint: str | Path, trust: Sequence[str] = (), device: str | torch.device = "cpu") -> TaskModule:
     """Rebuild a trained module, in evaluation mode. Nothing is downloaded but a checkpoint that is given by name.
 
     Args:
-        checkpoint: A file that ``arnet fit`` wrote, or a published checkpoint's file, folder or name.
+        checkpoint: A file that arnet wrote, or a published checkpoint's file, folder or name.
         trust: Modules, besides arnet's and torch's layers and optimisers, that the checkpoint may import.
+        device: Where its weights go, such as ``cuda``.
     """
-    if (published := open_published(str(checkpoint))) is None:
-        return loading.load(checkpoint, trust)
-    shipped, _ = resolve(published.flags, needs_data=False)
+    published = open_published(str(checkpoint))
+    module = loading.load(checkpoint, as_list(trust)) if published is None else _load_published(published, checkpoint)
+    try:
+        return module.to(device)
+    except (RuntimeError, AssertionError) as error:  # torch asserts that it was built with CUDA
+        raise ArnetError(f"{option('device', str(device))} cannot be used: {first_line(error)}.") from error
+
+
+def open_checkpoint(
+    checkpoint: str | Path | TaskModule,
+    settings: Settings | None = None,
+    *,
+    command: str,
+    trust: Sequence[str] = (),
+    needs_dataset: bool = True,
+    logs: bool = False,
+    stored_data: Callable[[TaskModule], dict[str, Any]] | None = None,
+) -> Setup:
+    """A checkpoint's module, and a DataModule with the preprocessing that it was trained with.
+
+    Args:
+        checkpoint: What :func:`load` takes, or a module, of which the result holds a copy that shares its weights.
+        settings: ``data``, ``trainer``, ``protocol``, ``stream`` and ``seed_everything``. They win over the checkpoint.
+        command: What it is opened for, which its task must serve.
+        trust: As in :func:`load`.
+        needs_dataset: Whether the command reads ``data.root``.
+        logs: Whether the command logs to W&B, and so takes ``wandb``.
+        stored_data: Gives the DataModule's settings beneath the user's, if they are not those of the training.
+    """
+    if isinstance(checkpoint, TaskModule):
+        module = _sharing_weights(checkpoint)
+        source = "the model"
+    else:
+        module = load(checkpoint, trust)
+        source = str(checkpoint)
+    if not module.metadata.data:
+        raise ArnetError("Only a module that was trained, or that comes from arnet.load, knows its preprocessing.")
+    check_downstream(module.metadata.config.get("downstream"))
+    trained = stored_data(module) if stored_data else module.metadata.data
+    config = checkpoint_config(trained, settings, logs)
+    if needs_dataset:
+        _check_root(config)
+    with seeded(config["seed_everything"]):
+        setup = config.instantiate(module, source)
+    module.check_command(command, source)
+    check_finished(module, source)
+    if config["stream"] is not None:
+        keep_one_stream(module, config["stream"])
+    if needs_dataset:
+        _match_dataset(setup)
+    _refuse_clips_against_protocol(setup, trained, command)
+    module.check_settings(config.stated)
+    return setup
+
+
+def checkpoint_config(trained: dict[str, Any], settings: Settings | None, logs: bool = False) -> Config:
+    """The user's `settings` over the DataModule's settings that a checkpoint was `trained` with."""
+    config = _over_stored_data(trained, UserSettings.read(settings), logs)
+    changes: dict[str, Any] = {}
+    if config["protocol"]:
+        changes["data.protocol"] = changes["data.val_protocol"] = config["protocol"]
+    if config["data.frames"] != trained["frames"] and config["data.eval_frames"] == trained["eval_frames"]:
+        changes["data.eval_frames"] = None
+    if any(config[f"data.{key}"] != trained[key] for key in ("stride", "snippet_stride")):
+        changes["data.adaptive_stride"] = False  # a stride that is stated is taken literally
+    return config.changed(changes)
+
+
+def check_checkpoint_settings(settings: Settings, logs: bool = True) -> None:
+    """Refuse an unknown or ill-typed setting, before there is a checkpoint to apply it to."""
+    config = _over_stored_data({"root": NO_DATA}, UserSettings.read(settings), logs)
+    resolve_protocol(config["protocol"] or "1x1", frames=1, size=1, average="probabilities")
+
+
+def _over_stored_data(data: dict[str, Any], user: UserSettings, logs: bool) -> Config:
+    stored = {"data": {**data, "num_workers": "auto"}, **launch_settings()}
+    settings = user.appended_to(reduce(merge, user.layers, stored))
+    return Config.of("evaluation" if logs else "checkpoint", settings, user)
+
+
+def _sharing_weights(module: TaskModule) -> TaskModule:
+    twin = copy.copy(module)
+    twin._modules = dict(module._modules)
+    return twin
+
+
+def _check_root(config: Config) -> None:
+    root = str(config["data.root"])
+    if not root:
+        raise ArnetError(
+            f"Pass {option('data.root')}, the folder that `arnet pack` wrote: this checkpoint names no dataset."
+        )
+    # fsspec has file systems that run templates or open other files.
+    is_stored_url = "data.root" not in config.stated and URL_START.match(root)
+    if is_stored_url and not _PLAIN_STORAGE.fullmatch(root):
+        raise ArnetError(f"The checkpoint's data is at {root}: if you trust that, pass it as {option('data.root')}.")
+
+
+def _match_dataset(setup: Setup) -> None:
+    module = setup.module
+    if setup.data.inputs.fields == "flow":
+        setup.metadata.check_flow(setup.data, Description.read(setup.data.root))
+    if has_lost_names(module.labels.classes):
+        classes = respelled(module.labels.classes, Description.read(setup.data.root).classes)
+        module.labels = replace(module.labels, classes=tuple(classes))
+
+
+def _refuse_clips_against_protocol(setup: Setup, trained: dict[str, Any], command: str) -> None:
+    protocol = setup.data.val_protocol if command == "validate" else setup.data.test_protocol
+    for key in ("size", "frames"):
+        fixed = getattr(protocol, key)
+        if setup.config[f"data.{key}"] not in (trained[key], fixed):
+            raise ArnetError(
+                f"The protocol '{protocol.name}' fixes {option(f'data.{key}')} at {fixed}: "
+                f"pass {option('protocol', f'{protocol.clips}x{protocol.crops}')} to change it."
+            )
+
+
+def _load_published(published: Published, checkpoint: str | Path) -> TaskModule:
+    shipped = combine(UserSettings(overrides=[method_of(published)]))
     changes = {"model.classes": published.classes, "model.network": published.network, "data": published.data}
     settings = merge(shipped, changes)
     try:
@@ -49,139 +177,31 @@ def load(checkpoint: str | Path, trust: Sequence[str] = ()) -> VideoModule:
     config = {"published": published.entry, "method": published.method, "variant": published.variant}
     config |= {"scale": "paper", "model": settings["model"]}
     packing = Packing(max(Packing.short_side, data.test_protocol.short_side), codec="h264")
-    module.origin = replace(
-        _training_of(published), config=config, data=data.settings | {"root": ""}, packing=asdict(packing)
+    module.metadata = replace(
+        training_of(published), config=config, data=data.settings | {"root": ""}, packing=asdict(packing)
     )
     _describe(published)
     return module.eval()
 
 
-def _training_of(published: Published) -> CheckpointMetadata:
+def training_of(published: Published) -> CheckpointMetadata:
+    """What is known of the videos that a published checkpoint has seen."""
     return CheckpointMetadata({}, pretrained_on=published.trained_on, unknown_footage=published.benchmark is None)
 
 
-def check_finished(module: VideoModule, source: str) -> None:
+def check_finished(module: TaskModule, source: str) -> None:
     """Refuse a checkpoint from before a method's last stage, whose network has not begun to learn its part."""
     if not module.staging.in_last:
         raise ArnetError(f"{source} was saved before its method's last stage: run its `arnet fit` again to finish it.")
 
 
-def keep_one_stream(module: VideoModule, name: str) -> None:
+def keep_one_stream(module: TaskModule, name: str) -> None:
     """Put a stream of the module's late fusion in the fusion's place."""
     if not isinstance(fusion := module.network, LateFusion):
         raise ArnetError(f"{option('stream', name)}: the streams of a {type(fusion).__name__} cannot be scored apart.")
     if name not in fusion.streams:
         raise unknown("stream", name, fusion.streams)
     module.network = cast(Network, fusion.streams[name])
-
-
-def resolve_with_start(arguments: Sequence[str], needs_data: bool = True) -> tuple[dict[str, Any], list[str]]:
-    """The settings of ``fit``, in which a published or pretext ``--init_from`` decides what the user has left open."""
-    stated = Stated.read(arguments)
-    chosen = stated.chosen
-    source = chosen.get("init_from")
-    if stated.run_config is not None and source == stated.layers[stated.run_config].get("init_from"):
-        return resolve(arguments, needs_data)
-    if not source:
-        name = default_start(stated, needs_data)
-        if name is None:
-            return resolve(arguments, needs_data)
-        settings, flags = _resolve_default_start(arguments, needs_data, name, chosen)
-        return settings | {"init_from": name}, flags
-    published = open_published(str(source))
-    if published is not None:
-        return _resolve_published(arguments, needs_data, published, stated)
-    name = start_behind(Path(source), chosen)
-    if name is not None:
-        return _resolve_default_start(arguments, needs_data, name, chosen)
-    if chosen.get("method") or chosen.get("model.class_path"):
-        return resolve(arguments, needs_data)
-    if not Path(source).exists():
-        raise ArnetError(f"The checkpoint {source} does not exist. A run resumes without it from its config.yaml.")
-    return _resolve_downstream(arguments, needs_data, str(source), stated.trust)
-
-
-def _resolve_default_start(
-    arguments: Sequence[str], needs_data: bool, name: str, chosen: dict[str, Any]
-) -> tuple[dict[str, Any], list[str]]:
-    """From the catalogue alone, so nothing is downloaded until a new run needs the weights."""
-    entry = catalogue.entries()[name]
-    network = catalogue.network_of(name)
-    implied = {f"model.network.{key}": value for key, value in network.items()}
-    if (chosen.get("scale") or "paper") == "paper":  # a smaller one keeps its own cheap clips
-        implied |= {f"data.{key}": entry["data"][key] for key in _SAMPLING}
-    settings, flags = resolve([*arguments, "--variant", entry["variant"]], needs_data, start=implied)
-    run_dir = settings.get("run_dir") or run_dir_of(entry["method"], chosen.get("variant"))
-    return settings | {"run_dir": run_dir}, flags
-
-
-def _resolve_published(
-    arguments: Sequence[str], needs_data: bool, published: Published, stated: Stated
-) -> tuple[dict[str, Any], list[str]]:
-    method = stated.chosen.get("method")
-    variant = stated.chosen.get("variant") or published.variant
-    if method in experiments.names("method") and method != published.method:
-        flags = " ".join(published.flags)
-        raise ArnetError(f"The checkpoint {published.source} is not a {method} network: pass {flags}.")
-    colours = {f"model.network.{key}": each for key, each in published.network.items() if key.startswith("front_end.")}
-    if stated.run_config is not None:  # which states the colours of other weights
-        return resolve([*(f"--{key}={json.dumps(value)}" for key, value in colours.items()), *arguments], needs_data)
-    is_shipped = method == published.method or not (method or "model.class_path" in stated.chosen)
-    if not is_shipped:
-        return resolve(arguments, needs_data, start=colours)
-    if variant != published.variant:
-        return resolve([*arguments, "--method", published.method], needs_data, start=colours)
-    implied = {f"data.{key}": published.data[key] for key in _SAMPLING}
-    implied |= {f"model.network.{key}": value for key, value in published.network.items()}
-    return resolve([*arguments, *published.flags], needs_data, start=implied)
-
-
-def run_dir_of(method: str | None, variant: str | None) -> str:
-    """The folder of a run that is not given one."""
-    return f"runs/{Path(method or 'custom').stem}" + (f"-{variant}" if variant else "")
-
-
-def _resolve_downstream(
-    arguments: Sequence[str], needs_data: bool, source: str, trust: Sequence[str]
-) -> tuple[dict[str, Any], list[str]]:
-    """A classifier on a pretext checkpoint's own trunk."""
-    origin, _ = read_checkpoint(Path(source))
-    if not loading.is_pretext(origin):
-        return resolve(arguments, needs_data)
-    settings, flags = resolve(arguments, needs_data, given=downstream_method(origin, source, trust))
-    is_probe = bool(dict(flatten(settings)).get("model.linear_probe"))
-    return {"run_dir": default_run_dir(origin, is_probe)} | settings, flags
-
-
-def start_from(module: VideoModule, source: str) -> CheckpointMetadata:
-    """Copy a checkpoint's weights into `module`, apart from the classifier's rows for other classes.
-
-    Returns:
-        What is known of their training.
-    """
-    if (published := open_published(source)) is None:
-        return loading.start_from_checkpoint(module, Path(source))
-    try:
-        weights = published.fitted_to(module.network.state_dict())
-    except ValueError as error:
-        raise ArnetError(
-            f"The checkpoint {source} does not fit this network, as {error}. "
-            f"The network of {published.entry} is {' '.join(published.flags)}."
-        ) from error
-    stored = {f"network.{key}": value for key, value in weights.items()}
-    loading.start_from_weights(module, stored, spelled_as(published.classes, module.labels.classes), source)
-    return _training_of(published)
-
-
-def start_by_default(module: VideoModule, name: str) -> CheckpointMetadata:
-    """As :func:`start_from`, for a published checkpoint that the user did not ask for."""
-    say(f"Starting from the published Kinetics-400 checkpoint {name}.")
-    try:
-        return start_from(module, name)
-    except ArnetError as error:
-        raise ArnetError(
-            f"{error} This method starts from it unless {option('init_from')} gives a path, or null for random weights."
-        ) from error
 
 
 def spelled_as(classes: Sequence[str], dataset_classes: Sequence[str]) -> tuple[str, ...]:
@@ -196,6 +216,24 @@ def _describe(published: Published) -> None:
     spacing = f"at stride {stride}" if stride else "from equal segments"
     classes = "numbered classes" if published.classes[0].isdecimal() else "named classes"
     say(
-        f"Reading {published.source} as {' '.join(published.flags)}, with {len(published.classes)} {classes}. "
-        f"Unless flags say otherwise, a clip is {frames} frames {spacing}."
+        f"Reading {published.source} as {spelled_method_of(published)}, with {len(published.classes)} {classes}. "
+        f"Unless you say otherwise, a clip is {frames} frames {spacing}."
     )
+
+
+def resolve_with_start(arguments: Sequence[str], needs_data: bool = True) -> tuple[dict[str, Any], list[str]]:
+    """The settings of a command line."""
+    from arnet.commands.parsing import parse_settings
+    from arnet.config.methods import resolve
+
+    own = [
+        each
+        for before, each in zip(["", *arguments], arguments, strict=False)
+        if "--classes" in (before, each) or each == "--json"
+    ]
+    rest = [
+        each
+        for before, each in zip(["", *arguments], arguments, strict=False)
+        if "--classes" not in (before, each) and each != "--json"
+    ]
+    return resolve(parse_settings(rest), needs_data), own

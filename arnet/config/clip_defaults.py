@@ -5,8 +5,8 @@ from dataclasses import fields, replace
 from typing import Any
 
 from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
-from arnet.config.config_tree import flatten, merge, pieces_of
-from arnet.config.dataset_fitting import reads_flow
+from arnet.config.config_tree import flatten, merge
+from arnet.config.dataset_fitting import has_frames_to_fit, holds_pictures, reads_flow
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option
 from arnet.core.protocol import resolve_protocol
@@ -14,39 +14,50 @@ from arnet.data.store.dataset import Description
 from arnet.data.store.lengths import read_lengths
 from arnet.data.store.remote import root_at
 from arnet.data.video.sampling import Sampling
+from arnet.modules import TaskModule
 
 _UNPUBLISHED_RECIPES = ("finetune", "from-scratch", "linear-probe")
 _DEFAULT_FRAMES = 8
 
 
 def with_clip_defaults(
-    settings: dict[str, Any], stated: Mapping[str, Any], dataset: Description | None
+    settings: dict[str, Any], task: type[TaskModule], stated: Mapping[str, Any], dataset: Description | None
 ) -> dict[str, Any]:
-    """Show the whole frame of the user's own footage, and fit the stride to the training videos.
+    """Let the `task` show the whole frame of the user's own footage, and fit the stride to the training videos.
 
     Args:
         settings: All layers combined, the user's too.
-        stated: What the user's flags and files say, by dotted keys. None of it is changed.
+        task: The class of their module.
+        stated: What the user's settings and files say, by dotted keys. None of it is changed.
         dataset: The one at ``data.root``.
     """
-    modules = list(pieces_of({"class_path": settings.get("model", {}).get("class_path")}))
-    is_hand_crafted = any(getattr(module, "describes", False) for module in modules)
-    # A skeleton has no frame to crop, and its networks replay a short sequence themselves.
-    if dataset is None or is_hand_crafted or dataset.packing.skeleton or settings["data"].get("key_frame"):
+    if dataset is None or not has_frames_to_fit(dataset) or settings["data"].get("key_frame"):
         return settings
-    final = dict(flatten(settings))
-    # A scale may have replaced what the user's method file says.
-    named = {key for key, value in stated.items() if key in final and final[key] == value}
-    classifies = all(getattr(module, "classifies", True) for module in modules)
-    if _shows_whole_frame(final, named, dataset):
-        # A grey border would give a puzzle's pieces away, and would pass for the still background of a flow field,
-        # from which the camera's motion is taken. A tiny clip has no pixels to spare for one.
-        pads = classifies and not reads_flow(settings) and final.get("scale") != "tiny"
-        settings = merge(settings, _whole_frame_layer(final, named, pads))
-    # A pretext task's spacing is part of its question, and it leaves out the videos that are too short to ask.
-    if classifies and _fits_stride(final, named, dataset):
-        settings = merge(settings, _stride_layer(settings["data"], dataset))
-    return settings
+    clips = _ClipFitter(settings, stated, dataset)
+    task.fit_clips(clips)
+    return clips.settings
+
+
+class _ClipFitter:
+    """Changes :attr:`settings` as a task asks, where the user and the recipe leave that open."""
+
+    def __init__(self, settings: dict[str, Any], stated: Mapping[str, Any], dataset: Description) -> None:
+        self.settings = settings
+        self._dataset = dataset
+        self._final = dict(flatten(settings))
+        # A scale may have replaced what the user's method file says.
+        self._named = {key for key, value in stated.items() if key in self._final and self._final[key] == value}
+
+    def show_whole_frame(self, pad: bool) -> None:
+        if _shows_whole_frame(self._final, self._named, self._dataset):
+            # A grey border would pass for the still background of a flow field, from which the camera's motion is
+            # taken. A tiny clip has no pixels to spare for one.
+            pads = pad and not reads_flow(self.settings) and self._final.get("scale") != "tiny"
+            self.settings = merge(self.settings, _whole_frame_layer(self._final, self._named, pads))
+
+    def fit_stride(self) -> None:
+        if _fits_stride(self._final, self._named, self._dataset):
+            self.settings = merge(self.settings, _stride_layer(self.settings["data"], self._dataset))
 
 
 def refuse_half_a_change(run: Mapping[str, Any], chosen: Mapping[str, Any]) -> None:
@@ -70,7 +81,7 @@ def refuse_half_a_change(run: Mapping[str, Any], chosen: Mapping[str, Any]) -> N
 def _shows_whole_frame(final: dict[str, Any], named: set[str], dataset: Description) -> bool:
     if "data.whole_frame" in final:
         return final["data.whole_frame"] is True
-    if dataset.benchmark or dataset.features:
+    if dataset.benchmark or not holds_pictures(dataset):
         return False
     if "data.augmentation.crop" in named:
         return False

@@ -1,14 +1,15 @@
-"""Settings as nested mappings, in which ``class_path`` and ``init_args`` name a piece."""
+"""Settings as nested mappings, in which ``class_path`` and ``init_args`` name a component."""
 
 import inspect
 from collections.abc import Iterator, Mapping
-from pkgutil import resolve_name
+from types import ModuleType
 from typing import Any
 
-from arnet.core.errors import ArnetError, first_line
+from arnet.core.errors import ArnetError
+from arnet.core.user_code import import_class
 from arnet.models.backbones.slots import Placement
 
-_PIECE_KEYS = ("class_path", "init_args", "dict_kwargs")
+_COMPONENT_KEYS = ("class_path", "init_args", "dict_kwargs")
 
 
 def merge(base: Any, changes: Any) -> Any:
@@ -16,10 +17,12 @@ def merge(base: Any, changes: Any) -> Any:
 
     Keys may be dotted paths, and may leave out ``init_args``. Naming another class drops the old one's arguments.
     """
-    if _is_piece(base) and isinstance(changes, str):
+    if _is_component(base) and isinstance(changes, str):
         changes = {"class_path": changes}
     if not isinstance(changes, dict):
         return changes
+    if isinstance(base, str) and base.rpartition(".")[2][:1].isupper():  # a class, whose arguments these are
+        base = {"class_path": base}
     merged = dict(base) if isinstance(base, dict) else {}
     if (path := changes.get("class_path")) and path != merged.get("class_path"):
         is_short_name = str(merged.get("class_path")).endswith(f".{path}")
@@ -27,7 +30,7 @@ def merge(base: Any, changes: Any) -> Any:
     for dotted, value in changes.items():
         key, _, rest = str(dotted).partition(".")
         change = {rest: value} if rest else value
-        if _is_piece(merged) and key not in _PIECE_KEYS:
+        if _is_component(merged) and key not in _COMPONENT_KEYS:
             key, change = "init_args", {key: change}
         if key == "class_weights" and isinstance(change, dict):  # its keys are class names, which may hold dots
             merged[key] = (merged[key] if isinstance(merged.get(key), dict) else {}) | change
@@ -39,13 +42,13 @@ def merge(base: Any, changes: Any) -> Any:
 def shrink(
     settings: Any, scale: str, already: Any = None, stated: Mapping[str, Any] | None = None, prefix: str = ""
 ) -> Any:
-    """Let every piece that has a ``shrink`` method change its own arguments for `scale`.
+    """Let every component that has a ``shrink`` method change its own arguments for `scale`.
 
     Args:
         settings: Those at `prefix`.
         scale: ``paper`` changes nothing.
-        already: A piece that stands at the same place in these is left as it is.
-        stated: The user's settings, by dotted keys. A piece stays whole if they name a particular network for it.
+        already: A component that stands at the same place in these is left as it is.
+        stated: The user's settings, by dotted keys. A component stays whole if they name a particular network for it.
         prefix: The dotted path of `settings`.
     """
     if scale == "paper" or not isinstance(settings, dict):
@@ -76,11 +79,11 @@ def flatten(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 
 def defaults(settings: Any, prefix: str) -> Iterator[tuple[str, Any]]:
-    """The default of each argument of the pieces in these settings, and of their placements, under its dotted path."""
+    """The default of each argument of these settings' components, and of their placements, by its dotted key."""
     if not isinstance(settings, dict):
         return
     is_placement = prefix.split(".")[-2:-1] in (["operators"], ["inserts"])
-    if _is_piece(settings) or is_placement:
+    if _is_component(settings) or is_placement:
         for parameter in _parameters(Placement if is_placement else _class_of(settings)):
             default = parameter.default
             yield f"{prefix}.{parameter.name}", list(default) if isinstance(default, tuple) else default
@@ -89,34 +92,47 @@ def defaults(settings: Any, prefix: str) -> Iterator[tuple[str, Any]]:
 
 
 def options(settings: Any) -> Iterator[str]:
-    """Every option that the pieces in these settings accept, for suggestions."""
+    """The dotted key of every argument that the components in these settings accept, for suggestions."""
     for path, value in flatten(settings):
         if path.endswith(".class_path"):
             try:
                 names = {parameter.name for parameter in _parameters(_class_of({"class_path": value}))}
             except (ArnetError, AttributeError):
                 continue  # a short name, which jsonargparse resolves, or a wrong one, which it reports
-            yield from (f"--{path.removesuffix('class_path')}{name}" for name in names - {"self", "args", "kwargs"})
+            yield from (path.removesuffix("class_path") + name for name in names - {"self", "args", "kwargs"})
 
 
-def pieces_of(settings: Any) -> Iterator[type]:
+def classes_in(settings: Any) -> Iterator[type]:
     """The classes that these settings name in full."""
     paths = (value for key, value in flatten(settings) if key.endswith("class_path") and "." in str(value))
-    return (piece for path in paths if isinstance(piece := _class_of({"class_path": path}), type))
+    return (component for path in paths if isinstance(component := _class_of({"class_path": path}), type))
 
 
-def _parameters(piece: Any) -> list[inspect.Parameter]:
+def in_package(name: Any, package: ModuleType) -> dict[str, Any]:
+    """The settings of a class, which the user may name without its `package`."""
+    is_short = str(name) in package.__all__
+    return {"class_path": f"{package.__name__}.{name}" if is_short else name}
+
+
+def as_list(value: Any) -> list[Any]:
+    """A setting that may be nothing, one thing or a list."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+pieces_of = classes_in
+
+
+def _parameters(component: Any) -> list[inspect.Parameter]:
     """Those of a class's constructor, after its ancestors', which it may pass arguments on to."""
-    constructors = (ancestor.__init__ for ancestor in reversed(piece.__mro__))
+    constructors = (ancestor.__init__ for ancestor in reversed(component.__mro__))
     return [parameter for each in constructors for parameter in inspect.signature(each).parameters.values()]
 
 
-def _is_piece(settings: Any) -> bool:
+def _is_component(settings: Any) -> bool:
     return isinstance(settings, dict) and "class_path" in settings
 
 
-def _class_of(piece: dict[str, Any]) -> Any:
-    try:
-        return resolve_name(piece["class_path"])
-    except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise ArnetError(f"The class {piece['class_path']} cannot be imported: {first_line(error)}.") from error
+def _class_of(component: dict[str, Any]) -> Any:
+    return import_class(component["class_path"])

@@ -3,19 +3,23 @@
 from pathlib import Path
 from typing import Any
 
-from arnet.config.config_tree import defaults, flatten, merge, pieces_of
+from arnet.config.config_tree import classes_in, defaults, flatten, merge
+from arnet.config.method_layers import Method
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, listed
 from arnet.data.inputs.reading import Inputs
 from arnet.data.store.dataset import Description
-from arnet.data.store.packing import Features
 from arnet.models import Network
 from arnet.models.backbones import StoredFeatures
 from arnet.models.front_ends.flow import FlowFields, FlowStack
 
 
-def on_features(settings: dict[str, Any], layer: dict[str, Any] | None, features: Features) -> dict[str, Any]:
-    """Replace the trunk with the stored features, and lay on the method's own `layer` for them."""
+def with_input_layer(settings: dict[str, Any], method: Method, dataset: Description | None) -> dict[str, Any]:
+    """On a dataset of features, replace the trunk with them, and lay on the method's own layer for them."""
+    if dataset is None or dataset.features is None:
+        return settings
+    features = dataset.features
+    layer = method.on_features
     if layer is None:
         able = [slug for slug in experiments.names("method") if "on_features" in experiments.read("method", slug)]
         raise ArnetError(f"The dataset holds features, but this method reads videos: choose from {listed(able, 12)}.")
@@ -26,13 +30,23 @@ def on_features(settings: dict[str, Any], layer: dict[str, Any] | None, features
     return merge(merge(settings, {"model.network": trunk, "data.snippet": 1}), layer)
 
 
+def has_frames_to_fit(dataset: Description) -> bool:
+    """Whether its clips have a stride to fit. A skeleton's networks replay a short sequence themselves."""
+    return not dataset.packing.skeleton
+
+
+def holds_pictures(dataset: Description) -> bool:
+    """Whether a backbone reads its frames, and not features that another one made of them."""
+    return not dataset.features
+
+
 def with_stored_inputs(settings: dict[str, Any], dataset: Description | None) -> dict[str, Any]:
     """Give the network the width of its bank or features, and stored flow where it would compute the same."""
     settings = _with_skeleton(settings, dataset)
     data = settings["data"]
     if data.get("bank") and (banked := Inputs(bank=Path(data["bank"])).banked):
         settings = merge(settings, {"model.network.bank_width": banked.width})
-    if dataset and StoredFeatures in pieces_of(settings["model"]):  # a run's config.yaml may meet other data
+    if dataset and StoredFeatures in classes_in(settings["model"]):  # a run's config.yaml may meet other data
         if dataset.features is None:
             raise ArnetError(f"{data['root']} holds videos, but these settings are for a dataset of features.")
         sizes = {"front_end.channels": dataset.features.width, "backbone.audio": dataset.features.audio}
@@ -44,7 +58,7 @@ def with_stored_inputs(settings: dict[str, Any], dataset: Description | None) ->
 
 def _with_skeleton(settings: dict[str, Any], dataset: Description | None) -> dict[str, Any]:
     """Give a network of skeletons, and its loader, the dataset's kind. Without a dataset, the network's own holds."""
-    pieces = list(pieces_of(settings["model"]))
+    pieces = list(classes_in(settings["model"]))
     if not any("skeleton" in getattr(piece, "reads", ()) for piece in pieces if issubclass(piece, Network)):
         return settings
     model = dict(defaults(settings["model"], "model")) | dict(flatten(settings["model"], "model"))
@@ -60,7 +74,7 @@ def _with_skeleton(settings: dict[str, Any], dataset: Description | None) -> dic
 
 def reads_flow(settings: dict[str, Any]) -> bool:
     """Whether the model has a front end of optical flow."""
-    return any(issubclass(piece, FlowStack | FlowFields) for piece in pieces_of(settings["model"]))
+    return any(issubclass(piece, FlowStack | FlowFields) for piece in classes_in(settings["model"]))
 
 
 def can_read_stored_flow(settings: dict[str, Any]) -> bool:

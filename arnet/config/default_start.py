@@ -4,35 +4,32 @@ from pathlib import Path
 from typing import Any
 
 from arnet.config.config_tree import flatten
-from arnet.config.settings import dataset_of
-from arnet.config.stated import Stated
+from arnet.config.dataset_fitting import holds_pictures
+from arnet.config.layers import dataset_of
+from arnet.config.user_settings import UserSettings
 from arnet.core import experiments
-from arnet.core.errors import listed
-from arnet.core.messages import say
 from arnet.core.scoring import Scoring
-from arnet.modules import VideoModule
 from arnet.modules.checkpoint import read_checkpoint
-from arnet.modules.freezing import backbones
 from arnet.published import catalogue
 
 _FINE_TUNING_RECIPES = (None, "finetune", "linear-probe")
 _KEEP_THE_TENSORS = ("model.network.head.dropout", "model.network.head.init_std")
 
 
-def default_start(stated: Stated, needs_data: bool) -> str | None:
+def default_start(user: UserSettings, expects_data: bool) -> str | None:
     """Its name in the catalogue. None where the user asks for other weights, another network or a paper's recipe."""
-    chosen = stated.chosen
+    chosen = user.values
     if "init_from" in chosen or chosen.get("teacher") or chosen.get("recipe") not in _FINE_TUNING_RECIPES:
         return None
     for name, entry in _entries_that_fit(chosen).items():
         is_chosen = "variant" in chosen or entry.get("first_choice")
         if is_chosen and (chosen.get("scale") or "paper") in entry["default_at"]:
-            return name if _suits_the_data(entry["method"], stated, needs_data) else None
+            return name if _suits_the_data(entry["method"], user, expects_data) else None
     return None
 
 
 def start_behind(checkpoint: Path, chosen: dict[str, Any]) -> str | None:
-    """The default start whose network an arnet checkpoint has, which the same ``--method`` must then give again."""
+    """The default start whose network an arnet checkpoint has, which the same ``method`` must then give again."""
     entries = _entries_that_fit(chosen)
     if not entries or not checkpoint.is_file():
         return None
@@ -58,24 +55,12 @@ def _entries_that_fit(chosen: dict[str, Any]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _suits_the_data(method: str, stated: Stated, needs_data: bool) -> bool:
-    dataset = dataset_of(stated, needs_data)
+def _suits_the_data(method: str, user: UserSettings, expects_data: bool) -> bool:
+    dataset = dataset_of(user)
     if dataset is None:
-        return needs_data  # `fit --print_config` shows a run on the user's own data, and `profile` the paper's network
+        return expects_data
     benchmark = dataset.benchmark or ""
     # Each edition of Kinetics holds out videos that another trains on.
     if benchmark.startswith("kinetics") or benchmark in experiments.read("method", method)["recipes"]:
         return False
-    return not dataset.features and Scoring.of(dataset.benchmark).rule != "ava"
-
-
-def tell_of_random_weights(module: VideoModule) -> None:
-    """Say which trunks of the network have no starting weights."""
-    trunks = [each for each in backbones(module.network) if any(True for _ in each.parameters())]
-    # One that holds another trunk takes that one's weights.
-    random = {each for each in trunks if not any(inner.weights for inner in backbones(each))}
-    if len(random) == len(trunks) > 0:
-        say("The network starts from random weights, which needs far more videos than fine-tuning does.")
-    elif random:
-        names = [name for name, layer in module.named_modules() if layer in random]
-        say(f"These trunks start from random weights, which needs far more videos than fine-tuning: {listed(names)}.")
+    return holds_pictures(dataset) and not Scoring.of(dataset.benchmark).task

@@ -1,7 +1,8 @@
-"""The classifier that a pretext checkpoint's trunk becomes."""
+"""The classifier that a checkpoint's backbone becomes, where its task says so and the user names no method."""
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +12,12 @@ from arnet.config.config_tree import flatten, merge
 from arnet.core.errors import ArnetError, first_line, listed, option
 from arnet.modules import loading
 from arnet.modules.checkpoint import CheckpointMetadata
-
-_SAMPLING = ("frames", "stride", "native_stride", "snippet", "snippet_stride", "whole_segments", "size")
-_VIEWS = ("eval_frames", "protocol", "val_protocol", "average")
-_HEAD = {"class_path": "arnet.models.heads.GlobalPool"}
-# A pretext task leaves far more to learn than ImageNet does.
-_TRAINING = {
-    "recipes": {"finetune": "from-scratch"},
-    "scales": {"small": {"optimizer.lr": 0.001, "trainer.max_epochs": 20}},
-}
+from arnet.modules.pretext import CLIP_SETTINGS
 
 
 def check_downstream(layer: Any) -> None:
     """Refuse a ``downstream`` layer that sets more than the classifier and its clips."""
-    allowed = [f"data.{key}" for key in (*_SAMPLING, *_VIEWS, "fields", "sound")]
+    allowed = [f"data.{key}" for key in (*CLIP_SETTINGS, "fields", "sound")]
     keys = [key for key, _ in flatten(layer or {})]
     # The checkpoint fills only the network, so an objective's teacher would fetch the weights that it names.
     wrong = [key for key in keys if key not in allowed and not re.match(r"model\.(?!(init_args\.)?objective\b)", key)]
@@ -32,22 +25,27 @@ def check_downstream(layer: Any) -> None:
         raise ArnetError(f"`downstream` may set the classifier, the sampling and the views, but not {listed(wrong)}.")
 
 
-def downstream_data(origin: CheckpointMetadata) -> dict[str, Any]:
-    """The clips that the trunk reads once the task is over."""
-    check_downstream(layer := origin.config.get("downstream") or {})
-    return {key: origin.data[key] for key in (*_SAMPLING, *_VIEWS)} | (layer.get("data") or {})
+def downstream_data(metadata: CheckpointMetadata) -> dict[str, Any]:
+    """The clips that the backbone reads once the task is over."""
+    check_downstream(metadata.config.get("downstream"))
+    return loading.stored_task(metadata).backbone_data(metadata)
 
 
 def downstream_method(
-    origin: CheckpointMetadata, source: str, trust: Sequence[str]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The layer that takes a method's place, and the settings that no scale may change."""
-    data, own = downstream_data(origin), (origin.config.get("downstream") or {}).get("model") or {}
-    network = merge(origin.config["model"]["init_args"]["network"], {"head": _HEAD})
-    model = merge(
-        {"class_path": own.get("class_path", "arnet.modules.VideoModule"), "init_args": {"network": network}}, own
-    )
-    names = {key: origin.config.get(key) for key in ("method", "variant", "scale")}
+    metadata: CheckpointMetadata, source: str, trust: Sequence[str]
+) -> tuple[dict[str, Any], dict[str, Any]] | None:
+    """The layer that takes a method's place, and the settings that no scale may change. None if it implies none."""
+    check_downstream(metadata.config.get("downstream"))
+    task = loading.stored_task(metadata, trust)
+    layers = task.fine_tuning_layers(metadata)
+    if not layers:
+        return None
+    data = task.backbone_data(metadata)
+    # A scale's settings keep their dotted keys, by which those for random weights are told from the others.
+    method = reduce(merge, [{key: layer[key] for key in layer if key != "scales"} for layer in layers], {})
+    method["scales"] = {scale: own for layer in layers for scale, own in layer.get("scales", {}).items()}
+    model = method["model"]
+    names = {key: metadata.config.get(key) for key in ("method", "variant", "scale")}
     try:  # resolving the settings imports every class that they name, even where no argument takes one
         for key, path in flatten({"model": model, **names}):
             if key.endswith("class_path") and "." in str(path) and not loading.is_trusted(str(path), trust):
@@ -56,13 +54,13 @@ def downstream_method(
             loading.build(merge(model, {"classes": ["a", "b"]}), data | {"root": "."}, trust)
     except (ArnetError, ValueError) as error:
         raise ArnetError(f"The `downstream` settings of {source} cannot be used: {first_line(error)}.") from error
-    pieces = model["init_args"]["network"]["init_args"]
-    trunk = {f"model.network.{key}": pieces.get(key) for key in ("front_end", "backbone")}
-    return {"model": model, **_TRAINING}, {**trunk, "data": data, **names}
+    components = model["init_args"]["network"]["init_args"]
+    trunk = {f"model.network.{key}": components.get(key) for key in ("front_end", "backbone")}
+    return method, {**trunk, "data": data, **names}
 
 
-def default_run_dir(origin: CheckpointMetadata, is_probe: bool) -> str:
+def default_run_dir(metadata: CheckpointMetadata, is_probe: bool) -> str:
     """One beside the pretext run's own."""
-    words = [Path(str(origin.config.get("method") or "custom")).stem, str(origin.config.get("variant") or "")]
+    words = [Path(str(metadata.config.get("method") or "custom")).stem, str(metadata.config.get("variant") or "")]
     name = "-".join(filter(None, [*words, "linear-probe" if is_probe else "finetune"]))
     return "runs/" + re.sub(r"[^\w.+-]", "_", name)  # the words are the checkpoint's, and must not leave the folder

@@ -1,10 +1,9 @@
 """The settings that a fine-tuning recipe gives only where they suit the run."""
 
-from types import ModuleType
 from typing import Any
 
 from arnet import modules
-from arnet.config.config_tree import defaults, flatten, merge, pieces_of
+from arnet.config.config_tree import classes_in, defaults, flatten, in_package, merge
 from arnet.models import backbones
 from arnet.models.backbones.video_vit import VideoVit
 
@@ -49,7 +48,7 @@ def _transformers(stated: dict[str, Any]) -> list[str]:
     paths = []
     for key, value in stated.items():
         if key.endswith(".class_path"):
-            classes = pieces_of(_piece(value, backbones))
+            classes = classes_in(in_package(value, backbones))
             if any(issubclass(each, VideoVit) for each in classes):
                 paths.append(key.removesuffix(".class_path"))
     return paths
@@ -57,12 +56,6 @@ def _transformers(stated: dict[str, Any]) -> list[str]:
 
 def _batch_norm(stated: dict[str, Any]) -> str | None:
     """The module's policy, which is its family's unless it is stated."""
-    module = _piece(stated.get("model.class_path"), modules)
-    policies = dict(defaults(module, "model")) if any(pieces_of(module)) else {}
+    module = in_package(stated.get("model.class_path"), modules)
+    policies = dict(defaults(module, "model")) if any(classes_in(module)) else {}
     return (policies | stated).get("model.batch_norm")
-
-
-def _piece(name: Any, package: ModuleType) -> dict[str, Any]:
-    """The settings of a class, which a flag may name without its `package`."""
-    is_short = str(name) in package.__all__
-    return {"class_path": f"{package.__name__}.{name}" if is_short else name}

@@ -9,8 +9,8 @@ import torch
 from lightning import Trainer
 from lightning.pytorch.accelerators import CUDAAccelerator
 from lightning.pytorch.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
-from lightning.pytorch.utilities import rank_zero_only
 
+from arnet.callbacks.lightning_internals import process_rank, set_process_rank
 from arnet.core.errors import ArnetError, option
 
 _GPU_BINDINGS = ("SLURM_GPUS_PER_TASK", "SLURM_GPU_BIND", "SLURMD_TRES_BIND")
@@ -45,9 +45,9 @@ class Launch:
     def detect(cls) -> "Launch | None":
         """None where Lightning starts the processes itself."""
         environment = os.environ
-        if rank_zero_only.rank == 0:  # type: ignore[attr-defined]
+        if process_rank() == 0:
             # Started by hand on a later node, a process would act as the first until Lightning has connected.
-            rank_zero_only.rank = int(environment.get("NODE_RANK", 0))  # type: ignore[attr-defined]
+            set_process_rank(int(environment.get("NODE_RANK", 0)))
         if TorchElasticEnvironment.detect():
             per_node = int(environment["LOCAL_WORLD_SIZE"])
             return cls(False, int(environment["WORLD_SIZE"]) // per_node, per_node)

@@ -5,31 +5,27 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import fields
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import torch
 from lightning import Callback, Trainer
 from lightning.fabric.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.callbacks import ProgressBar
 from lightning.pytorch.cli import LightningArgumentParser, LightningCLI
 from lightning.pytorch.loggers import Logger
 from lightning.pytorch.plugins.environments import ClusterEnvironment
-from lightning.pytorch.utilities.exceptions import SIGTERMException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
 from arnet.augment.training import Augmentation
-from arnet.callbacks.interruptions import RunStopped
 from arnet.callbacks.progress import EpochLines, LossBar
-from arnet.callbacks.wandb_logger import finish_wandb
 from arnet.callbacks.wandb_run import WandbResults
 from arnet.config import config_tree
 from arnet.config.launch import Launch
-from arnet.core.errors import ArnetError, first_line, option
-from arnet.core.messages import say
+from arnet.config.trainer import running as running
+from arnet.core.errors import ArnetError, option
 from arnet.core.parser import Parser, explain
 from arnet.core.yaml_text import dump_yaml
 from arnet.data.loading.datamodule import VideoDataModule
@@ -47,7 +43,7 @@ class _Parser(Parser, LightningArgumentParser):
         `typing` caches ``Union[int, float]`` in whichever order any library first wrote it, and a leading float would
         take the 1. So these arguments are declared here.
         """
-        if kind is not Trainer:
+        if kind is not Trainer or "skip" in options:
             return super().add_class_arguments(kind, nested_key, *args, **options)
         counts = dict.fromkeys(_BATCH_LIMITS) | {"overfit_batches": 0.0}
         added = super().add_class_arguments(kind, nested_key, *args, **options, skip=set(counts))
@@ -84,7 +80,7 @@ class ArnetCLI(LightningCLI):
         )
 
     def parse_arguments(self, parser: Any, args: Any) -> None:
-        augmentation = (f"--data.augmentation.{field.name}" for field in fields(Augmentation))
+        augmentation = (f"data.augmentation.{field.name}" for field in fields(Augmentation))
         parser.nested_options = chain(config_tree.options(self._settings), augmentation)
         self.config = parser.parse_args(["--config", dump_yaml(self._settings), *args])
 
@@ -139,48 +135,6 @@ def wants_help(arguments: Sequence[str]) -> bool:
 def as_list(value: Any) -> list[Any]:
     """A trainer argument that may be nothing, one thing or a list."""
     return value if isinstance(value, list) else [] if value is None else [value]
-
-
-@contextmanager
-def running() -> Iterator[None]:
-    """Close the W&B run after the trainer's, and end a stopped run with a message and a failing status."""
-    status, stopped = 1, False
-    try:
-        yield
-        status = 0
-    except RunStopped as stop:
-        say(f"Stopped by {stop.signal.name} at step {stop.step}. The same command continues the run.")
-        stopped = True
-        raise SystemExit(stop.status) from None
-    except SIGTERMException:
-        say("Stopped by SIGTERM before the end.")
-        raise SystemExit(143) from None  # Lightning's own status is 0
-    except MisconfigurationException as error:
-        raise ArnetError(f"{first_line(error)}.") from error
-    except ValueError as error:
-        if "more than 1 value per channel" in str(error):
-            raise ArnetError(
-                f"A batch norm got one value: raise {option('data.batch_size')} or {option('data.size')}."
-            ) from error
-        raise
-    except torch.OutOfMemoryError as error:
-        raise ArnetError(
-            f"The GPU ran out of memory: lower {option('data.batch_size')}. In `fit`, raise "
-            f"{option('trainer.accumulate_grad_batches')} "
-            f"to match, or pass {option('recompute', True)}."
-        ) from error
-    except RuntimeError as error:
-        if type(error).__module__.startswith(("torch._dynamo", "torch._inductor")):
-            raise ArnetError(f"torch.compile failed ({first_line(error)}): leave out {option('compile')}.") from error
-        if re.search("Connection (closed|reset) by peer", str(error)):
-            raise ArnetError("Another process of this run stopped; its own message gives the cause.") from error
-        raise
-    finally:
-        finish_wandb(status)
-        if stopped and torch.distributed.is_initialized():
-            # A launcher that sees one node fail would kill the first while it is still closing its W&B run.
-            with suppress(RuntimeError):
-                torch.distributed.barrier()
 
 
 @contextmanager

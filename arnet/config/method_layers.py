@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from arnet.config.config_tree import flatten, merge
-from arnet.config.stated import read_settings_file
+from arnet.config.user_settings import read_settings_file
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option, unknown
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from arnet.config.config_tree import flatten, merge, pieces_of
+from arnet.config.config_tree import classes_in, flatten, merge
 from arnet.core.errors import ArnetError, option
 from arnet.data.loading.second_dataset import local_folder
 from arnet.data.store.dataset import Description
@@ -14,7 +14,7 @@ def with_second_dataset(settings: dict[str, Any]) -> dict[str, Any]:
     if not (root := settings["data"].get("second_root")):
         return settings
     objective = {"class_path": dict(flatten(settings["model"])).get("objective.class_path")}
-    if not any(issubclass(piece, TwoSources) for piece in pieces_of(objective)):
+    if not any(issubclass(piece, TwoSources) for piece in classes_in(objective)):
         raise ArnetError(
             f"{option('data.second_root')} needs a head for its classes: pass {option('method')} cool-tsn, "
             f"or {option('model.objective')} arnet.objectives.TwoSources."

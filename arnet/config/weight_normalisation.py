@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from arnet.config.config_tree import flatten, merge, pieces_of
+from arnet.config.config_tree import classes_in, flatten, merge
 from arnet.models import Stream
 from arnet.models.front_ends import Rgb
 from arnet.modules.starting_sets import timm_config
@@ -33,4 +33,4 @@ def _reads_colours(current: dict[str, Any], stream: str) -> bool:
     """A stream that names no front end has :class:`Rgb`."""
     front_end = current.get(f"{stream}.front_end.class_path")
     named = front_end or current.get(f"{stream}.class_path")
-    return any(issubclass(piece, Rgb if front_end else Stream) for piece in pieces_of({"class_path": named}))
+    return any(issubclass(piece, Rgb if front_end else Stream) for piece in classes_in({"class_path": named}))

@@ -1,6 +1,7 @@
 """Errors that a user can mend."""
 
 import os
+import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -11,6 +12,29 @@ _ON_COMMAND_LINE = "ARNET_COMMAND_LINE"
 
 class ArnetError(Exception):
     """Bad input. The command line prints the message alone, without a traceback."""
+
+
+class RunStopped(BaseException):
+    """A signal stopped a run. Like KeyboardInterrupt it is no Exception, so a loop over runs ends too.
+
+    Args:
+        number: The signal's.
+        step: Where the run stands, with its checkpoint written. None for one that cannot be continued.
+        carries_status: Whether this process is to exit with a failing status.
+    """
+
+    def __init__(self, number: int, step: int | None = None, carries_status: bool = True) -> None:
+        super().__init__(number, step, carries_status)
+        self.signal = signal.Signals(number)
+        self.step = step
+        # Lightning kills a node's first process when one that it started fails.
+        self.status = 128 + number if carries_status else 0
+
+    def __str__(self) -> str:
+        if self.step is None:
+            return f"Stopped by {self.signal.name} before the end."
+        again = "command" if is_on_command_line() else "call"
+        return f"Stopped by {self.signal.name} at step {self.step}. The same {again} continues the run."
 
 
 def option(name: str, value: object = None) -> str:

@@ -12,7 +12,7 @@ from jsonargparse import ArgumentParser, Namespace, set_dumper, set_loader
 from jsonargparse._common import lenient_check
 from jsonargparse._typehints import sub_defaults
 
-from arnet.core.errors import ArnetError, did_you_mean
+from arnet.core.errors import ArnetError, did_you_mean, is_on_command_line, option
 from arnet.core.yaml_text import dump_yaml, load_yaml
 
 _NOT_A_CAUSE = re.compile("Does not validate|Subtypes|Errors|Given|Problem with|.*NoneType'>$")
@@ -36,7 +36,7 @@ class Parser(ArgumentParser):
     """Raises :class:`ArnetError` where jsonargparse prints the whole usage and a nested trace."""
 
     nested_options: Iterable[str] = ()
-    """Options inside class arguments, which the parser does not list by itself."""
+    """The dotted keys of the arguments of components, which the parser does not list by itself."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"allow_abbrev": False, "parser_mode": _MODE, **kwargs})
@@ -44,6 +44,10 @@ class Parser(ArgumentParser):
     def parse_args(self, *args: Any, **kwargs: Any) -> Any:
         with _remembering():
             return super().parse_args(*args, **kwargs)
+
+    def parse_string(self, *args: Any, **kwargs: Any) -> Any:
+        with _remembering():
+            return super().parse_string(*args, **kwargs)
 
     def parse_object(self, *args: Any, **kwargs: Any) -> Any:
         """Each level of nesting parses the one below several times over, so repeats are looked up."""
@@ -56,8 +60,12 @@ class Parser(ArgumentParser):
     def error(self, message: str, ex: Exception | None = None) -> NoReturn:
         if not self.exit_on_error:
             super().error(message, ex)  # the parser of one class's arguments, whose parent adds the path
-        options = [option for action in self._actions for option in action.option_strings]
-        raise ArnetError(explain(message, [*options, *self.nested_options])) from ex
+        raise ArnetError(explain(message, [*self.options(), *self.nested_options])) from ex
+
+    def options(self) -> dict[str, Any]:
+        """Its argparse actions, by their dotted keys."""
+        flags = ((flag, action) for action in self._actions for flag in action.option_strings)
+        return {flag.removeprefix("--"): action for flag, action in flags if flag.startswith("--")}
 
 
 @contextmanager
@@ -75,27 +83,34 @@ def explain(message: str, options: Iterable[str] = ()) -> str:
     """Cut one of jsonargparse's messages down to the option and the cause."""
     if denied := re.search(r"Importing '([^']+)' is not allowed", message):
         module = denied[1].rpartition(".")[0]
-        return f"it names {denied[1]}, and importing that runs its code: if you trust it, pass --trust {module}."
+        return (
+            f"it names {denied[1]}, and importing that runs its code: if you trust it, pass {option('trust', module)}."
+        )
     keys = re.findall(r'Parser key "([^"]+)"', message)
     if unknown := re.search(
         r"unrecognized arguments: --?([^\s=]+)|[Oo]ption '([^']+)' is not|accept option '([^']+)'", message
     ):
         group = re.findall(r"Group '([^']+)'", message)
         path = ".".join([*keys, *group, next(filter(None, unknown.groups()))]).replace("init_args.", "")
-        return f"There is no option --{path}.{_suggestion(path, list(options))}"
+        return str(unknown_option(path, options))
 
     innermost = message.rpartition(f'Parser key "{keys[-1]}":')[2] if keys else message
     lines = [line.strip().removeprefix("- ") for line in innermost.splitlines()]
     cause = next((line for line in lines if line and not _NOT_A_CAUSE.match(line)), message)
     cause = re.sub(r"^Type .* callable class: |\. Got value: (Namespace|\{).*|<class '|'>|typing\.", "", cause)
     cause = cause[:300].rstrip(".")
-    return f"--{'.'.join(keys)}: {cause}." if keys else f"{cause}."
+    return f"{option('.'.join(keys))}: {cause}." if keys else f"{cause}."
 
 
-def _suggestion(path: str, options: list[str]) -> str:
+def unknown_option(path: str, options: Iterable[str]) -> ArnetError:
+    """The error for the dotted key `path`, with the nearest of `options`."""
+    kind, dashes = ("option", "--") if is_on_command_line() else ("setting", "")
+    options = sorted(options, key=len)
     # Some of jsonargparse's messages give only the last part of the path.
-    nearest = get_close_matches(path, [re.split("[.]|^--", each)[-1] for each in options], n=1, cutoff=0.85)
-    by_last_part = sorted(
-        (each for each in options if nearest and re.split("[.]|^--", each)[-1] == nearest[0]), key=len
-    )
-    return f" Did you mean '{by_last_part[0]}'?" if by_last_part else did_you_mean(f"--{path}", options)
+    by_last_part = {each.rpartition(".")[2]: each for each in reversed(options)}
+    nearest = get_close_matches(path, by_last_part, n=1, cutoff=0.85)
+    if nearest:
+        hint = f" Did you mean '{dashes}{by_last_part[nearest[0]]}'?"
+    else:
+        hint = did_you_mean(dashes + path, [dashes + each for each in options])
+    return ArnetError(f"There is no {kind} {option(path)}.{hint}")

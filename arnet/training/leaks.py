@@ -3,25 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from arnet.core.messages import say
 from arnet.data.store.dataset import Split
-from arnet.data.store.remote import Root
-from arnet.modules import VideoModule
-from arnet.modules.checkpoint import CheckpointMetadata
-from arnet.modules.leaks import Leaks, held_out_and_seen, inheriting
-
-
-def inherit_footage(module: VideoModule, start: CheckpointMetadata | None, source: str, root: Root) -> None:
-    """Hand on what the checkpoint `source` has seen. Footage for pre-training easily has the test videos in it."""
-    if start is None or module.origin is None:
-        return
-    module.origin = inheriting(module.origin, start, source)
-    names = held_out_and_seen(start, root)
-    if names:
-        say(
-            f"{source} was pre-trained on {len(names)} of the held-out videos, such as {min(names)}, "
-            "so scores leave them out as leaks."
-        )
+from arnet.modules.leaks import Leaks
 
 
 def leak_names(leaks: Leaks, split: Split, positions: Sequence[int]) -> list[str] | None:

@@ -11,6 +11,7 @@ import yaml
 from lightning.pytorch.utilities import rank_zero_only
 
 from arnet.callbacks.checkpoints import BEST, LAST, RunCheckpoints
+from arnet.callbacks.lightning_internals import epochs_in
 from arnet.callbacks.metrics_file import MetricsFile
 from arnet.config.config_tree import defaults, flatten
 from arnet.core.errors import ArnetError, listed, option
@@ -65,13 +66,13 @@ class Progress(NamedTuple):
     def read(cls, checkpoint: Path) -> Self:
         """As it stood when it saved this."""
         stored, content = read_checkpoint(checkpoint)
-        epochs = content["loops"]["fit_loop"]["epoch_progress"]["total"]
+        epochs = epochs_in(content)
         stoppers = [state for name, state in content.get("callbacks", {}).items() if "EarlyStopping" in name]
         return cls(
             stored,
             int(content["global_step"]),
-            epochs["processed"] + 1,
-            epochs["started"] > epochs["processed"],
+            epochs.finished + 1,
+            epochs.started > epochs.finished,
             any(state.get("stopped_epoch") or state.get("stopping_reason") for state in stoppers),
         )
 
@@ -116,6 +117,20 @@ class RunFolder:
     def checkpoints(self) -> Path:
         """The folder of checkpoints."""
         return self.path / "checkpoints"
+
+    @property
+    def config_file(self) -> Path:
+        """``config.yaml``."""
+        return self.path / _CONFIG
+
+    @property
+    def metrics_file(self) -> Path:
+        """``metrics.csv``."""
+        return self.path / _METRICS
+
+    def metric_rows(self, before: int = sys.maxsize) -> list[tuple[int, dict[str, float]]]:
+        """The step and the metrics of each row that was logged `before` that step."""
+        return MetricsFile(self.metrics_file, first_step=before).kept_rows()
 
     def progress(self) -> Progress | None:
         """None if no run has saved here."""
@@ -172,7 +187,7 @@ class RunFolder:
     def wandb_id(self, config: dict[str, Any], resumes: bool) -> str | None:
         """The W&B run to continue: this one's, if it resumes, or starts again because it had saved nothing."""
         with suppress(OSError):
-            if resumes or recognises(lambda path: _load(path) == config, self.path / _CONFIG):
+            if resumes or recognises(lambda path: _load(path) == config, self.config_file):
                 return (self.path / _WANDB_ID).read_text().strip()
         return None
 
@@ -182,8 +197,8 @@ class RunFolder:
         # Lightning's own CSV logger writes the same name and the same first columns.
         is_metrics = starts_like(rb"epoch,step[,\r]")
         kind = "the log of a run of arnet's"
-        check_replaceable(self.path / _METRICS, lambda path: self._has_run and is_metrics(path), kind, "--run_dir")
-        keeps_config = (self.path / _CONFIG).exists() and self._keeps_config(config)
+        check_replaceable(self.metrics_file, lambda path: self._has_run and is_metrics(path), kind, option("run_dir"))
+        keeps_config = self.config_file.exists() and self._keeps_config(config)
         self._write(None if keeps_config else config, wandb_id)
 
     @property
@@ -196,7 +211,7 @@ class RunFolder:
 
     def _keeps_config(self, config: dict[str, Any]) -> bool:
         """Whether the ``config.yaml`` here is the user's edit of this run's. Any other of theirs stops the run."""
-        file = self.path / _CONFIG
+        file = self.config_file
         is_own = self._has_run and recognises(_is_saved_config, file)
         is_this_run = self._has_saved or recognises(
             lambda path: result_settings(_load(path)) == result_settings(config), file
@@ -204,7 +219,7 @@ class RunFolder:
         if is_this_run and not is_own and file.stat().st_size:
             say(f"{file} is not as arnet wrote it, so it is left alone. The checkpoints hold the run's settings.")
             return True
-        is_earlier = check_replaceable(file, lambda _: is_own, "the settings of a run of arnet's", "--run_dir")
+        is_earlier = check_replaceable(file, lambda _: is_own, "the settings of a run of arnet's", option("run_dir"))
         if is_earlier and not is_this_run and self._holds_results():
             raise ArnetError(f"{self.path} holds the {_METRICS} of another run: choose another {option('run_dir')}.")
         return False
@@ -220,8 +235,8 @@ class RunFolder:
 
     def _holds_results(self) -> bool:
         """Whether the run here, which has no checkpoint, is more than an attempt that failed in its first epoch."""
-        rows = MetricsFile(self.path / _METRICS, first_step=sys.maxsize).kept_rows()
-        if _load(self.path / _CONFIG)["trainer"].get("enable_checkpointing") is False:
+        rows = self.metric_rows()
+        if _load(self.config_file)["trainer"].get("enable_checkpointing") is False:
             return bool(rows)
         return any(metrics.get("epoch", 0) > 0 for _, metrics in rows)
 
@@ -229,7 +244,7 @@ class RunFolder:
     def _write(self, config: dict[str, Any] | None, wandb_id: str) -> None:
         write_text(self.path / _WANDB_ID, wandb_id)  # first, since it marks the other files as a run's
         if config:
-            write_text(self.path / _CONFIG, dump_yaml(config))
+            write_text(self.config_file, dump_yaml(config))
 
 
 def _load(config: Path) -> dict[str, Any]:

@@ -8,9 +8,8 @@ import torch
 import yaml
 
 from arnet.config.config_tree import flatten, merge
-from arnet.config.settings import resolve
 from arnet.core import experiments
-from tests.support.helpers import NO_WANDB, REPOSITORY, fit_arguments, last, ok, refused, run
+from tests.support.helpers import NO_WANDB, REPOSITORY, fit_arguments, last, ok, refused, resolved, run
 
 NARROW = ("--model.network.backbone.width", 2, *NO_WANDB)
 NEW_DEFAULTS = {"optimizer.lr": 0.5, "data.size": 32, "model.frozen_trunk": True, "trainer.gradient_clip_val": 3.0}
@@ -58,7 +57,7 @@ def test_a_released_run_resumes_and_is_repeated_without_new_defaults(format_4, m
     assert {key for key in began if began[key] != now[key]} <= {"trainer.max_epochs", "data.root", "run_dir"}
 
     Path("old.yaml").write_text(yaml.safe_dump(merge({}, began)))
-    repeated = dict(flatten(resolve(["--config", "old.yaml", "--data.root", "data"])[0]))
+    repeated = resolved("--config", "old.yaml", "--data.root", "data")
     assert repeated == began | {"data.root": "data"}
 
 
@@ -92,5 +91,5 @@ def test_resuming_imports_nothing_that_only_the_folders_checkpoint_names(format_
 def test_a_rate_that_is_set_over_a_runs_config_is_used_as_it_is():
     Path("config.yaml").write_text(ok(run("fit", "--method", "tsm", "--recipe", "kinetics400", "--print_config")).out)
     for flags, reference in (([], 128), (["--optimizer.lr", "0.5"], None)):
-        settings, _ = resolve(["--config", "config.yaml", "--data.root=", *flags], needs_data=False)
-        assert settings["schedule"]["reference_batch"] == reference
+        settings = resolved("--config", "config.yaml", "--data.root=", *flags)
+        assert settings["schedule.reference_batch"] == reference

@@ -9,13 +9,13 @@ import torch
 import torchvision
 
 import arnet
-from arnet.config.checkpoints import resolve_with_start
 from arnet.config.config_tree import flatten
-from arnet.config.default_start import tell_of_random_weights
-from arnet.config.settings import resolve
+from arnet.config.layers import combine
+from arnet.config.user_settings import UserSettings
 from arnet.core import experiments
 from arnet.modules.starting_sets import sets_behind
 from arnet.published import catalogue
+from arnet.training.starting import tell_of_random_weights
 from tests.support.helpers import (
     NO_WANDB,
     build,
@@ -25,6 +25,7 @@ from tests.support.helpers import (
     last,
     ok,
     refused,
+    resolved,
     run,
     weights,
 )
@@ -54,7 +55,7 @@ def as_benchmark(data, name):
 
 
 def settings(data, *flags):
-    return dict(flatten(resolve_with_start([*flags, "--data.root", str(data)])[0]))
+    return resolved(*flags, "--data.root", data)
 
 
 @pytest.mark.parametrize(
@@ -96,8 +97,8 @@ def test_a_benchmark_keeps_its_published_recipe_and_kinetics_never_starts_from_k
 
 
 def test_on_ava_a_published_start_leaves_the_head_that_scores_people(data):
-    flags = ["--method", "slowfast", "--data.root", as_benchmark(data, "ava")]
-    chosen = dict(flatten(resolve(flags, start={"model.network.head.window": [8, 7, 7]})[0]))
+    user = UserSettings.read({"method": "slowfast", "data.root": as_benchmark(data, "ava")})
+    chosen = dict(flatten(combine(user, start={"model.network.head.window": [8, 7, 7]})))
     assert chosen["model.network.head.class_path"].endswith("RoiHead") and "model.network.head.window" not in chosen
 
 

@@ -10,8 +10,6 @@ from lightning.pytorch.plugins import MixedPrecision
 from timm.models import VisionTransformer
 
 from arnet import VideoDataModule
-from arnet.config.config_tree import flatten
-from arnet.config.settings import resolve
 from arnet.data.store.dataset import Description
 from arnet.models import Stream
 from arnet.models.backbones import ResNet, TimeSformer
@@ -19,7 +17,7 @@ from arnet.models.backbones.slots import Operator
 from arnet.models.heads import GlobalPool
 from arnet.models.operators import Pseudo3d
 from arnet.modules import VideoModule
-from tests.support.helpers import NO_WANDB, assert_same_run, column, ok, refused, run
+from tests.support.helpers import NO_WANDB, assert_same_run, column, ok, refused, resolved, run
 
 BACKBONE = "model.network.backbone"
 VIT = {"width": 16, "depth": 2, "heads": 2, "size": 32, "frames": 2}
@@ -27,7 +25,7 @@ ADDED = ("new_layer_lr", "layer_decay", "batch_scaling", "drop_path", "gradient_
 
 
 def settings_of(method, *flags):
-    return dict(flatten(resolve(["--method", method, *map(str, flags)], needs_data=False)[0]))
+    return resolved("--method", method, *flags)
 
 
 def additions(settings):

@@ -8,14 +8,16 @@ import numpy as np
 import pytest
 import yaml
 
-from arnet.config.checkpoints import resolve_with_start
 from arnet.config.clip_defaults import with_clip_defaults
-from arnet.config.settings import resolve
+from arnet.config.layers import combine
+from arnet.config.methods import resolve
+from arnet.config.user_settings import UserSettings
 from arnet.core import experiments
 from arnet.data.store.dataset import Description
 from arnet.data.store.lengths import Lengths
 from arnet.data.video.sampling import Sampling
-from tests.support.helpers import NO_WANDB, last, noise_video, ok, run, score
+from arnet.modules import VideoModule
+from tests.support.helpers import NO_WANDB, last, noise_video, ok, run, score, settings_of
 from tests.support.simulated import scores_of, write_result
 
 
@@ -31,7 +33,7 @@ def brief(tmp_path_factory):
 
 
 def sampling_of(data, *flags):
-    settings = resolve_with_start(["--data.root", str(data), *map(str, flags)])[0]["data"]
+    settings = resolve(settings_of("--data.root", data, *flags))["data"]
     return Sampling(**{key: settings[key] for key in Sampling.__dataclass_fields__ if key in settings})
 
 
@@ -67,11 +69,14 @@ def test_a_stride_in_the_users_own_method_is_kept(brief):
 def test_a_published_recipe_keeps_its_stride_only_on_its_own_benchmark(brief, benchmark, stride):
     data = {"root": str(brief), "frames": 8, "stride": 32, "native_stride": True}
     dataset = replace(Description.read(brief), benchmark=benchmark)
-    assert with_clip_defaults({"recipe": "kinetics400", "data": data}, {}, dataset)["data"]["stride"] == stride
+    assert (
+        with_clip_defaults({"recipe": "kinetics400", "data": data}, VideoModule, {}, dataset)["data"]["stride"]
+        == stride
+    )
 
 
 def test_a_published_starting_checkpoint_does_not_fix_the_stride(brief):
-    settings, _ = resolve(["--method", "timesformer", "--data.root", str(brief)], start={"data.stride": 32})
+    settings = combine(UserSettings.read({"method": "timesformer", "data.root": brief}), start={"data.stride": 32})
     assert settings["data"]["stride"] == 15
 
 

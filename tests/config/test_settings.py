@@ -9,9 +9,9 @@ import yaml
 import arnet
 from arnet.cli import COMMANDS
 from arnet.config.config_tree import flatten
-from arnet.config.settings import resolve
+from arnet.config.methods import resolve
 from arnet.core import experiments
-from tests.support.helpers import NO_WANDB, REPOSITORY, build, fit_arguments, last, ok, refused, run, score
+from tests.support.helpers import NO_WANDB, build, fit_arguments, last, ok, refused, run, score
 
 
 def settings(*flags):
@@ -57,7 +57,7 @@ def test_classes_can_be_swapped_by_flag():
 def test_paper_scale_names_the_papers_weights_and_own_data_is_never_mirrored():
     assert settings("--method", "tsm")["model.network.backbone.weights"] == "resnet50.tv_in1k"
     for method in experiments.names("method"):
-        assert resolve(["--method", method], needs_data=False)[0]["data"]["augmentation"]["flip"] is False
+        assert resolve({"method": method}, expects_data=False)["data"]["augmentation"]["flip"] is False
 
 
 @pytest.mark.parametrize(
@@ -180,14 +180,6 @@ def test_a_piece_that_the_user_brings_shrinks_too(tmp_path):
     (tmp_path / "mine.yaml").write_text("model.network.backbone: {class_path: arnet.models.backbones.CnnM, grid: 3}")
     chosen = settings("--method", "tsn", "--scale", "tiny", "--config", "mine.yaml")
     assert (chosen["model.network.backbone.width"], chosen["model.network.backbone.grid"]) == (0.125, 3)
-
-
-def test_the_method_in_the_architecture_page_trains(toy, tmp_path):
-    page = (REPOSITORY / "docs" / "architecture.md").read_text()
-    (tmp_path / "mine.yaml").write_text(page.partition("```yaml")[2].partition("```")[0])
-    ok(run(*fit_arguments(toy, "run", *NO_WANDB, method="mine.yaml")))
-    names = arnet.load(last(tmp_path / "run")).state_dict()
-    assert "network.backbone.layer2.0.after.non_local.theta.weight" in names
 
 
 def test_a_runs_config_keeps_its_network_when_the_method_has_gained_an_argument(tmp_path):

@@ -7,10 +7,8 @@ import pytest
 import yaml
 from lightning import Trainer
 
-from arnet.config.config_tree import flatten
-from arnet.config.settings import resolve
 from arnet.core.errors import ArnetError
-from tests.support.helpers import build, ok, refused, run
+from tests.support.helpers import build, ok, refused, resolved, run
 
 BACKBONE = "model.network.backbone"
 RESNET = {"class_path": "arnet.models.backbones.ResNet"}
@@ -18,7 +16,7 @@ MOBILENET = {"class_path": "arnet.models.backbones.TimmFrames", "architecture": 
 
 
 def settings(*flags):
-    return dict(flatten(resolve([str(flag) for flag in flags], needs_data=False)[0]))
+    return resolved(*flags)
 
 
 def method_file(backbone, **more):
@@ -33,7 +31,7 @@ def test_a_runs_config_cannot_be_given_another_name():
     Path("run.yaml").write_text(ok(run("fit", "--method", "tsm", "--scale", "tiny", "--print_config")).out)
     config = ("--config", "run.yaml", "--data.root=")
     for flag, value in [("--method", "tsn"), ("--scale", "paper"), ("--recipe", "linear-probe")]:
-        with pytest.raises(ArnetError, match=f"{flag} {value} cannot change it"):
+        with pytest.raises(ArnetError, match=f'{flag[2:]}="{value}" cannot change it'):
             settings(*config, flag, value)
     assert settings(*config, "--method", "tsm", "--scale", "tiny", "--recipe", "finetune") == settings(*config)
 

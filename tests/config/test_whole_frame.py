@@ -14,12 +14,24 @@ from arnet.augment.training import Augmentation
 from arnet.augment.views import evaluation_geometry
 from arnet.config.clip_defaults import with_clip_defaults
 from arnet.config.config_tree import flatten
-from arnet.config.settings import resolve
+from arnet.config.layers import combine
+from arnet.config.user_settings import UserSettings
 from arnet.core.protocol import CROP_COUNTS, resolve_protocol
 from arnet.data.store.dataset import Description
 from arnet.data.synthetic import write_video
+from arnet.modules import VideoModule
 from tests.support.exporting import predicted, session_of
-from tests.support.helpers import NO_WANDB, fit_arguments, last, ok, read_json, refused, run, score
+from tests.support.helpers import (
+    NO_WANDB,
+    fit_arguments,
+    last,
+    ok,
+    read_json,
+    refused,
+    run,
+    score,
+    settings_of,
+)
 
 HEIGHT, WIDTH, EDGE = 72, 128, 16
 COLOURS = {"red": (230, 30, 30), "blue": (30, 30, 230)}
@@ -145,7 +157,7 @@ def test_a_published_protocol_keeps_its_own_crops():
 
 
 def chosen(data, *flags):
-    settings, _ = resolve(["--data.root", str(data), *flags])
+    settings = combine(UserSettings.read(settings_of("--data.root", data, *flags)))
     return dict(flatten(settings["data"]))
 
 
@@ -184,7 +196,7 @@ def test_a_crop_protocol_or_recipe_that_the_user_names_is_kept(at_the_edge, flag
 def test_a_benchmark_keeps_its_crops(at_the_edge):
     settings = {"data": {"root": str(at_the_edge), "protocol": "non-local"}}
     benchmark = replace(Description.read(at_the_edge), benchmark="ucf101")
-    assert with_clip_defaults(settings, {}, benchmark) == settings
+    assert with_clip_defaults(settings, VideoModule, {}, benchmark) == settings
 
 
 @pytest.mark.parametrize(("method", "crop"), [("tsm", "padded"), ("two-stream", "stretched")])

@@ -22,8 +22,6 @@ from safetensors.torch import save_file
 from torch import nn
 
 import arnet
-from arnet.config.checkpoints import resolve_with_start
-from arnet.config.config_tree import flatten
 from arnet.core import experiments
 from arnet.core.errors import ArnetError
 from arnet.published import catalogue, open_published
@@ -36,6 +34,7 @@ from tests.support.helpers import (
     ok,
     plain_decode,
     refused,
+    resolved,
     run,
     score,
     weights,
@@ -522,10 +521,10 @@ def test_fit_names_the_network_that_fits(mc3_file, own_data):
 
 
 def test_published_weights_are_fine_tuned_though_the_method_starts_from_scratch(mc3_file, own_data):
-    settings = dict(flatten(resolve_with_start(["--init_from", str(mc3_file), "--data.root", str(own_data)])[0]))
+    settings = resolved("--init_from", mc3_file, "--data.root", own_data)
     rate = experiments.read("recipe", "finetune")["optimizer"]["lr"]
     assert (settings["recipe"], settings["optimizer.lr"], settings["trainer.max_epochs"]) == ("finetune", rate, 20)
-    small = dict(flatten(resolve_with_start(["--init_from", str(mc3_file), "--scale", "small"], False)[0]))
+    small = resolved("--init_from", mc3_file, "--scale", "small")
     assert (small["optimizer.lr"], small["trainer.max_epochs"], small["variant"]) == (0.0003, 5, "mc3-18")
 
 
@@ -533,7 +532,7 @@ def test_the_users_settings_win_over_the_checkpoints(own_data):
     transformer("Vivit", "model", {"do_normalize": False}, **TINY_VIT)
     Path("mine.yaml").write_text(yaml.safe_dump({"init_from": "model", "data": {"frames": 6}}))
     flags = ["--config", "mine.yaml", "--data.root", str(own_data), "--model.network.head.dropout", "0.3"]
-    settings = dict(flatten(resolve_with_start([*flags, "--scale", "small"])[0]))
+    settings = resolved(*flags, "--scale", "small")
     assert (settings["method"], settings["data.frames"], settings["data.size"]) == ("vivit", 6, 32)
     assert (settings["model.network.backbone.width"], settings["model.network.head.dropout"]) == (48, 0.3)
     assert settings["model.network.backbone.norm_eps"] == 1e-3

@@ -23,7 +23,9 @@ import torch
 
 from arnet.callbacks.wandb_files import records
 from arnet.cli import main
-from arnet.commands.profile import ProfileCLI
+from arnet.commands.parsing import parse_settings
+from arnet.config.config_tree import flatten
+from arnet.config.methods import open_method, resolve
 from arnet.core import experiments
 from arnet.data.store.dataset import Split
 from arnet.data.synthetic import write_video
@@ -171,11 +173,21 @@ def methods_page(method):
     return re.split(r"(?=\n## )", page)[1 + ALL_METHODS.index(method)]
 
 
-def build(method, scale, classes=400, flags=(), variant=None):
+def settings_of(*flags):
+    """The mapping that these flags of `fit` stand for."""
+    return parse_settings([str(flag) for flag in flags])
+
+
+def resolved(*flags):
+    """The layers that these flags name, combined but not yet checked, by their dotted keys."""
+    return dict(flatten(resolve(settings_of(*flags), expects_data=False)))
+
+
+def build(method, scale, classes=400, flags=(), variant=None, settings=None):
     """A method's module and DataModule, as `fit` builds them, without a dataset or any download."""
-    chosen = ["--method", method, "--scale", scale, "--classes", classes, *(["--variant", variant] if variant else [])]
-    cli = ProfileCLI([str(word) for word in (*chosen, *flags)])
-    return cli.model, cli.datamodule
+    chosen = {"method": method, "scale": scale} | ({"variant": variant} if variant else {})
+    setup = open_method(chosen | settings_of(*flags) | (settings or {}), needs_data=False, classes=int(classes))
+    return setup.module, setup.data
 
 
 def assert_published_size(shared, method, variant, row, flags=()):

@@ -214,7 +214,7 @@ def test_a_best_checkpoint_newer_than_the_last_is_not_replaced_by_a_worse_one(to
 
 def test_other_hardwares_precision_is_told(toy, monkeypatch):
     for epochs, precision in enumerate(["32-true", "bf16-mixed"], 1):
-        monkeypatch.setattr("arnet.commands.fit.default_precision", lambda _, precision=precision: precision)
+        monkeypatch.setattr("arnet.training.fitting.default_precision", lambda _, precision=precision: precision)
         said = ok(run(*fit_arguments(toy, "run", *SMALL, *NO_WANDB, epochs=epochs))).err
     assert "It trained in 32-true, and this hardware's precision is bf16-mixed." in said
 

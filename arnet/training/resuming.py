@@ -1,15 +1,19 @@
 """A run continues with the settings that it started with, whatever the shipped layers say by now."""
 
+from pathlib import Path
 from typing import Any
 
 from arnet.config.config_tree import flatten, merge, shrink
+from arnet.config.layers import NAMES, combine_over
 from arnet.config.method_layers import Method
-from arnet.config.settings import NAMES, resolve_over
-from arnet.config.stated import Stated
-from arnet.core.errors import ArnetError
+from arnet.config.user_settings import UserSettings
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import digest_of
+from arnet.core.messages import say
 from arnet.modules import loading
-from arnet.training.run_folder import result_settings
+from arnet.modules.checkpoint import CheckpointMetadata
+from arnet.modules.leaks import digest_of_start, starting_files
+from arnet.training.run_folder import Progress, RunFolder, result_settings
 
 _IDENTITY = (*NAMES, "init_from", "teacher", "seed_everything")
 _DEFAULTS_OF_FORMAT_4 = {"variant": None, "recipe": "finetune", "init_from": None}
@@ -17,30 +21,30 @@ _BESIDES_THE_RESULT = ("data.protocol", "trainer.max_epochs")
 """A resumed run may change these, but keeps its own unless told to."""
 
 
-def record(stated: Stated) -> dict[str, Any]:
+def record(user: UserSettings) -> dict[str, Any]:
     """What a checkpoint keeps of the user's command, so that a later one can be told from it."""
-    method_file = _method_file(stated)
-    keys = [key for key in stated.chosen if _is_kept(key) or key == "trainer"]
+    method_file = _method_file(user)
+    keys = [key for key in user.values if _is_kept(key)]
     return {"keys": sorted(keys), "method_file": digest_of(repr(method_file)) if method_file else None}
 
 
-def continued(settings: dict[str, Any], stated: Stated, stored: dict[str, Any]) -> dict[str, Any] | None:
+def continued(settings: dict[str, Any], user: UserSettings, stored: dict[str, Any]) -> dict[str, Any] | None:
     """The settings with which a command continues a run.
 
     What the user states is laid over the run's own, so a change is still found, and refused, by comparing the two.
 
     Args:
         settings: What the command would give a new run.
-        stated: The user's part of those.
+        user: The user's part of those.
         stored: The run's, from its checkpoint.
 
     Returns:
         None if the command asks for another run, or for one that a ``config.yaml`` states in full.
     """
-    if stated.run_config is not None or not _is_same_request(settings, stated, stored):
+    if user.run_config is not None or not _is_same_request(settings, user, stored):
         return None
     model = merge(stored["model"], {"optimizer": stored.get("optimizer"), "schedule": stored.get("schedule")})
-    if not _imports_nothing_new(model, stored["data"], settings, stated):
+    if not _imports_nothing_new(model, stored["data"], settings, user):
         return None
     kept = {key: stored.get(key) for key in (*_IDENTITY, "resolved_for", "monitor", "optimizer", "schedule")}
     arguments = {key: value for key, value in model["init_args"].items() if key not in ("optimizer", "schedule")}
@@ -48,7 +52,8 @@ def continued(settings: dict[str, Any], stated: Stated, stored: dict[str, Any]) 
     for section in ("data", "trainer"):
         free = {key: value for key, value in settings[section].items() if not _is_kept(f"{section}.{key}")}
         kept[section] = free | {key: value for key, value in stored[section].items() if _is_kept(f"{section}.{key}")}
-    return resolve_over(settings | kept, stated)
+    appended = {key: value for key, value in flatten(settings) if f"{key}+" in user.values}
+    return combine_over(settings | kept, user.overridden(appended))
 
 
 def _is_kept(key: str) -> bool:
@@ -56,31 +61,32 @@ def _is_kept(key: str) -> bool:
     return is_linked or key in (*_IDENTITY, *_BESIDES_THE_RESULT) or bool(result_settings({key: None}))
 
 
-def _is_same_request(settings: dict[str, Any], stated: Stated, stored: dict[str, Any]) -> bool:
+def _is_same_request(settings: dict[str, Any], user: UserSettings, stored: dict[str, Any]) -> bool:
     """Leaving a setting out asks for its default, so it too makes another run of one that stated it."""
     now = {"scale": "paper", "seed_everything": 0} | settings
-    now |= {key: value for key, value in stated.chosen.items() if key not in NAMES}
+    now |= {key: value for key, value in user.values.items() if key not in NAMES}
     differing = {key for key in _IDENTITY if str(now.get(key)) != str(stored.get(key))}
-    if differing & {"method", *stated.chosen}:
+    if differing & {"method", *user.values}:
         return False
     began = stored.get("stated")
     if began is not None:
-        asked = record(stated)
-        return set(began["keys"]) <= set(asked["keys"]) and began["method_file"] == asked["method_file"]
+        asked = record(user)
+        keys = set(began["keys"]) - {"trainer"}  # format 5 recorded a section that was given whole by its name
+        return keys <= set(asked["keys"]) and began["method_file"] == asked["method_file"]
     # Before format 5 a checkpoint did not say which of its settings were defaults.
     were_defaults = {key for key, value in _DEFAULTS_OF_FORMAT_4.items() if stored.get(key) == value}
-    return differing <= were_defaults and _has_network_of_method_file(stated, stored)
+    return differing <= were_defaults and _has_network_of_method_file(user, stored)
 
 
-def _has_network_of_method_file(stated: Stated, stored: dict[str, Any]) -> bool:
+def _has_network_of_method_file(user: UserSettings, stored: dict[str, Any]) -> bool:
     """Judged by the arguments that a scale does not set, since before format 5 it set those of any method."""
-    method = _method_file(stated)
+    method = _method_file(user)
     if method is None:
         return True
     before = dict(flatten(stored))
     shrunk = shrink(merge({}, method.stated), stored["scale"])
     overruled: dict[str, Any] = {}
-    for layer in [*method.scales, stated.chosen]:
+    for layer in [*method.scales, user.values]:
         overruled.update(flatten(layer))
     for key, value in flatten(shrunk):
         if not key.startswith("model.network.") or key in overruled or value != method.stated.get(key):
@@ -94,18 +100,50 @@ def _has_network_of_method_file(stated: Stated, stored: dict[str, Any]) -> bool:
     return True
 
 
-def _method_file(stated: Stated) -> Method | None:
-    if stated.method_file is None:
+def _method_file(user: UserSettings) -> Method | None:
+    if user.method_file is None:
         return None
-    return Method.read(stated.chosen, str(stated.chosen.get("scale") or "paper"))
+    return Method.read(user.values, str(user.values.get("scale") or "paper"))
 
 
-def _imports_nothing_new(model: dict[str, Any], data: dict[str, Any], settings: dict[str, Any], stated: Stated) -> bool:
+def _imports_nothing_new(
+    model: dict[str, Any], data: dict[str, Any], settings: dict[str, Any], user: UserSettings
+) -> bool:
     """The folder may be someone else's, so its checkpoint may name only packages that the command names too."""
     paths = [str(value) for key, value in flatten(settings) if key.endswith("class_path")]
     packages = {path.partition(".")[0] for path in paths} - {"arnet", "torch"}
     try:
-        loading.parse(model, data, [*stated.trust, *packages])
+        loading.parse(model, data, [*user.trust, *packages])
     except ArnetError:
         return False
     return True
+
+
+def announce_resuming(
+    folder: RunFolder, stored: Progress, user: UserSettings, now: CheckpointMetadata, goes_on: bool
+) -> None:
+    """Say that the `stored` run resumes, and what has changed around it. `goes_on` is whether steps remain."""
+    before = stored.origin
+    if user.run_config is None:
+        _check_starting_files(folder, stored)
+    say(f"Resuming {folder.path} from step {stored.steps}.")
+    if before.config.get("stated") is None:
+        say(f"An earlier release began it, and it keeps the settings in {folder.config_file}.")
+    if before.devices != now.devices and goes_on:
+        again = f", so epoch {stored.epoch} starts again, from the saved weights" if stored.within_epoch else ""
+        say(f"It ran on {before.devices} processes and now has {now.devices}{again}.")
+    if before.precision not in ("", now.precision):
+        say(f"It trained in {before.precision}, and this hardware's precision is {now.precision}.")
+
+
+def _check_starting_files(folder: RunFolder, stored: Progress) -> None:
+    """Whoever replaces a starting file and repeats the command wants a new run, unless this one was interrupted."""
+    for source, digest in starting_files(stored.origin.config, stored.origin.started_from):
+        if not Path(source).is_file() or digest_of_start(source) == digest:
+            continue
+        if stored.is_finished:
+            raise ArnetError(
+                f"{folder.path} holds another run ({source} has changed since it began): choose another "
+                f"{option('run_dir')}, or continue that run with {option('config', folder.config_file)}."
+            )
+        say(f"{source} has changed since this run began from it.")
