@@ -3,7 +3,7 @@
 import copy
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 from typing import Any, cast
@@ -92,7 +92,7 @@ def open_checkpoint(
     if config["stream"] is not None:
         keep_one_stream(module, config["stream"])
     if needs_dataset:
-        _match_dataset(setup)
+        _restore_class_names(setup)
     _refuse_clips_against_protocol(setup, trained, command)
     module.check_settings(config.stated)
     return setup
@@ -141,10 +141,8 @@ def _check_root(config: Config) -> None:
         raise ArnetError(f"The checkpoint's data is at {root}: if you trust that, pass it as {option('data.root')}.")
 
 
-def _match_dataset(setup: Setup) -> None:
+def _restore_class_names(setup: Setup) -> None:
     module = setup.module
-    if setup.data.inputs.fields == "flow":
-        setup.metadata.check_flow(setup.data, Description.read(setup.data.root))
     if has_lost_names(module.labels.classes):
         classes = respelled(module.labels.classes, Description.read(setup.data.root).classes)
         module.labels = replace(module.labels, classes=tuple(classes))
@@ -178,7 +176,7 @@ def _load_published(published: Published, checkpoint: str | Path) -> TaskModule:
     config |= {"scale": "paper", "model": settings["model"]}
     packing = Packing(max(Packing.short_side, data.test_protocol.short_side), codec="h264")
     module.metadata = replace(
-        training_of(published), config=config, data=data.settings | {"root": ""}, packing=asdict(packing)
+        training_of(published), config=config, data=data.settings | {"root": ""}, packing=packing.to_dict()
     )
     _describe(published)
     return module.eval()

@@ -19,6 +19,8 @@ def merge(base: Any, changes: Any) -> Any:
     """
     if _is_component(base) and isinstance(changes, str):
         changes = {"class_path": changes}
+    if isinstance(changes, list):
+        return [merge({}, item) if _is_component(item) else item for item in changes]
     if not isinstance(changes, dict):
         return changes
     if isinstance(base, str) and base.rpartition(".")[2][:1].isupper():  # a class, whose arguments these are

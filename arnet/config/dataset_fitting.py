@@ -7,7 +7,7 @@ from arnet.config.config_tree import classes_in, defaults, flatten, merge
 from arnet.config.method_layers import Method
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, listed
-from arnet.data.inputs.reading import Inputs
+from arnet.data.inputs.bank import features_in
 from arnet.data.store.dataset import Description
 from arnet.models import Network
 from arnet.models.backbones import StoredFeatures
@@ -44,8 +44,8 @@ def with_stored_inputs(settings: dict[str, Any], dataset: Description | None) ->
     """Give the network the width of its bank or features, and stored flow where it would compute the same."""
     settings = _with_skeleton(settings, dataset)
     data = settings["data"]
-    if data.get("bank") and (banked := Inputs(bank=Path(data["bank"])).banked):
-        settings = merge(settings, {"model.network.bank_width": banked.width})
+    if data.get("bank"):
+        settings = merge(settings, {"model.network.bank_width": features_in(Path(data["bank"])).width})
     if dataset and StoredFeatures in classes_in(settings["model"]):  # a run's config.yaml may meet other data
         if dataset.features is None:
             raise ArnetError(f"{data['root']} holds videos, but these settings are for a dataset of features.")

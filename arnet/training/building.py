@@ -78,7 +78,6 @@ def prepare(config: Config) -> Setup:
     module.check_modality(data)
     module.weigh_classes(data)
     setup.apply_speed_settings()
-    data.settings["balance"] = data.balances
     # The DataModule's root is absolute, and has no credentials.
     config = config.changed({"data.balance": data.settings["balance"], "data.root": data.settings["root"]})
     module.metadata = CheckpointMetadata(config.to_dict(with_links=True)).trained_on(data)

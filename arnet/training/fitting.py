@@ -30,6 +30,7 @@ from arnet.config.user_settings import Settings, UserSettings, with_arguments
 from arnet.core.errors import ArnetError, RunStopped, listed, option
 from arnet.core.messages import say
 from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.loading.notes import training_notes
 from arnet.modules import TaskModule
 from arnet.modules.checkpoint import AtomicCheckpointIO
 from arnet.modules.migrations import restore_class_names
@@ -233,12 +234,7 @@ def _describe(data: VideoDataModule) -> None:
     validation = f"validating on {splits['val'].videos}" if "val" in splits else "with no validation split"
     kind = "without labels" if data.unlabelled else f"of {len(data.labels)} classes"
     say(f"Training on {len(data.training)} videos {kind}, {validation}.")
-    if data.inputs.fields == "flow":
-        say(
-            f"Reading the stored {data.description.packing.flow} flow; {option('data.fields')} null computes flow "
-            "instead."
-        )
-    for note in data.training_notes():
+    for note in training_notes(data):
         say(note)
 
 

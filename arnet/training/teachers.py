@@ -7,6 +7,7 @@ from torch import nn
 from arnet.config.checkpoints import check_finished, load
 from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
+from arnet.data.inputs.settings import check_teacher
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules import TaskModule
 from arnet.modules.leaks import held_out_and_seen, inheriting
@@ -18,8 +19,7 @@ def load_teacher(module: TaskModule, data: VideoDataModule, source: str, trust: 
     if trained.labels != module.labels:
         raise ArnetError(f"The teacher {source} scores other classes than {data.root} has.")
     check_finished(trained, source)
-    trained.metadata.check_features(data, with_bank=False)
-    trained.metadata.check_flow(data, data.description)
+    check_teacher(data.inputs, trained.metadata, data.root, data.description)
     seen = held_out_and_seen(trained.metadata, data.root)
     if seen:
         raise ArnetError(
