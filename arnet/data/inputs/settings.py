@@ -1,6 +1,7 @@
 """The one place that turns settings into inputs: the DataModule's, a dataset's and a checkpoint's."""
 
 import re
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 
 from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.parser import Parser
+from arnet.core.user_code import import_class, importing_from
 from arnet.data.inputs.bank import FeatureBank, features_in, not_the_learned_bank
 from arnet.data.inputs.base import ChannelInput, DatasetContent, Input, MainInput, Trained
 from arnet.data.inputs.boxes import Boxes
@@ -74,7 +76,7 @@ def inputs_of(settings: Mapping[str, Any], own: Sequence[Input] = ()) -> Inputs:
 
 
 def own_inputs(given: Iterable[Input | Mapping[str, Any] | str] | None) -> list[Input]:
-    """A user's inputs, each given as an object, a class path, or a mapping with a ``class_path`` and ``init_args``."""
+    """A user's inputs, each given as an object, a class path, or a mapping with a ``class_path`` and arguments."""
     inputs = [each if isinstance(each, Input) else _instantiate(each) for each in given or ()]
     taken = {BOXES, FLOW, SOUND}
     for each in inputs:
@@ -90,9 +92,32 @@ def own_inputs(given: Iterable[Input | Mapping[str, Any] | str] | None) -> list[
 
 
 def _instantiate(spec: Mapping[str, Any] | str) -> Input:
+    arguments = {"class_path": spec} if isinstance(spec, str) else dict(spec)
+    class_path = str(arguments.pop("class_path", ""))
+    if not class_path:
+        raise ArnetError(f"The input {spec} needs a class_path.")
+    arguments |= arguments.pop("init_args", None) or {}
+    with importing_from(Path.cwd()):
+        kind = import_class(class_path)
+    if not (isinstance(kind, type) and issubclass(kind, Input)):
+        raise ArnetError(f"{class_path} is not a subclass of arnet.data.inputs.Input.")
     parser = Parser()
-    parser.add_argument("--inputs", type=Input)
-    return parser.instantiate(parser.parse_object({"inputs": spec})).inputs
+    parser.add_class_arguments(kind, "inputs", fail_untyped=False)
+    return parser.instantiate(parser.parse_object({"inputs": arguments})).inputs
+
+
+def check_imported(settings: Mapping[str, Any]) -> None:
+    """Refuse stored settings whose inputs would take an import, since that runs code which nobody has trusted."""
+    for each in settings.get("inputs") or ():
+        if isinstance(each, Input):
+            continue
+        class_path = str(each if isinstance(each, str) else each.get("class_path"))
+        module = class_path.rpartition(".")[0]
+        if module not in sys.modules:
+            raise ArnetError(
+                f"The stored settings name {class_path}, and importing that runs its code: "
+                f"if you trust it, import {module} first."
+            )
 
 
 def packed_record(own: Sequence[Input]) -> dict[str, dict[str, Any]] | None:

@@ -27,7 +27,7 @@ from arnet.core.protocol import Average, Protocol, resolve_protocol
 from arnet.core.recording import Described
 from arnet.data.inputs.base import Input, Trained
 from arnet.data.inputs.collection import Inputs
-from arnet.data.inputs.settings import as_trained, inputs_of, on_dataset, own_inputs
+from arnet.data.inputs.settings import as_trained, check_imported, inputs_of, on_dataset, own_inputs
 from arnet.data.loading import superseded
 from arnet.data.loading.balance import UNEVEN_RATIO, balanced_weights
 from arnet.data.loading.loader import ClipLoader
@@ -170,7 +170,8 @@ class VideoDataModule(LightningDataModule):
         if key_frame and max(self.test_protocol.views, self.val_protocol.views) > 1:
             raise ArnetError("A key frame has one view, so the protocol must be 1x1.")
 
-        self._arguments = arguments | {"seed": self.seed}
+        own = own_inputs(inputs)
+        self._arguments = arguments | {"seed": self.seed, "inputs": own}
         self.settings = {name: value for name, value in arguments.items() if name not in _NOT_STORED}
         self.settings |= {
             "root": str(self.root.resolve()),
@@ -178,7 +179,6 @@ class VideoDataModule(LightningDataModule):
             "bank": str(Path(bank).resolve()) if bank else None,
             "second_root": str(self.second.root) if self.second else None,
         }
-        own = own_inputs(inputs)
         if own:
             self.settings["inputs"] = [each.spec() for each in own]
         self._chosen_inputs = inputs_of(self.settings, own)
@@ -191,7 +191,8 @@ class VideoDataModule(LightningDataModule):
 
     @classmethod
     def from_settings(cls, settings: dict[str, Any]) -> Self:
-        """The DataModule whose :attr:`settings` these are."""
+        """The DataModule whose :attr:`settings` these are. It imports nothing."""
+        check_imported(settings)
         augmentation = settings["augmentation"]
         if isinstance(augmentation, dict):
             augmentation = Augmentation(**augmentation)

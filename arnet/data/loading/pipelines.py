@@ -16,9 +16,11 @@ from arnet.augment.training import Augmentation
 from arnet.augment.views import evaluation_geometry
 from arnet.core.batch import Batch, BatchWithExtras, DecodedBatch, Layout
 from arnet.core.devices import tensor_like
+from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import Protocol
 from arnet.core.recording import Described
+from arnet.core.user_code import naming_the_line
 from arnet.data.inputs.base import ChannelInput, Clips, Input, Memory, Reader, Reading, naming
 from arnet.data.inputs.collection import Inputs
 from arnet.data.loading.plan import Step
@@ -111,9 +113,10 @@ class Pipeline:
     def _read_extras(self, clips: Clips) -> dict[str, Tensor]:
         extras = {}
         for reader in self._readers:
-            read = [reader(sample, numbers) for sample, numbers in clips]
+            with naming_the_line("Reading an input"):
+                read = [reader(sample, numbers) for sample, numbers in clips]
             for name in read[0]:
-                extras[name] = torch.from_numpy(np.concatenate([arrays[name] for arrays in read]))
+                extras[name] = _joined(name, [arrays[name] for arrays in read], clips)
         return extras
 
     def _with_other_inputs(
@@ -241,11 +244,22 @@ class EvaluationPipeline(Pipeline):
         return self._with_other_inputs(clips, decoded.labels, decoded, geometries)
 
 
+def _joined(name: str, arrays: Sequence[np.ndarray], clips: Clips) -> Tensor:
+    for array, (sample, numbers) in zip(arrays, clips, strict=True):
+        wanted = (len(numbers), *arrays[0].shape[1:])
+        if array.shape != wanted:
+            raise ArnetError(
+                f"The {name} of {sample.name} has the shape {array.shape}, not {wanted}: an input needs a leading "
+                "dimension of clips, and the same others for every video."
+            )
+    return torch.from_numpy(np.concatenate(arrays))
+
+
 def _read_channels(channel_input: ChannelInput, clips: Clips) -> Tensor:
     """All clips' values end to end, since their frames may differ in size."""
     values = []
     for sample, numbers in clips:
-        with naming(sample):
+        with naming_the_line(f"Reading the {channel_input.name} of {sample.name}"), naming(sample):
             values.append(channel_input.read(sample, numbers)[channel_input.name].ravel())
     return torch.from_numpy(np.concatenate(values))
 

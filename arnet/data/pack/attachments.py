@@ -10,6 +10,8 @@ from threading import Event
 
 import numpy as np
 
+from arnet.core.errors import ArnetError
+from arnet.core.user_code import raise_with_line
 from arnet.data.inputs import arrays
 from arnet.data.inputs.base import Input, PackedVideo
 from arnet.data.inputs.settings import content_of
@@ -27,10 +29,20 @@ def attachments_of(video: PackedVideo, inputs: Iterable[Input]) -> dict[str, byt
         for file in each.files(video.source) if video.source else ():
             if not file.exists():
                 raise UnusableVideoError(f"its {each.name} file {file} is missing")
-        content = each.pack(video)
+        content = _pack(each, video)
         if content is not None:
             attached[each.member] = content
     return attached
+
+
+def _pack(packed: Input, video: PackedVideo) -> bytes | None:
+    try:
+        return packed.pack(video)
+    except (ArnetError, UnusableVideoError):
+        raise
+    except Exception as error:
+        raise_with_line(f"Packing the {packed.name} of {video.source or 'the frames'}", error)
+        raise
 
 
 def pack_in_memory(name: str, packing: Packing, inputs: Iterable[Input] = (), footage: Footage | None = None) -> Sample:
