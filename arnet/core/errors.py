@@ -1,6 +1,7 @@
 """Errors that a user can mend."""
 
 import os
+import shlex
 import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -40,7 +41,7 @@ class RunStopped(BaseException):
 def option(name: str, value: object = None) -> str:
     """A setting, and perhaps its value, as the caller writes it: ``--flow tvl1``, or ``flow="tvl1"`` in Python."""
     if is_on_command_line():
-        typed = str(value).lower() if isinstance(value, bool) else value
+        typed = str(value).lower() if isinstance(value, bool) else shlex.quote(str(value))
         return f"--{name}" if value is None else f"--{name} {typed}"
     if value is None:
         return f"`{name}`"

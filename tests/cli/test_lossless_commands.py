@@ -63,7 +63,7 @@ def test_every_command_serves_silhouettes_and_refuses_another_modality():
 
     sample = next(each for each in samples(Path("data"), "test") if each.name == "daria_run")
     assert ((plain_decode(excerpt(sample).video, "gray") > 128) == masks["daria_run"]).mean() > 0.999
-    with pytest.raises(ArnetError, match="--flow, which this needs, is only for video"):
+    with pytest.raises(ArnetError, match="`flow`, which this needs, is only for video"):
         Description.read(Path("data")).pack_again(flow="tvl1")
 
 

@@ -67,7 +67,7 @@ def test_big_and_little_take_alternate_frames_and_big_works_at_half_the_resoluti
 def test_big_little_takes_any_size_but_no_odd_clip_or_slot_that_it_lacks():
     backbone = BigLittle(3, 26, 8).eval()
     assert backbone(torch.randn(1, 3, 2, 50, 75)).shape == (1, 256, 1, 2, 3)
-    with pytest.raises(ArnetError, match=r"--data\.frames must be even, not 7"):
+    with pytest.raises(ArnetError, match=r"`data\.frames` must be even, not 7"):
         backbone(torch.randn(1, 3, 7, 48, 48))
     with pytest.raises(ValueError, match="only at branch_input and block_output"):
         BigLittle(3, inserts={"tam": Insert(block=TemporalAggregation, position="after_spatial")})

@@ -96,7 +96,7 @@ def test_proposals_are_the_nearest_features_of_the_other_frames():
     assert torch.equal(nearest, distances.argsort(2)[..., :8])
     assert displacements[..., 0].all()
     assert propose(clip[:, :, :2, :1, :3], 8)[1][..., 0].abs().tolist() == [[[0.5] * 3] * 6] * 2
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         propose(clip[:, :, :1], 8)
 
 
@@ -238,9 +238,9 @@ def test_v4d_averages_the_combinations_of_one_unit_from_each_section():
     assert len(each) == 6 and each.std(0).max() > 1e-3
     assert_close(network(clips).softmax(1), each.mean(0))
     for training, count, flag in [
-        (False, 1, "--data.frames 2"),
-        (True, 3, "--data.frames 2"),
-        (False, 64, "--protocol"),
+        (False, 1, "data.frames=2"),
+        (True, 3, "data.frames=2"),
+        (False, 64, "`protocol`"),
     ]:
         with pytest.raises(ArnetError, match=flag):
             network.train(training)(torch.rand(1, 3, 2 * count, 16, 16))

@@ -120,7 +120,7 @@ def test_the_pyramids_attention_is_a_softmax_over_space_that_motion_steers():
     assert {"rgb.backbone.conv1.weight", "flow.backbone.conv1.weight"} <= set(reached(seen[0], network))
     assert [name for name in reached(logits, network) if name.endswith("classifier.bias")] == ["head.classifier.bias"]
     assert [len(each.sketches) for each in (network.over_time, network.at_positions, network.over_streams)] == [3, 2, 3]
-    with pytest.raises(ArnetError, match=r"--data\.frames 3"):
+    with pytest.raises(ArnetError, match=r"data\.frames=3"):
         network(clips[:, :, :6])
 
 
@@ -149,7 +149,7 @@ def test_co2fi_keeps_its_grouper_apart_and_fuses_one_moment_with_five():
         for direction in (0, 1)
     ]
     assert moments == [[[0, 0, 1, 0, 0], [1] * 5], [[1] * 5, [0, 0, 1, 0, 0]]]
-    with pytest.raises(ArnetError, match=r"--data\.frames 5"):
+    with pytest.raises(ArnetError, match=r"data\.frames=5"):
         network(clips[:, :, :6])
 
 
@@ -197,5 +197,5 @@ def test_varied_strides_draw_every_span_and_keep_snippets_whole():
     clips = torch.arange(10).view(1, 1, 10, 1, 1).expand(100, 3, 10, 1, 1)
     drawn = {tuple(frames) for frames in VariedStrides(steps=3, snippet=2).sample(clips)[:, 0, :, 0, 0].tolist()}
     assert drawn == {(0, 1, 2, 3, 4, 5), (2, 3, 4, 5, 6, 7), (4, 5, 6, 7, 8, 9), (0, 1, 4, 5, 8, 9)}
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         VariedStrides(steps=6, snippet=2).sample(clips)

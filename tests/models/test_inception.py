@@ -193,9 +193,9 @@ def test_frozen_stages_leave_the_later_ones_to_train():
 @pytest.mark.parametrize(
     ("arguments", "shape", "flag"),
     [
-        ({"layout": "v3"}, (1, 64, 64), "--data.size"),
-        ({}, (1, 14, 14), "--data.size"),
-        ({"pool_time": True, "pool_edges": "padded"}, (2, 32, 32), "--data.frames"),
+        ({"layout": "v3"}, (1, 64, 64), "`data.size`"),
+        ({}, (1, 14, 14), "`data.size`"),
+        ({"pool_time": True, "pool_edges": "padded"}, (2, 32, 32), "`data.frames`"),
     ],
 )
 def test_too_small_a_clip_names_its_flag(arguments, shape, flag):

@@ -112,7 +112,7 @@ def test_a_bank_of_boxes_has_an_entry_for_each_that_is_there():
     boxes[0, 3, 0] = torch.tensor([0.7, 0, 1, 1])
     bank, mask = banked(box_size=2).fill_bank(clips, boxes)
     assert mask.tolist() == [[True, True, True, False]] and bank[mask].flatten().tolist() == pytest.approx([1, 5, 5])
-    with pytest.raises(ArnetError, match=r"--data\.boxes"):
+    with pytest.raises(ArnetError, match=r"`data\.boxes`"):
         banked(box_size=2)(clips)
 
 

@@ -52,7 +52,7 @@ def test_each_coviar_stream_reads_only_its_own_channels_and_their_logits_add():
         after = network.stream_logits(changed)
         assert [name for name in before if not torch.equal(before[name], after[name])] == readers
     torch.testing.assert_close(4 * network(clips), 2 * before["key"] + before["vectors"] + before["residuals"])
-    with pytest.raises(ArnetError, match=r"--data\.fields compressed"):
+    with pytest.raises(ArnetError, match=r'data\.fields="compressed"'):
         network(clips[:, RGB])
 
 
@@ -136,7 +136,7 @@ def test_offs_levels_each_learn_on_a_held_trunk_whose_scores_they_join():
     features, levels = network.eval().trunk_and_levels(clips)
     assert torch.equal(features, network.forward_features(clips))
     torch.testing.assert_close(network(clips), network.head(features) + network.level_heads[2](levels[2]))
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         network(clips[:, :, :1])
 
 

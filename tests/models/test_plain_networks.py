@@ -131,7 +131,7 @@ def test_multiresolution_has_two_towers_and_its_fovea_misses_the_corners():
 
 @pytest.mark.parametrize(("fusion", "frames"), [("early", 8), ("slow", 11), ("late", 1)])
 def test_a_fusion_names_the_frames_that_it_needs(fusion, frames):
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"data\.frames"):
         FusionCnn(3, fusion, width=0.03, grid=1)(torch.rand(1, 3, frames, 24, 24))
 
 
@@ -197,7 +197,7 @@ def test_rank_pooling_has_the_papers_weights_and_ignores_what_is_still():
     windows = torch.tensor([3.0, 6, 9, 5, 5, 5]).view(1, 1, 6, 1, 1)
     assert RankPooling(1, 3)(windows).flatten().tolist() == pytest.approx([6, 0])
     assert not DynamicImages()(torch.rand(1, 3, 1, 8, 8).expand(-1, -1, 20, -1, -1)).any()
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         DynamicImages()(torch.rand(1, 3, 8, 8, 8))
 
 

@@ -63,7 +63,7 @@ def test_alexnet_gives_torchvisions_layers(tmp_path):
 def test_alexnet_names_the_smallest_size():
     trunk = AlexNet(3, "pool5", width=0.125)
     assert trunk(torch.rand(1, 3, 2, 63, 63)).shape == (1, 32, 2, 1, 1)
-    with pytest.raises(ArnetError, match=r"--data\.size of at least 63"):
+    with pytest.raises(ArnetError, match=r"`data\.size` of at least 63"):
         trunk(torch.rand(1, 3, 2, 62, 62))
 
 
@@ -145,7 +145,7 @@ def test_lsta_attends_by_its_history_and_gates_by_its_output_bank():
     first = next(head.steps(features))
     assert torch.equal(first.memory, steps[0].memory)
     assert not torch.allclose(first.output_gate, steps[0].output_gate, atol=1e-3)
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         Lsta(64, 4, memory=8)(features[:, :, :1])
 
 

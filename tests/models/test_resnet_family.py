@@ -185,7 +185,7 @@ def test_fast_feeds_slow_and_slow_never_feeds_fast():
     assert torch.autograd.grad(fast.sum(), frames[0], allow_unused=True) == (None,)
     numbers = torch.arange(8).view(1, 1, 8)
     assert backbone.slow_frames(numbers).flatten().tolist() == [0, 4]
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         backbone(torch.empty(1, 3, 6, 32, 32))
 
 

@@ -229,7 +229,7 @@ def test_the_baseline_reads_evenly_spaced_clips_and_can_teach_a_selector():
     baseline(numbered(12))
     assert baseline.costly.backbone.seen == [2, 6, 10]
     assert LiteEval(LABELS, Colours, costly=lambda _: baseline, fine_hidden=512).stream is baseline.costly
-    with pytest.raises(ArnetError, match="--teacher"):
+    with pytest.raises(ArnetError, match="`teacher`"):
         AdaFrame(LABELS, Colours, costly=Network)
 
 

@@ -60,7 +60,7 @@ def test_trajectorynet_gives_each_frame_the_flow_to_both_neighbours():
     network(torch.stack([pattern.roll(2 * step, 3) for step in range(3)], 2))
     assert seen[0][0].flatten(2).median(2).values.round().T.tolist() == [[0, 0, 2, 0], [-2, 0, 2, 0], [-2, 0, 0, 0]]
     assert conv.flow is None
-    with pytest.raises(ArnetError, match=r"--data\.frames"):
+    with pytest.raises(ArnetError, match=r"`data\.frames`"):
         network(pattern[:, :, None])
 
 
@@ -99,7 +99,7 @@ def test_stnets_stem_reads_15_channels_and_starts_as_the_image_stem():
     nn.init.normal_(stem.weight, std=0.05)
     clip = torch.rand(1, 3, 10, 16, 16)
     torch.testing.assert_close(stem(clip), functional.conv3d(clip, stem.weight, None, (5, 2, 2), (0, 3, 3)))
-    with pytest.raises(ArnetError, match=r"--data\.snippet 5"):
+    with pytest.raises(ArnetError, match=r"data\.snippet=5"):
         stem(frames)
 
 

@@ -144,9 +144,9 @@ def test_position_embeddings_are_resized_alike_when_loaded_and_when_used(vit):
 def test_other_clips_are_read_or_refused_by_flag_and_other_weights_are_refused(vit):
     backbone = ViViT(3, **SIZES)
     assert backbone(torch.randn(2, 3, 6, 70, 100)).shape == (2, 16, 1, 1, 1)
-    with pytest.raises(ArnetError, match=r"--data\.frames to be a multiple of 2, not 5"):
+    with pytest.raises(ArnetError, match=r"`data\.frames` to be a multiple of 2, not 5"):
         backbone(torch.randn(1, 3, 5, 48, 48))
-    with pytest.raises(ArnetError, match=r"--data\.size of at least 16, not 12"):
+    with pytest.raises(ArnetError, match=r"`data\.size` of at least 16, not 12"):
         backbone(torch.randn(1, 3, 4, 12, 12))
     for change in ({"depth": 1}, {"width": 32}, {"patch": 8}):
         with pytest.raises(ArnetError, match=r"vit\.pt"):

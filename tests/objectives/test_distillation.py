@@ -161,7 +161,7 @@ def test_the_lower_lstm_reads_each_block_afresh():
 def test_a_teacher_must_fit():
     with pytest.raises(ArnetError, match="have 5 values and the student's 3"):
         FeatureDistillation(teacher=partial(pooled, channels=5)).prepare(pooled(LABELS))
-    with pytest.raises(ArnetError, match="--teacher"):
+    with pytest.raises(ArnetError, match="`teacher`"):
         LogitDistillation().prepare(pooled(LABELS))
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, on_command_line
 from arnet.data.sources.columns import ManifestOptions
 from arnet.data.sources.formats import read_source
 
@@ -25,6 +25,7 @@ def placed(*arguments, **options):
 
 
 def stop(*arguments, **options):
-    with pytest.raises(ArnetError) as raised:
+    """What the command line says of the source."""
+    with on_command_line(), pytest.raises(ArnetError) as raised:
         listing(*arguments, **options)
     return str(raised.value)

@@ -69,5 +69,5 @@ def refuse_too_many(rows: Sequence[Skipped], listed: Counter[str | None], max_sh
         raise ArnetError(f"{whole} is empty: none of its {total} videos is usable {cause}.")
     raise ArnetError(
         f"{count} of {total} {f'{split} ' if split else ''}videos are unusable {cause}: mend them, "
-        f"or pass {option('max_skipped')} {-(-100 * count // total) / 100:g} to go on without them."
+        f"or pass {option('max_skipped', -(-100 * count // total) / 100)} to go on without them."
     )

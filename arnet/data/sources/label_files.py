@@ -135,7 +135,7 @@ class LabelFiles:
                 continue
             adds_a_split = listing.split_origin and not by_folder.split_origin
             if adds_a_split or any(_contradicts(entry, split, placed.get(entry.name)) for entry in listing.entries):
-                alternative = f"{option('annotations')} {self._annotations_for(path)}"
+                alternative = option("annotations", self._annotations_for(path))
                 splits = set(map(self._split_of, found)) - {None}
                 if split and not listing.classes and (len(splits) < 2 or splits.isdisjoint(_TRAINING)):
                     alternative = f"add a list for each other split, and pass {alternative}"

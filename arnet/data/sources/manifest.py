@@ -312,5 +312,5 @@ def _refuse_ambiguous_labels(first_seen: dict[str, str], separator_given: bool) 
             if not separator_given and len(parts) > 1 and is_list(part.strip() in first_seen for part in parts):
                 raise ArnetError(
                     f"{where}: '{label}' may be one label or several: "
-                    f"pass {option('label_separator')} '{separator}', or {option('label_separator', 'none')}."
+                    f"pass {option('label_separator', separator)} or {option('label_separator', 'none')}."
                 )

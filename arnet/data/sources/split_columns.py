@@ -1,7 +1,6 @@
 """Finding and reading the column that holds a user's split, and refusing to pass over one that may."""
 
 import re
-import shlex
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -111,9 +110,7 @@ class UnusedColumns:
             names = listed([f"'{title}'" for title in suspects])
             problem = f"the columns {names}, which may hold a split: add a column 'split' of train, val and test"
         elif all(map(SplitColumn(title, self._counts[title]).split_of, self._counts[title])):
-            problem = (
-                f"the column '{title}', which may hold a split: pass {option('split_column')} {shlex.quote(title)}"
-            )
+            problem = f"the column '{title}', which may hold a split: pass {option('split_column', title)}"
         else:
             problem = f"the column '{title}', which may hold a split: write train, val or test in each of its rows"
         raise ArnetError(f"{origin} has {problem}, or pass {option('split_column', 'none')}.")

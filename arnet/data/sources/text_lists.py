@@ -58,8 +58,8 @@ def _video_list(path: Path, entries: list[tuple[int, str]], options: ManifestOpt
     if len(counts) == 1 and (count := counts.pop()) > 1 and len(rests) > 2 and options.label_separator is None:
         raise ArnetError(
             f"Every line of {path} has {count} numbers, of which some may be lengths or times: pass "
-            f"{option('label_column')} "
-            f"{count + 1} if the last is the label, or {option('label_separator')} ' ' if all are."
+            f"{option('label_column', count + 1)} if the last is the label, "
+            f"or {option('label_separator', ' ')} if all are."
         )
     return ["path", "label"], (_video_row(path, number, line) for number, line in entries)
 

@@ -61,7 +61,7 @@ def test_a_bad_file_is_named_with_the_cause(name, path, content, message):
     [
         ("ucf101", {}, "", 4, "UCF101 has the splits 1, 2 and 3, not 4"),
         ("ucf101", {}, "", 3, "no list of videos: pass the folder with trainlist03.txt and testlist03.txt"),
-        ("ucf101", {}, "ucfTrainTestlist/testlist02.txt", 3, "belongs to split 2, not to --split 3"),
+        ("ucf101", {}, "ucfTrainTestlist/testlist02.txt", 3, "belongs to split 2, not to split=3"),
         ("ucf50", {}, "", 26, "UCF50 has the splits 1 to 25, not 26"),
         ("ucf50", {}, "", 3, "no videos of group 3"),
         ("weizmann", {}, "", 2, "no videos like denis_bend.avi"),

@@ -59,7 +59,7 @@ def test_a_manifest_reads_alike_however_it_was_saved(tmp_path, text):
         ("path,label\na.mp4,run\nb.mp4,\n", "line 3: b.mp4 has no label"),
         ("path,label\na.mp4,run,jump\n", "line 2 has more cells"),
         ("path,label\na.mp4,run\nb.mp4,Run\n", "differ only in case"),
-        ('path,label\na.mp4,run\nb.mp4,"run,jump"\n', "--label_separator ','"),
+        ('path,label\na.mp4,run\nb.mp4,"run,jump"\n', "--label_separator ,"),
         ("path,label\na.mp4,1\nb.mp4,2\nc.mp4,1 2\n", "--label_separator ' '"),
         ("path,label,split\na.mp4,run,train\na.mp4,run,test\n", "both the train and the test"),
         ("path,label,split\na.mp4,run,holdout\n", "'holdout'"),

@@ -72,7 +72,7 @@ class Layout:
 def _external_data(text: str | None) -> dict[str, Any]:
     if not text:
         raise ArnetError(
-            f"Kinetics asks what other data the model learned from: pass {option('declare')} 'ImageNet weights', "
+            f"Kinetics asks what other data the model learned from: pass {option('declare', 'ImageNet weights')}, "
             f"say, or {option('declare', 'nothing')}."
         )
     used = text.strip().lower() not in ("nothing", "none", "no")
