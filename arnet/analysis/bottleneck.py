@@ -146,7 +146,7 @@ def _loader_advice(limit: str, timings: Timings, data: VideoDataModule, workers:
     needed = max(data.test_protocol.short_side, short_side_for(data.size))
     if packing.keep_original or packing.short_side > 1.25 * needed:
         changes["short_side"] = needed + needed % 2
-    if not packing.compressed and (packing.keep_original or packing.codec == "h264"):
+    if packing.decodes_slowly:
         changes["codec"] = "mpeg4"
     if changes and data.inputs.main.is_encoded:
         yield f"Pack the videos so that they decode faster: {data.description.pack_again(**changes)}."

@@ -86,7 +86,7 @@ def _leaks_of_weights(metadata: CheckpointMetadata | None, root: Root, split: Sp
     packed = np.zeros(len(split), bool) if packed is None else packed
     # Before format 5, packing did not mark the recordings that a given split has on both sides. Features of such a
     # dataset have its marks.
-    if description.format_version <= 4 or description.features:
+    if description.format_version <= 4 or description.is_derived:
         packed = packed | mates().of(lambda each: np.full(len(each), each.name == "train"))
     unchecked = _why_unchecked(metadata, description.benchmark, is_whole) if metadata else None
     return Leaks(packed, learned & ~packed, unchecked, description.benchmark is not None)

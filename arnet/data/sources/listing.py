@@ -39,6 +39,11 @@ class Entry:
     boxes: bytes | None = None
 
     @property
+    def annotations(self) -> list[str]:
+        """What the listing gives it to store besides its labels, for a digest."""
+        return [] if self.boxes is None else [self.boxes.hex()]
+
+    @property
     def source_file(self) -> Footage:
         """Equal for all samples that are cut from one file."""
         return self.footage

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from arnet.core.errors import ArnetError, first_line, is_on_command_line, option
-from arnet.core.files import check_format_version, write_json
+from arnet.core.files import check_format_version, digest_of, write_json
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import short_side_for
 from arnet.core.scoring import Scoring
@@ -95,6 +95,36 @@ class Description:
     def labels(self) -> LabelSpace:
         """The classes."""
         return LabelSpace(tuple(self.classes), self.multi_label, tuple(self.parts))
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether its samples were computed from videos. They have no pictures, and carry those videos' marks."""
+        return self.features is not None
+
+    @property
+    def storage_digest(self) -> str:
+        """Equal for datasets whose samples are stored alike."""
+        return digest_of([self.packing.stated, self.features and self.features.meaning])
+
+    @property
+    def contents(self) -> list[str]:
+        """What is stored, in words, unless that is plain video."""
+        packing = self.packing
+        if self.features:
+            features = self.features
+            sound = f", the last {features.audio} channels being sound" if features.audio else ""
+            maker = f", from {features.extractor.get('checkpoint')}" if features.extractor else ""
+            return [f"{features.width}x{features.grid}x{features.grid} features{sound}{maker}"]
+        has = {
+            f"{packing.content}, without loss": packing.modality != "video",
+            "sound": packing.sound,
+            f"{packing.flow} flow": packing.flow,
+            "MPEG-4 for its motion vectors": packing.compressed,
+            "annotated boxes": packing.boxes,
+            f"boxes from {packing.detector}": packing.detector,
+        }
+        own = [f"{member} from {stored['class_path']}" for member, stored in (packing.inputs or {}).items()]
+        return [*filter(has.get, has), *own]
 
     @property
     def tested_split(self) -> str:

@@ -55,6 +55,11 @@ class Packing:
         return None if self.keep_original else self.short_side
 
     @property
+    def decodes_slowly(self) -> bool:
+        """Whether videos are in another encoding than arnet's fastest, which they are free to take."""
+        return not self.compressed and (self.keep_original or self.codec == "h264")
+
+    @property
     def content(self) -> str:
         """What the samples are, for a message."""
         plurals = {"video": "videos", "depth": "depth sequences", "silhouette": "silhouette sequences"}
