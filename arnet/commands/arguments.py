@@ -67,8 +67,12 @@ def summary_of(function: Callable[..., Any]) -> str:
 def dataclass_parameters(function: Callable[..., Any]) -> dict[str, type]:
     """The dataclass of each parameter that takes one."""
     hints = get_type_hints(function)
-    members = ((name, member) for name in inspect.signature(function).parameters for member in _members(hints[name]))
-    return {name: each for name, each in members if isinstance(each, type) and dataclasses.is_dataclass(each)}
+    found = {}
+    for name in inspect.signature(function).parameters:
+        kind, *others = [each for each in _members(hints[name]) if each is not NoneType]
+        if not others and isinstance(kind, type) and dataclasses.is_dataclass(kind):
+            found[name] = kind
+    return found
 
 
 def arguments_of(function: Callable[..., Any], skip: Sequence[str] = ()) -> Iterator[Argument]:

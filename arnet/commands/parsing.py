@@ -7,6 +7,7 @@ import inspect
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from importlib import import_module
@@ -178,12 +179,13 @@ class Command:
             return True
         if self.settings and any(re.fullmatch(r"--[\w.]+\.help(=.*)?", word) for word in words):
             with importing_from(Path.cwd()):
-                self._help_parser(name).parse_args(words)  # prints the arguments of a class
+                # This prints a class's arguments and exits. jsonargparse leaves state in the context that it runs in.
+                copy_context().run(self._help_parser(name).parse_args, words)
             return True
         return False
 
     def _help_parser(self, name: str) -> Parser:
-        parser = Parser(prog=f"arnet {name}", description=self.description.replace("%", "%%"), dump_header=None)
+        parser = Parser(prog=f"arnet {name}", description=self.description, dump_header=None)
         of_settings = _setting_options(self.settings)
         for argument in self.arguments():
             if argument.flag not in of_settings or argument.is_positional:
@@ -380,7 +382,7 @@ def _gathered(argument: Argument, values: list[Any]) -> Any:
 
 def _declare(parser: Parser, argument: Argument) -> None:
     """For the help alone."""
-    options: dict[str, Any] = {"type": argument.type, "help": argument.help.replace("%", "%%")}
+    options: dict[str, Any] = {"type": argument.type, "help": argument.help}
     if argument.is_positional:
         many, one = ("+", None) if argument.is_required else ("*", "?")
         parser.add_argument(argument.label, nargs=many if argument.takes_many else one, **options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import Context
 from dataclasses import fields
 from functools import cache
 from itertools import chain
@@ -66,7 +67,8 @@ def validated(settings: dict[str, Any], kind: Kind) -> Namespace:
     parser = parser_of(kind)
     augmentation = (f"data.augmentation.{field.name}" for field in fields(Augmentation))
     parser.nested_options = chain(config_tree.options(settings), augmentation)
-    return parser.parse_string(dump_yaml(settings))
+    # Any earlier `parse_args` of jsonargparse's leaves state behind that adds the base class's defaults.
+    return Context().run(parser.parse_string, dump_yaml(settings))
 
 
 @contextmanager
