@@ -14,7 +14,10 @@ from torch.nn import functional
 
 from arnet.augment.colour import Box, to_rgb
 from arnet.augment.geometry import Geometry
-from arnet.core.files import atomic_write
+from arnet.core.errors import ArnetError, option
+from arnet.core.files import atomic_write, digest_of
+from arnet.core.messages import say
+from arnet.core.outputs import check_replaceable
 from arnet.data.store.shards import Sample
 from arnet.data.video.decode import decode_frames
 
@@ -24,6 +27,7 @@ _SECONDS, _LONGEST_HOLD = 4, FPS // 2
 _SHORT_SIDE, _LONG_SIDE = 480, 1280
 _OPACITY, _UNSEEN_BRIGHTNESS = 0.7, 0.35
 _DECODED_AT_ONCE = 16
+_MARK = "arnet explain"
 _BT709 = 1  # FFmpeg's number for its matrix, its primaries and its transfer function
 
 
@@ -112,3 +116,39 @@ def _frames(sample: Sample, numbers: list[int], size: tuple[int, int]) -> Iterat
         colourspace = decode_frames(sample.video, facts, wanted, planes)
         for number, frame in zip(wanted, torch.from_numpy(planes), strict=True):
             yield number, to_rgb(frame[None], colourspace, Box(0, 0, facts.height, facts.width), size)[0].movedim(0, -1)
+
+
+def comment_for(source_id: str | None, weights_digest: str) -> str:
+    """What an overlay says of itself, so that it is known for that of this video and network."""
+    return f"{_MARK} {digest_of([source_id, weights_digest])}"
+
+
+def check_earlier(out: Path, comment: str, is_named: bool) -> None:
+    """Refuse to replace anything but an overlay. The default name tells neither the video nor the network."""
+    if not check_replaceable(out, _is_overlay, "a map of arnet's"):
+        return
+    with av.open(f"file:{out}", format="mp4") as video:
+        if video.metadata.get("comment", comment) == comment:
+            return
+    if not is_named:
+        raise ArnetError(
+            f"{out} is the map of another video or network: "
+            f"name a file with {option('out')}, or this one to replace it."
+        )
+    say(f"This replaces {out}, the map of another video or network.")
+
+
+def _is_overlay(path: Path) -> bool:
+    """By its comment. Earlier releases wrote none, so also by its rate and its caption, which is white on black."""
+    try:
+        with av.open(f"file:{path}", format="mp4") as video:
+            if "comment" in video.metadata:
+                return video.metadata["comment"].startswith(_MARK)
+            stream = video.streams.video[0]
+            if len(video.streams) > 1 or stream.codec_context.name != "h264" or stream.average_rate != FPS:
+                return False
+            caption = next(video.decode(stream)).to_ndarray(format="gray")[-CAPTION_HEIGHT:]
+    except (av.FFmpegError, StopIteration):
+        return False
+    margins = caption[[2, -2]]
+    return bool(margins.max() < 32 and caption.max() > 192)

@@ -1,139 +1,228 @@
 """``arnet predict``."""
 
 import json
-from collections import deque
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import signal
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import asdict
+from threading import Event
 from typing import Any
 
-import torch
 from jsonargparse.typing import PositiveInt
-from lightning import Callback, LightningModule, Trainer
-from lightning.pytorch.cli import LightningArgumentParser
-from torch import Tensor
 
-from arnet.config.checkpoint_cli import CheckpointCLI
-from arnet.config.lightning_cli import running
-from arnet.core.errors import ArnetError, option
-from arnet.core.labels import LabelSpace
-from arnet.data.store.shards import Sample
-from arnet.data.video.container import UnusableVideoError
+from arnet.commands.parsing import Command
+from arnet.config.user_settings import Settings
+from arnet.core.errors import ArnetError
+from arnet.core.messages import printable, say
 from arnet.data.video.streams import is_stream
-from arnet.inference.feeding import Feeder
-from arnet.inference.people import people_results, result_lines, top_classes
-from arnet.inference.source_reader import FRAME_RATE_HELP
-from arnet.inference.timeline import Timelines
-from arnet.inference.video_paths import Failures, find_videos, is_dataset
-from arnet.modules.detection import DetectionModule
+from arnet.inference.predictor import Predictor
+from arnet.inference.segments import Segment
+from arnet.inference.timeline import Finished, LiveWindow, Started, Timeline, TimelineOptions, Update
+from arnet.inference.timeline_files import JsonForm, clock, segment_json
+from arnet.modules.predictions import Prediction
 
-_ONLY_FOR_TIMELINES = ("out", "window", "step", "threshold", "min_duration", "live", "timeout")
-
-
-class PredictCLI(CheckpointCLI):
-    """Name the action in each video, with the scores that `arnet test` would give it, or say when each happens."""
-
-    needs_dataset = False
-
-    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
-        add = parser.add_argument
-        add(
-            "videos",
-            nargs="+",
-            metavar="VIDEO",
-            help="Files, folders, globs or packed datasets. A timeline also takes URLs, and - for standard input.",
-        )
-        add("--top_k", type=PositiveInt, default=5, help="Classes to show for each video, or each live window.")
-        add("--frame_rate", type=float | None, help=FRAME_RATE_HELP)
-        add("--extractor", type=str | None, help="Where the checkpoint that made this one's features or bank now lies.")
-        add("--submission", type=str | None, help="Write a packed benchmark's answers to this file, for its server.")
-        add("--declare", type=str | None, help="What the benchmark's server wants declared about the method.")
-        add("--timeline", action="store_true", help="Slide a window over the footage, and give timed segments.")
-        add("--out", type=str | None, help="A folder for timelines, or one .json, .csv or .vtt file.")
-        add("--window", type=float | None, help="A window's seconds. By default they suit the checkpoint.")
-        add("--step", type=float | None, help="Seconds between windows. By default half a window, and at most 1.")
-        add("--threshold", type=float | None, help="The least score that names a class: 0, or 0.5 if multi-label.")
-        add("--min_duration", type=float, default=0.0, help="Ignore a class, or a break in one, that is shorter.")
-        add("--live", type=bool | None, help="Drop a stream's frames to keep up. By default, if it comes in real time.")
-        add("--timeout", type=float, default=10.0, help="Seconds without video after which a stream has stalled.")
-
-    def before_instantiate_classes(self) -> None:
-        config = self.config
-        for flag in () if config.timeline else _ONLY_FOR_TIMELINES:
-            if config[flag] != self.parser.get_default(flag):
-                raise ArnetError(f"{option(flag)} is for {option('timeline')}.")
-        if config.submission and config.timeline:
-            raise ArnetError(
-                f"A {option('submission')} answers for whole videos, so it cannot go with {option('timeline')}."
-            )
-        if config.declare and not config.submission:
-            raise ArnetError(f"{option('declare')} is for {option('submission')}.")
-        if config.live and not all(map(is_stream, config.videos)):
-            raise ArnetError(f"{option('live', True)} is for URLs and standard input: a file waits for its reader.")
-        super().before_instantiate_classes()
+_USUAL_OPTIONS = TimelineOptions()
 
 
-class _Results(Callback):
-    """Turns each video's scores into its result, and prints that at once unless it is for JSON."""
+def _predict(
+    checkpoint: str,
+    videos: Sequence[str],
+    *,
+    top_k: PositiveInt = 5,  # type: ignore[valid-type]
+    frame_rate: float | None = None,
+    extractor: str | None = None,
+    submission: str | None = None,
+    declare: str | None = None,
+    timeline: bool = False,
+    out: str | None = None,
+    options: TimelineOptions = _USUAL_OPTIONS,
+    protocol: str | None = None,
+    stream: str | None = None,
+    settings: Settings | None = None,
+    trust: Sequence[str] = (),
+    as_json: bool = False,
+) -> None:
+    """Name the action in each video, with the scores that `arnet test` would give it, or say when each happens.
 
-    def __init__(self, labels: LabelSpace, top_k: int, prints: bool) -> None:
-        self.waiting, self._top, self._prints = deque[str](), (labels, top_k), prints
-        self.results: list[dict[str, Any]] = []
-
-    def on_predict_batch_end(self, trainer: Trainer, module: LightningModule, outputs: Tensor, *_: Any) -> None:
-        result = {"video": self.waiting.popleft(), "predictions": top_classes(outputs[0], *self._top)}
-        if isinstance(module, DetectionModule):
-            result["people"] = people_results(module.people.pop(), *self._top)
-        self.results.append(result)
-        if self._prints:
-            print(*result_lines(result), sep="\n", flush=True)
-
-
-def run(arguments: Sequence[str]) -> None:
-    """Run the command. An unusable file fails it, but only after the others are done."""
-    cli, failures = PredictCLI("predict", arguments), Failures()
-    config, module, data = cli.config, cli.model, cli.datamodule
-    modality = cli.origin.packing.get("modality")
-    if config.timeline:
-        Timelines(cli).run(find_videos(config.videos, failures, modality), failures)
-        return
-    submission = None
-    if config.submission:
-        from arnet.inference.submission import Submission  # imports the benchmarks' readers
-
-        submission = Submission(Path(config.submission), config.videos, module.labels, config.declare)
-    trainer, found = cli.lone_trainer(), _Results(module.labels, config.top_k, not (config.json or submission))
-    trainer.callbacks.append(found)  # type: ignore[attr-defined]
-    device = trainer.strategy.root_device
-    feeder = Feeder(cli.origin, data, config.extractor, config.trust, device, config.frame_rate)
-
-    def samples() -> Iterator[Sample]:
-        for name in find_videos(config.videos, failures, modality):
-            for sample in _samples_of(name, feeder, failures):
-                found.waiting.append(sample.name)
-                yield sample
-
-    data.to_predict, data.predict_bank = samples(), feeder.bank
-    try:
-        with running():
-            scores: Any = trainer.predict(module, datamodule=data, return_predictions=submission is not None)
-    finally:
-        if config.json:
-            print(json.dumps(found.results, indent=2))
-    failures.raise_any()
-    if submission:
-        submission.write([result["video"] for result in found.results], torch.cat(scores))
-
-
-def _samples_of(name: str, feeder: Feeder, failures: Failures) -> Iterator[Sample]:
-    if is_stream(name):
-        failures.add(name, f"a stream, which needs {option('timeline')}")
-    elif is_dataset(name):
-        try:
-            yield from feeder.of_dataset(Path(name))
-        except ArnetError as error:
-            failures.add(name, error)
+    Args:
+        checkpoint: A checkpoint's file, or a published one's name, such as torchvision/r3d_18.
+        videos: Files, folders, globs or packed datasets. A timeline also takes URLs, and - for standard input.
+        top_k: Classes to show for each video, or each live window.
+        frame_rate: Of folders of frames, arrays and keypoints, by default that of the training data's; and of raw
+            streams such as .h264, by default the one that they state.
+        extractor: Where the checkpoint that made this one's features or bank now lies.
+        submission: Write a packed benchmark's answers to this file, for its server.
+        declare: What the benchmark's server wants declared about the method.
+        timeline: Slide a window over the footage, and give timed segments.
+        out: A folder for timelines, or one .json, .csv or .vtt file.
+        options: The timeline's.
+        protocol: The views: CLIPSxCROPS, such as 10x3, or a protocol's name.
+        stream: Score this stream of a late fusion alone.
+        settings: Changes to the checkpoint's settings.
+        trust: Let the checkpoint import this module.
+        as_json: Print only JSON.
+    """
+    usual = {"out": None, **asdict(_USUAL_OPTIONS)}
+    changed = [flag for flag, value in {"out": out, **asdict(options)}.items() if value != usual[flag]]
+    if changed and not timeline:
+        raise ArnetError(f"--{changed[0]} is for --timeline.")
+    if submission and timeline:
+        raise ArnetError("A --submission answers for whole videos, so it cannot go with --timeline.")
+    if declare and not submission:
+        raise ArnetError("--declare is for --submission.")
+    predictor = Predictor(
+        checkpoint,
+        protocol=protocol,
+        stream=stream,
+        settings=settings,
+        trust=trust,
+        frame_rate=frame_rate,
+        extractor=extractor,
+    )
+    if timeline:
+        _print_timeline(predictor.timeline(videos, **asdict(options)), out, _printer(videos, top_k, as_json))
+    elif submission:
+        answers = predictor.write_submission(videos, submission, declare)
+        if as_json:
+            _print_json(answers, top_k)
+    elif as_json:
+        _print_json(predictor.predict_many(videos), top_k)
     else:
-        try:
-            yield feeder.of_file(name)
-        except UnusableVideoError as error:
-            failures.add(name, error)
+        for video, prediction in predictor.predict_many(videos):
+            print(printable(video), *prediction.lines(top_k), sep="\n", flush=True)
+
+
+def _print_json(predictions: Iterable[tuple[str, Prediction]], top_k: int) -> None:
+    """One list at the end, which also holds what came before an error."""
+    results = []
+    try:
+        for video, prediction in predictions:
+            results.append({"video": video, **prediction.to_json(top_k)})
+    finally:
+        print(json.dumps(results, indent=2))
+
+
+def _print_timeline(timeline: Timeline, out: str | None, printer: "_Printer") -> None:
+    stop = _Stop()
+    with stop.listening(), closing(printer), closing(timeline.updates(out, stop)) as updates:
+        for update in updates:
+            printer.show(update)
+    # A signal is how a live run ends.
+    if stop.is_set() and not (timeline.summary and timeline.summary.live):
+        say("arnet: interrupted. What was found is kept.")
+        raise SystemExit(stop.status)
+
+
+class _Stop(Event):
+    """Set by Ctrl-C or SIGTERM, so that the work ends between two windows. A second signal acts as usual."""
+
+    status = 0
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        usual = {number: signal.getsignal(number) or signal.SIG_DFL for number in (signal.SIGINT, signal.SIGTERM)}
+
+        def handle(number: int, _: object) -> None:
+            self.status = 128 + number
+            self.set()
+            signal.signal(number, usual[signal.Signals(number)])
+
+        with ExitStack() as restoring:
+            for number, handler in usual.items():
+                with suppress(ValueError):  # only the main thread has signals
+                    signal.signal(number, handle)
+                    restoring.callback(signal.signal, number, handler)
+            yield
+
+
+class _Printer:
+    """Prints a timeline's updates as they come."""
+
+    def show(self, update: Update) -> None:
+        raise NotImplementedError
+
+    def close(self) -> None:
+        """No more will come."""
+
+
+class _TextPrinter(_Printer):
+    """Lines for a person. A live source's segment is known only once it ends, so a change is also said at once."""
+
+    _leader: str | None = None
+
+    def show(self, update: Update) -> None:
+        match update:
+            case Started(video):
+                self._leader = None
+                print(printable(video), flush=True)
+            case LiveWindow(_, end, found, delay, dropped):
+                leader = found[0][0] if found else "nothing known"
+                if leader != self._leader:
+                    say(f"At {clock(end)}: {printable(leader)} ({delay:.2f} s late, {dropped} frames dropped so far)")
+                self._leader = leader
+            case Segment(start, end, label, score):
+                print(f"  {clock(start)}  {clock(end)}  {score:6.1%}  {printable(label)}", flush=True)
+
+
+class _ListPrinter(_Printer):
+    """One JSON list, of what each video's JSON file holds."""
+
+    def __init__(self) -> None:
+        self._form = JsonForm()
+        self._open: Started | None = None
+        self._has_videos = False
+        self._has_segments = False
+
+    def show(self, update: Update) -> None:
+        match update:
+            case Started(video):
+                print("," if self._has_videos else "[", self._form.head(video), sep="", end="", flush=True)
+                self._open = update
+                self._has_videos = True
+                self._has_segments = False
+            case Segment() if self._open:
+                print(self._form.entry(self._open.video, update, not self._has_segments), end="", flush=True)
+                self._has_segments = True
+            case Finished():
+                self._end_video()
+
+    def close(self) -> None:
+        self._end_video()
+        print("]" if self._has_videos else "[]")
+
+    def _end_video(self) -> None:
+        if self._open:
+            print(self._form.tail(self._open.summary.to_json()), end="", flush=True)
+        self._open = None
+
+
+class _LinesPrinter(_Printer):
+    """JSON Lines, which a program can read while a stream goes on."""
+
+    def __init__(self, top_k: int) -> None:
+        self._top_k = top_k
+        self._video = ""
+
+    def show(self, update: Update) -> None:
+        match update:
+            case Started(video):
+                self._video = video
+            case LiveWindow(start, end, found, delay, dropped):
+                best = [{"label": label, "score": score} for label, score in found[: self._top_k]]
+                self._print("window", start=start, end=end, predictions=best, delay=delay, dropped_frames=dropped)
+            case Segment():
+                self._print("segment", **segment_json(update))
+            case Finished(_, summary):
+                self._print("summary", **summary.to_json())
+
+    def _print(self, kind: str, **content: Any) -> None:
+        print(json.dumps({"type": kind, "video": self._video, **content}), flush=True)
+
+
+def _printer(videos: Sequence[str], top_k: int, as_json: bool) -> _Printer:
+    if not as_json:
+        return _TextPrinter()
+    return _LinesPrinter(top_k) if any(map(is_stream, videos)) else _ListPrinter()
+
+
+command = Command(_predict, settings="checkpoint", inline=("options",), flags={"as_json": "json"})

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -42,6 +44,19 @@ class LabelSpace:
     def independent(self) -> bool:
         """Whether each class has a sigmoid of its own, rather than a share of a softmax."""
         return self.multi_label and not self.parts
+
+    @property
+    def usual_threshold(self) -> float:
+        """The least probability that names a class, unless the user says. A softmax always names its best."""
+        return 0.5 if self.independent else 0.0
+
+    def found(self, probabilities: np.ndarray, threshold: float) -> list[int]:
+        """The places of the classes that reach `threshold`: any if they are independent, or each part's best."""
+        if self.independent:
+            return np.flatnonzero(probabilities >= threshold).tolist()
+        edges = np.cumsum([0, *self.part_sizes]).tolist()
+        best = (first + int(probabilities[first:stop].argmax()) for first, stop in pairwise(edges))
+        return [place for place in best if probabilities[place] >= threshold]
 
     @cached_property
     def mirrors(self) -> list[int | None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import cast
 
 import av
 import torch
@@ -13,6 +13,7 @@ from arnet.core.batch import DecodedBatch, Layout
 from arnet.data.video.container import Upright
 from arnet.exporting.cropping import packing_matrix
 from arnet.exporting.scorer import Scorer
+from arnet.inference.predictor import Predictor
 from arnet.modules import VideoModule
 
 TOLERANCE = 1e-3
@@ -47,20 +48,18 @@ class Check:
 
 def check(
     exported: Callable[[Tensor], Sequence[Tensor]],
-    module: VideoModule,
+    predictor: Predictor,
     scorer: Scorer,
     inputs: list[tuple[int, int, int]] | None = None,
 ) -> Check:
-    """By default on a frame that is scaled up, one that is blurred on its way down, and one that packing would shrink.
-
-    `module` must have a trainer, whose DataModule is set up to predict.
-    """
+    """By default on a frame that is scaled up, one that is blurred on its way down, and one that packing shrinks."""
     side = scorer.protocol.short_side
     inputs = inputs or [(1, side, side * 3 // 4 + 2), (2, side * 7 // 4, side * 5 // 2), (1, 301, 403)]
     generator = torch.Generator().manual_seed(0)
     batches = [varied_frames(batch, scorer.time, height, width, generator) for batch, height, width in inputs]
     with torch.no_grad():
-        scores, logits = map(torch.cat, zip(*(_evaluated(module, each, scorer.limit) for each in batches), strict=True))
+        expected = [_evaluated(predictor, each, scorer.limit) for each in batches]
+        scores, logits = map(torch.cat, zip(*expected, strict=True))
         its_scores, its_logits = map(torch.cat, zip(*map(exported, batches), strict=True))
     if scorer.labels.independent:
         logits, its_logits = (each.clamp(-_RESOLVED_LOGIT, _RESOLVED_LOGIT) for each in (logits, its_logits))
@@ -85,7 +84,7 @@ def varied_frames(batch: int, time: int, height: int, width: int, generator: tor
     return (grey.short()[..., None] + tints.short()).byte()
 
 
-def _evaluated(module: VideoModule, frames: Tensor, limit: int | None) -> tuple[Tensor, Tensor]:
+def _evaluated(predictor: Predictor, frames: Tensor, limit: int | None) -> tuple[Tensor, Tensor]:
     """Each clip's scores and mean logits, as those of a video that has only this clip."""
     batch, time, height, width, _ = frames.shape
     form = Upright(av.VideoFrame(width, height), None, limit)
@@ -98,7 +97,8 @@ def _evaluated(module: VideoModule, frames: Tensor, limit: int | None) -> tuple[
     luma = 0.299 * red + 0.587 * green + 0.114 * blue
     chroma = torch.stack([(blue - luma) / 1.772, (red - luma) / 1.402], 2)[..., ::2, ::2]
     pixels = torch.cat([16 + 219 * luma.flatten(2), 128 + 224 * chroma.flatten(2)], 2).flatten()
-    layouts, places = [Layout(1, time, form.height, form.width)] * batch, torch.arange(batch)
-    views: Any = module.data.on_after_batch_transfer(DecodedBatch(pixels, layouts, places, places, None))
-    logits = module.view_logits(views)
-    return module.combine_views(logits, module.data.protocol.average), logits.mean(1)
+    layouts = [Layout(1, time, form.height, form.width)] * batch
+    places = torch.arange(batch)
+    module = cast(VideoModule, predictor.module)
+    logits = module.view_logits(predictor.to_batch(DecodedBatch(pixels, layouts, places, places, None)))
+    return module.combine_views(logits, predictor.pipeline.protocol.average), logits.mean(1)

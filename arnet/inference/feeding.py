@@ -1,140 +1,173 @@
-"""From what a user hands ``predict`` to the samples, and the bank, that the checkpoint was trained on."""
+"""From what a user gives a checkpoint to the samples and windows that its network reads."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property, partial
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
+from torch import Tensor
 
 from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError, option
-from arnet.data.inputs.bank import Bank, Stretch, steps_around
-from arnet.data.loading.datamodule import VideoDataModule
-from arnet.data.loading.plan import Step
-from arnet.data.pack.attachments import pack_array, pack_in_memory, pack_played
-from arnet.data.sources.lossless.windows import ArrayWindow
+from arnet.data.inputs.collection import Inputs
+from arnet.data.inputs.settings import main_input
+from arnet.data.loading.pipelines import EvaluationPipeline
+from arnet.data.sources.frame_rates import check_frame_rate
+from arnet.data.sources.given import find_videos, footage_at, is_video
 from arnet.data.store.dataset import Split
-from arnet.data.store.packing import Features, Packing
+from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample
-from arnet.data.video.sampling import Sampling
-from arnet.data.video.sliding import Sliding, Window
-from arnet.inference.extractor import Extractor
-from arnet.inference.source_reader import SourceReader
+from arnet.data.store.splits import UNLABELLED
+from arnet.data.video.container import UnusableVideoError
+from arnet.data.video.footage import USUAL_FRAME_RATE
+from arnet.data.video.rgb_frames import check_frames
+from arnet.data.video.sliding import SlidingWindow, Window
+from arnet.inference.failures import Failures
+from arnet.inference.sources import ArraySource, FramesSource, Source, Video, Videos, VideoSource
 from arnet.modules.checkpoint import CheckpointMetadata
+
+if TYPE_CHECKING:
+    from arnet.inference.features import FeatureExtractor
 
 _LEAST_SIDE_OF_ORIGINALS = 512
 """A window holds every frame, so even for a network that was trained on unscaled videos, it scales large ones."""
 
 
 class Feeder:
-    """Packs files in memory. Where the checkpoint reads features or a bank, the extractor that it records makes them.
+    """Packs videos in memory, as the training videos were.
 
     Args:
-        origin: The checkpoint's.
-        data: Its DataModule.
-        moved: Where that extractor lies, if not where it did.
-        trust: Modules that the extractor may import.
-        device: The extractor's.
-        frame_rate: The ``--frame_rate`` flag.
-
-    Attributes:
-        sources: Opens what the user names.
+        pipeline: Says what the network reads.
+        metadata: The checkpoint's.
+        frame_rate: Of footage that holds no times, if the user stated it.
+        extractor: Gives what makes the features or the bank that the network reads, if it reads any.
     """
 
     def __init__(
         self,
-        origin: CheckpointMetadata,
-        data: VideoDataModule,
-        moved: str | None,
-        trust: Sequence[str],
-        device: torch.device,
-        frame_rate: float | None = None,
+        pipeline: EvaluationPipeline,
+        metadata: CheckpointMetadata,
+        frame_rate: float | None,
+        extractor: Callable[[], "FeatureExtractor"],
     ) -> None:
-        if moved and not (origin.features or origin.bank):
-            raise ArnetError(
-                f"{option('extractor')} is for a checkpoint that was trained on features, or with a stored bank."
-            )
-        self._origin, self._data, self._finding = origin, data, (moved, trust, device)
-        self.sources = SourceReader(origin, frame_rate)
-        self._packing = Packing(**origin.packing)
-        self._features = Features(**origin.features) if origin.features else None
-        self._own_bank: Sample | None = None
-
-    def of_file(self, name: str) -> Sample:
-        """A video as the network's training samples were stored."""
-        return self._sample(partial(pack_in_memory, name, footage=self.sources.footage(name)))
-
-    def sliding(self, seconds: float, step: float | None) -> Sliding:
-        """Windows of at least these `seconds`, for :meth:`of_window`."""
-        if self._origin.bank:
-            raise ArnetError(
-                "The checkpoint reads a stored bank of features from before and after each clip, which a sliding "
-                f"window does not hold: use one that was trained without {option('data.bank')}."
-            )
-        viewer, rate = (self._extractor.data, self._extractor.rate) if self._features else (self._data, None)
-        short_side = self._packing.limit or max(_LEAST_SIDE_OF_ORIGINALS, viewer.protocol.short_side)
-        return Sliding(self._sampling, short_side, seconds, step, rate)
-
-    def of_window(self, name: str, window: Window | ArrayWindow) -> DecodedBatch:
-        """The protocol's clips. Only where the network reads more than colours is the window packed first."""
-        data = self._data
-        if isinstance(window, ArrayWindow):
-            pack = partial(pack_array, name, window.frames, window.fps)
-        elif self._features or data.inputs.fields or data.inputs.boxes or data.describe:
-            pack = partial(pack_played, name, window)
-        else:
-            return window.clips(self._sampling, data.protocol.clips)
-        return data.evaluation_decoder(None)([self._sample(pack)], Step(np.array([0])))
-
-    def of_dataset(self, root: Path) -> Iterator[Sample]:
-        """The unlabelled split, by name. Its bank is the stored one."""
-        split, self._own_bank = Split(root, "unlabelled"), None
-        held = split.description.features
-        if held and not self._features:
-            raise ArnetError(f"{root} holds features, but the network reads videos.")
-        if held and self._features and held.meaning != self._features.meaning:
-            raise ArnetError(f"{root} does not hold the features that the network was trained on.")
-        if (theirs := split.description.packing).content != self._packing.content:
-            raise ArnetError(f"{root} holds {theirs.content}, but the model reads {self._packing.content}.")
-        extracts = self._features is not None and held is None
-        (self._extractor.data if extracts else self._data).inputs.check_dataset(root, split.description)
-        self._origin.check_flow(self._data, split.description)
-        for position in sorted(range(len(split)), key=split.video_names.__getitem__):
-            yield self._extractor(split[position]) if extracts else split[position]
-
-    def bank(self, sample: Sample, numbers: np.ndarray) -> dict[str, np.ndarray]:
-        """The bank of the sample that was given last."""
-        if (own := self._own_bank) is None:
-            return self._stored_bank(sample, numbers)
-        stretches, window = [Stretch(0.0, own.facts.frames, own.facts.fps)], self._data.inputs.bank_window
-        found = steps_around(sample, numbers, stretches, lambda _: own, window, self._extractor.rate)
-        assert found is not None
-        return found
-
-    def _sample(self, pack: Callable[[Packing], Sample]) -> Sample:
-        if self._features:
-            return self._extractor(pack(self._packing_for(self._extractor.data)))
-        sample = pack(ours := self._packing_for(self._data))
-        if self._origin.bank:
-            its = self._packing_for(self._extractor.data)
-            self._own_bank = self._extractor(sample if ours == its else pack(its))
-        return sample
-
-    def _packing_for(self, data: VideoDataModule) -> Packing:
-        return data.inputs.packing_for_files(self._packing)
+        self._pipeline = pipeline
+        self._inputs = pipeline.inputs
+        self._packing = Packing(**metadata.packing)
+        self._stated_modality = metadata.packing.get("modality")
+        self._frame_rate = frame_rate or metadata.training_frame_rate() or USUAL_FRAME_RATE
+        self._raw_rate = frame_rate
+        self._extractor = extractor
 
     @property
-    def _sampling(self) -> Sampling:
-        return replace(self._data.sampling, frames=self._data.protocol.frames)
+    def needs_fps(self) -> bool:
+        """Whether a whole video's answer can depend on its frame rate."""
+        sampling = self._pipeline.sampling
+        return self._needs_packing or (sampling.stride is not None and not sampling.native_stride)
 
-    @cached_property
-    def _extractor(self) -> Extractor:
-        return Extractor.recorded(self._features or Features(**self._origin.bank or {}), *self._finding)
+    def sources(
+        self, videos: Videos, failures: Failures, fps: float | None = None, needs_fps: bool = True
+    ) -> list[Source]:
+        """The frames at `fps`, or all that the paths name. Those that name nothing usable go to `failures`."""
+        if isinstance(videos, np.ndarray | Tensor):
+            return [self._frames_source(videos, fps, needs_fps)]
+        paths = [videos] if isinstance(videos, str | os.PathLike) or not isinstance(videos, Iterable) else list(videos)
+        others = [type(path).__name__ for path in paths if not isinstance(path, str | os.PathLike)]
+        if others:
+            raise ArnetError(
+                f"A video is a path, or one array of all its frames as numpy.stack makes it, but here is a {others[0]}."
+            )
+        if fps is not None:
+            raise ArnetError(
+                f"{option('fps')} is for frames in memory. A video file has its own times, "
+                f"and {option('frame_rate')} gives the rate of a folder of frames."
+            )
+        names = find_videos([os.fspath(path) for path in paths], failures.add, self._stated_modality)
+        return [self.source_at(name) for name in names]
 
-    @cached_property
-    def _stored_bank(self) -> Bank:
-        self._origin.check_features(self._data)
-        assert self._data.inputs.bank is not None
-        return Bank(self._data.inputs.bank, "unlabelled", self._data.inputs.bank_window)
+    def only_source(self, video: Video, fps: float | None, needs_fps: bool) -> Source:
+        """Likewise, where one video is wanted."""
+        failures = Failures()
+        sources = self.sources(video, failures, fps, needs_fps)
+        failures.raise_any()
+        if len(sources) != 1 or sources[0].is_dataset:
+            given = "a packed dataset" if len(sources) == 1 else f"{len(sources)} videos"
+            raise ArnetError(f"This takes one video, not {given}: `predict_many` and `arnet.extract` take several.")
+        return sources[0]
+
+    def source_at(self, name: str) -> Source:
+        """A file, a folder of frames or a stream."""
+        footage = footage_at(Path(name), self._packing.modality, self._frame_rate, self._raw_rate)
+        kind = VideoSource if is_video(self._packing.modality) else ArraySource
+        return kind(name, self._packing, footage)
+
+    def sample(self, source: Source) -> Sample:
+        """A whole video."""
+        return self._as_read(source.pack)
+
+    def samples(self, sources: Iterable[Source], failures: Failures) -> Iterator[Sample]:
+        """Those of each video and packed dataset that can be used."""
+        for source in sources:
+            if source.is_stream:
+                failures.add(source.name, f"a stream, which needs {option('timeline')}")
+            elif source.is_dataset:
+                try:
+                    yield from self._of_dataset(Path(source.name))
+                except ArnetError as error:
+                    failures.add(source.name, error)
+            else:
+                try:
+                    yield self.sample(source)
+                except UnusableVideoError as error:
+                    failures.add(source.name, error)
+
+    def sliding_window(self, seconds: float, step: float | None) -> SlidingWindow:
+        """Windows of at least these `seconds`, for :meth:`decode_window`."""
+        reason = self._inputs.refusal("timeline")
+        if reason:
+            raise ArnetError(f"No window can slide for this checkpoint: {reason}.")
+        extractor = self._extractor() if self._inputs.extracted else None
+        protocol = (extractor.pipeline if extractor else self._pipeline).protocol
+        short_side = self._packing.limit or max(_LEAST_SIDE_OF_ORIGINALS, protocol.short_side)
+        sampled_fps = extractor.rate if extractor else None
+        return SlidingWindow(self._pipeline.clip_sampling, seconds, step, short_side, sampled_fps)
+
+    def decode_window(self, source: Source, window: Window) -> DecodedBatch:
+        """The protocol's clips. Only where the network reads more than colours is the window packed first."""
+        if not self._needs_packing:
+            return window.clips(self._pipeline.clip_sampling, self._pipeline.protocol.clips)
+        return self._pipeline.decode([self._as_read(partial(source.pack_window, window))])
+
+    @property
+    def _needs_packing(self) -> bool:
+        return self._inputs.needs_packing or self._pipeline.describe is not None
+
+    def _frames_source(self, frames: np.ndarray | Tensor, fps: float | None, needs_fps: bool) -> Source:
+        if not is_video(self._packing.modality):
+            raise ArnetError(f"The model reads {self._packing.content}, not RGB frames: pass a file of them.")
+        check_frames(frames)
+        check_frame_rate(fps, "fps")
+        if fps is None and needs_fps:
+            raise ArnetError(f"The answer depends on the frames' rate: pass it, as in {option('fps', 30)}.")
+        return FramesSource(frames, float(fps or self._frame_rate), self._packing)
+
+    def _as_read(self, pack: Callable[[Inputs], Sample]) -> Sample:
+        """What `pack` gives for the network's inputs, with any features that the checkpoint's extractor makes."""
+        extracted = self._inputs.extracted
+        if extracted is None:
+            return pack(self._inputs)
+        extractor = self._extractor()
+        features = extractor.of_sample(pack(extractor.pipeline.inputs))
+        return extracted.with_features(features, partial(pack, self._inputs))
+
+    def _of_dataset(self, root: Path) -> Iterator[Sample]:
+        """The unlabelled split, by name. A network that reads features also takes the videos to make them of."""
+        split = Split(root, UNLABELLED)
+        extractor = None
+        if self._inputs.extracted is self._inputs.main and main_input(split.description).has_pictures:
+            extractor = self._extractor()
+        pipeline = extractor.pipeline if extractor else self._pipeline
+        pipeline.inputs.check_dataset(root, split.description)
+        for position in sorted(range(len(split)), key=split.video_names.__getitem__):
+            yield extractor.of_sample(split[position]) if extractor else split[position]

@@ -4,7 +4,6 @@ import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -48,8 +47,12 @@ class Segmenter:
     """
 
     def __init__(self, labels: LabelSpace, threshold: float, min_duration: float, step: float) -> None:
-        self._labels, self._threshold, self._least, self._step = labels, threshold, min_duration - _TINY, step
-        self._windows, self._now = deque[tuple[float, float, np.ndarray]](), 0.0
+        self._labels = labels
+        self._threshold = threshold
+        self._least = min_duration - _TINY
+        self._step = step
+        self._windows = deque[tuple[float, float, np.ndarray]]()
+        self._now = 0.0
         self._runs: dict[int, _Run] = {}
 
     def add(self, start: float, end: float, probabilities: np.ndarray) -> list[Segment]:
@@ -66,20 +69,24 @@ class Segmenter:
     def _settle(self, until: float) -> Iterator[Segment]:
         while self._windows:
             ends = np.array([end for _, end, _ in self._windows])
-            if (stop := min(until, ends.max())) <= self._now + _TINY:
+            stop = min(until, ends.max())
+            if stop <= self._now + _TINY:
                 break
             # A window's end splits a stretch only if it leaves no sliver.
             inner = ends[(ends >= self._now + self._step / 2) & (ends <= stop - self._step / 2)]
             stop = float(inner.min(initial=stop))
             overlaps = (np.minimum(ends, stop) - self._now).clip(0)
             yield from self._stretch(stop, np.average([scores for *_, scores in self._windows], 0, overlaps))
-            self._now, self._windows = stop, deque(each for each in self._windows if each[1] > stop + _TINY)
+            self._now = stop
+            self._windows = deque(each for each in self._windows if each[1] > stop + _TINY)
 
     def _stretch(self, stop: float, scores: np.ndarray) -> Iterator[Segment]:
-        seconds, found = stop - self._now, self._found(scores)
+        seconds = stop - self._now
+        found = self._labels.found(scores, self._threshold)
         for number in found:
             run = self._runs.setdefault(number, _Run(number, self._now, stop))
-            run.end, run.missing_seconds = stop, 0.0
+            run.end = stop
+            run.missing_seconds = 0.0
             run.found_seconds += seconds
             run.score_seconds += seconds * float(scores[number])
         missing = [run for run in self._runs.values() if run.number not in found]
@@ -87,17 +94,9 @@ class Segmenter:
             run.missing_seconds += seconds
         yield from self._close([run for run in missing if not run.found_seconds >= self._least > run.missing_seconds])
 
-    def _found(self, scores: np.ndarray) -> list[int]:
-        if self._labels.independent:
-            return np.flatnonzero(scores >= self._threshold).tolist()
-        edges = np.cumsum([0, *self._labels.part_sizes]).tolist()
-        best = (first + int(scores[first:stop].argmax()) for first, stop in pairwise(edges))
-        return [number for number in best if scores[number] >= self._threshold]
-
     def _close(self, runs: list[_Run]) -> Iterator[Segment]:
         for run in sorted(runs, key=lambda run: (run.end, run.start)):
             del self._runs[run.number]
             if run.found_seconds >= self._least:
-                yield Segment(
-                    run.start, run.end, self._labels.classes[run.number], run.score_seconds / run.found_seconds
-                )
+                score = run.score_seconds / run.found_seconds
+                yield Segment(run.start, run.end, self._labels.classes[run.number], score)

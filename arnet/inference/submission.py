@@ -1,4 +1,4 @@
-"""``arnet predict --submission``."""
+"""A benchmark's test videos, answered in the file that its server takes."""
 
 import json
 import re
@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import cast
 
 import numpy as np
-from torch import Tensor
+import torch
 
 from arnet.config.checkpoints import spelled_as
 from arnet.core.errors import ArnetError, listed, option
@@ -21,6 +22,7 @@ from arnet.core.outputs import check_replaceable
 from arnet.data.pack.skipped import TABLE
 from arnet.data.sources.benchmarks.submissions import LAYOUTS, Answers
 from arnet.data.store.dataset import DESCRIPTION, Description, Split
+from arnet.modules.predictions import ClassPrediction, Prediction
 
 _HOW_TO_PACK = "`arnet pack VIDEOS OUT --format BENCHMARK --for_submission true`"
 
@@ -30,12 +32,12 @@ class Submission:
 
     Args:
         path: Where to write it.
-        sources: What ``predict`` was given.
+        sources: What is to be scored, which must be one packed dataset.
         labels: The model's classes.
-        declared: The value of ``--declare``.
+        declared: What the server wants declared about the method.
     """
 
-    def __init__(self, path: Path, sources: Sequence[str], labels: LabelSpace, declared: str | None) -> None:
+    def __init__(self, path: Path, sources: Sequence[str | Path], labels: LabelSpace, declared: str | None) -> None:
         root = Path(sources[0])
         description = Description.read(root) if len(sources) == 1 and (root / DESCRIPTION).exists() else None
         if not description or not description.benchmark or "unlabelled" not in description.splits:
@@ -44,7 +46,9 @@ class Submission:
             raise ArnetError(
                 f"{root} is from {benchmark}, but arnet writes submissions for {listed(list(LAYOUTS), 9)}."
             )
-        self._path, self._layout, self._split = path, LAYOUTS[benchmark], Split(root, "unlabelled")
+        self._path = path
+        self._layout = LAYOUTS[benchmark]
+        self._split = Split(root, "unlabelled")
         if path.suffix.lower() != self._layout.suffix or path.is_dir():
             raise ArnetError(f"{path} does not suit {benchmark}, whose submission is a {self._layout.suffix} file.")
         if path.resolve().is_relative_to(root.resolve()):
@@ -94,14 +98,16 @@ class Submission:
             raise ArnetError(f"The model does not score {description.benchmark}'s class '{lacking[0]}'.")
         return official, [numbers[name] for name in official.classes]
 
-    def write(self, videos: Sequence[str], probabilities: Tensor) -> None:
-        """Write the ``(videos, classes)`` probabilities of these videos of the dataset."""
+    def write(self, predictions: Sequence[tuple[str, Prediction]]) -> None:
+        """Write the answers for the dataset's videos, each of which comes with its name."""
+        videos = [video for video, _ in predictions]
         places = {name: place for place, name in enumerate(self._split.video_names)}
         if len(videos) < len(places):
             raise ArnetError(f"Only {len(videos)} of {len(places)} videos were scored, so {self._path} is not written.")
         order = np.array([places[name] for name in videos])
         subsets = {name: is_in[order] for name, is_in in self._split.subsets().items()}
         ids = list(map(self._layout.video_id, videos))
+        probabilities = torch.stack([cast(ClassPrediction, each).probabilities for _, each in predictions])
         answers = Answers(ids, self._labels, probabilities[:, self._columns].numpy(), subsets, self._declared)
         with atomic_write(self._path) as file:
             self._layout.write(file, answers)

@@ -5,6 +5,7 @@ import html
 import io
 import json
 import re
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any
 from arnet.core import outputs
 from arnet.core.errors import ArnetError, option
 from arnet.core.files import as_text, atomic_write
-from arnet.core.messages import printable
+from arnet.core.messages import printable, say
 from arnet.inference.segments import Segment
 
 Facts = Mapping[str, Any]
@@ -25,7 +26,7 @@ def clock(seconds: float) -> str:
     return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
 
 
-def as_json(segment: Segment) -> dict[str, Any]:
+def segment_json(segment: Segment) -> dict[str, Any]:
     """A segment with its times to the millisecond."""
     start, end, label, score = segment
     return {"start": round(start, 3), "end": round(end, 3), "label": label, "score": round(score, 6)}
@@ -59,7 +60,7 @@ class JsonForm(Form):
         return f'{self.mark} "video": {json.dumps(video)}, "segments": ['
 
     def entry(self, video: str, segment: Segment, is_first: bool) -> str:
-        return f"{'' if is_first else ','}\n  {json.dumps(as_json(segment))}"
+        return f"{'' if is_first else ','}\n  {json.dumps(segment_json(segment))}"
 
     def tail(self, summary: Facts) -> str:
         return f"\n], {json.dumps(summary).removeprefix('{')}\n"
@@ -69,7 +70,8 @@ class _CsvForm(Form):
     mark = "video,start,end,label,score\r\n"
 
     def entry(self, video: str, segment: Segment, is_first: bool) -> str:
-        csv.writer(row := io.StringIO()).writerow(map(as_text, [video, *as_json(segment).values()]))
+        row = io.StringIO()
+        csv.writer(row).writerow(map(as_text, [video, *segment_json(segment).values()]))
         return row.getvalue()
 
 
@@ -84,14 +86,43 @@ class _VttForm(Form):
 FORMS: dict[str, Form] = {".json": JsonForm(), ".csv": _CsvForm(), ".vtt": _VttForm()}
 
 
-def is_written(path: Path) -> bool:
+class TimelineOutput:
+    """Where the timelines of this many `videos` go: a folder, or one file."""
+
+    def __init__(self, out: Path, videos: int) -> None:
+        self._out = out
+        self._is_file = out.suffix.lower() in FORMS
+        if self._is_file and videos > 1:
+            raise ArnetError(f"{option('out', out)} is one file, but there are {videos} videos: give a folder.")
+        if not self._is_file and out.exists() and not out.is_dir():
+            raise ArnetError(f"{option('out', out)} must be a folder, or end in .json, .csv or .vtt.")
+
+    def checked_paths(self, stem: Path | str, source_id: str | None, live: bool = False) -> list[Path]:
+        """One video's files, unless that would lose anything but an earlier timeline."""
+        paths = [self._out] if self._is_file else [self._out / f"{stem}{suffix}" for suffix in FORMS]
+        for path in paths:
+            _check_replaceable(path, live)
+        if not self._is_file:
+            check_same_source(paths, source_id)
+        return paths
+
+    def claim(self, stem: Path, source_id: str | None, live: bool) -> list[Path]:
+        """The files that are about to be written. In a folder, a live source's have the time in their names."""
+        name = f"{stem}-{time.strftime('%Y%m%dT%H%M%SZ', time.gmtime())}" if live else stem
+        paths = self.checked_paths(name, source_id, live)
+        if self._is_file and _is_written(self._out):
+            say(f"This replaces the earlier timeline {self._out}.")
+        return paths
+
+
+def _is_written(path: Path) -> bool:
     """Whether there is anything to lose at this path. A full disk can leave an empty file."""
     return path.exists() and path.stat().st_size > 0
 
 
-def check_replaceable(path: Path, live: bool = False) -> None:
+def _check_replaceable(path: Path, live: bool) -> None:
     """Refuse a file that is no timeline, and any for a live source, whose earlier results could not be made again."""
-    if live and is_written(path):
+    if live and _is_written(path):
         raise ArnetError(f"{path} exists, and a live run replaces nothing: choose another {option('out')}.")
     mark = FORMS[path.suffix.lower()].mark.encode()
     outputs.check_replaceable(path, outputs.starts_like(re.escape(mark)), "a timeline of arnet's")
@@ -102,7 +133,8 @@ def check_same_source(paths: Sequence[Path], source_id: str | None) -> None:
     with suppress(OSError, ValueError):
         if source_id and json.loads(paths[0].read_bytes()).get("source_id") == source_id:
             return
-    if taken := next(filter(is_written, paths), None):
+    taken = next(filter(_is_written, paths), None)
+    if taken:
         raise ArnetError(f"{taken} may be the timeline of another video: remove it, or choose another {option('out')}.")
 
 
@@ -110,8 +142,11 @@ class TimelineFile:
     """Grows by a segment at a time. Each write puts the new entry and a new tail over the old tail."""
 
     def __init__(self, path: Path, video: str, summary: Facts) -> None:
-        self._path, self._form, self._video = path.resolve(), FORMS[path.suffix.lower()], video
-        self._latest_start, self._in_order = -1.0, True
+        self._path = path.resolve()
+        self._form = FORMS[path.suffix.lower()]
+        self._video = video
+        self._latest_start = -1.0
+        self._in_order = True
         head = _encoded(self._form.head(video))
         self._end = len(head)
         self._tail = _encoded(self._form.tail(summary))

@@ -30,11 +30,11 @@ class ClassPrediction(Prediction):
     """A probability for each class.
 
     Args:
-        labels: The classes.
+        space: The classes.
         probabilities: ``(classes,)``, on the CPU.
     """
 
-    labels: LabelSpace
+    space: LabelSpace
     probabilities: Tensor
 
     def __post_init__(self) -> None:
@@ -49,14 +49,20 @@ class ClassPrediction(Prediction):
         return self.top(1)[0][0]
 
     @property
+    def labels(self) -> list[str]:
+        """The best class of each part, such as verb and noun. For a multi-label model, all that reach 0.5."""
+        places = self.space.found(self.probabilities.numpy(), self.space.usual_threshold)
+        return [self.space.classes[place] for place in places]
+
+    @property
     def scores(self) -> dict[str, float]:
         """Each class name's probability."""
-        return dict(zip(self.labels.classes, self.probabilities.tolist(), strict=True))
+        return dict(zip(self.space.classes, self.probabilities.tolist(), strict=True))
 
     def top(self, count: int) -> list[tuple[str, float]]:
         """The `count` most probable classes, each with its probability."""
         ranked = self.probabilities.argsort(descending=True, stable=True)[:count].tolist()
-        return [(self.labels.classes[number], float(self.probabilities[number])) for number in ranked]
+        return [(self.space.classes[number], float(self.probabilities[number])) for number in ranked]
 
     def to_json(self, top_k: int) -> dict[str, Any]:
         return {"predictions": [{"label": label, "score": score} for label, score in self.top(top_k)]}

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,9 +14,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import arnet
 from arnet.augment.views import evaluation_crops
 from arnet.core.protocol import CROP_COUNTS, resolve_protocol
-from arnet.data.inputs.reading import Inputs
+from arnet.data.inputs.bank import FeatureBank
+from arnet.data.inputs.collection import Inputs
+from arnet.data.inputs.features import StoredFeatures
+from arnet.data.inputs.flow import StoredFlow
+from arnet.data.store.packing import Features
 from arnet.data.video.container import Upright
 from arnet.data.video.sampling import Sampling
 from arnet.exporting import onnx_file
@@ -47,7 +52,7 @@ def shifting(trained, tmp_path_factory):
 @pytest.fixture
 def without_tracing(shifting, monkeypatch):
     """`export` writes the model that it wrote before, and checks that."""
-    monkeypatch.setattr("arnet.commands.export.trace", lambda scorer: None)
+    monkeypatch.setattr("arnet.exporting.writing.trace", lambda scorer: None)
     monkeypatch.setattr(onnx_file, "write", lambda program, metadata, path: shutil.copy(shifting.model, path))
 
 
@@ -87,6 +92,14 @@ def test_a_model_that_differs_is_not_written(shifting, without_tracing, monkeypa
     monkeypatch.setattr(TemporalShift, "forward", lambda self, clip: clip)
     refused(run(*command), "model.onnx was not written", "differs")
     assert list(Path().iterdir()) == [out] and out.read_bytes() == earlier
+
+
+def test_a_loaded_model_is_exported_and_can_still_be_trained(shifting, without_tracing):
+    model = arnet.load(shifting.checkpoint).train()
+    result = arnet.export(model, out="model.onnx")
+    assert result.files == [Path("model.onnx")] and result.check.passed
+    assert json.loads(result.to_json())["metadata"] == shifting.report["metadata"]
+    assert model.network.training and all(each.requires_grad for each in model.parameters())
 
 
 @pytest.mark.parametrize("change", [0.05, torch.nan])
@@ -173,10 +186,7 @@ def test_the_docs_list_no_rgb_method_and_all_others_but_the_students():
 def test_other_inputs_than_frames_are_refused_with_a_reason(trained):
     for flags, cause in [(("--data.boxes", 2), "reads boxes"), (("--data.fields", "compressed"), "motion vectors")]:
         refused(run("export", "--ckpt_path", last(trained), "--out", "model.onnx", *flags), "cannot be exported", cause)
-    network = build("two-stream", "tiny", 2)[0].network
-    for features, bank, cause in [
-        (1, None, "stored features"),
-        (None, 1, "feature bank"),
-        (None, None, "stored optical"),
-    ]:
-        assert cause in refusal(network, SimpleNamespace(features=features, bank=bank, packing={}), Inputs("flow"))
+    assert "stored features" in Inputs(StoredFeatures(Features(1))).refusal("export")
+    assert "feature bank" in Inputs(others=(FeatureBank(Path()),)).refusal("export")
+    module, data = build("two-stream", "tiny", 2)
+    assert "stored optical" in refusal(module.network, replace(data.pipeline(), inputs=Inputs(others=(StoredFlow(),))))

@@ -14,7 +14,6 @@ import torch
 import arnet
 from arnet.core.errors import ArnetError
 from arnet.data.inputs.bank import Bank
-from arnet.data.inputs.feature_windows import Windows
 from arnet.data.inputs.features import read_features
 from arnet.data.pack import sharding
 from arnet.data.pack.feature_writer import Item, SplitSource, write_features
@@ -23,8 +22,10 @@ from arnet.data.store.packing import Features, Packing
 from arnet.data.store.shards import Sample
 from arnet.data.synthetic import write_video
 from arnet.data.video.encode import VideoFacts
+from arnet.data.video.long_playback import ArrayPlayback
 from arnet.data.video.sampling import Sampling
-from arnet.inference.extractor import Extractor
+from arnet.data.video.sliding import SlidingWindow
+from arnet.inference.features import FeatureExtractor, facts_of_features
 from arnet.models.embedding import Embedder
 from tests.modules.test_ava import generated
 from tests.support.helpers import (
@@ -92,14 +93,22 @@ def features(small, trained):
 
 
 def test_windows_slide_inside_the_video():
-    numbers, stored = Windows(Sampling(2))(facts(30, 10.0, span=[60.0, 62.9]))
+    video = facts(30, 10.0, span=[60.0, 62.9])
+    numbers = SlidingWindow(Sampling(2), 0).centred_clips(video, 1)
+    stored = facts_of_features(video, numbers)
     assert numbers.tolist() == [[2, 7], [12, 17], [22, 27]]
     assert stored.windows == [[60.2, 60.8], [61.2, 61.8], [62.2, 62.8]] and (stored.frames, stored.fps) == (3, 1)
-    dense = Windows(Sampling(3, 7, native_stride=True))(facts(40, 10.0))[0]
+    dense = SlidingWindow(Sampling(3, 7, native_stride=True), 0).centred_clips(facts(40, 10.0), 1)
     assert np.diff(dense).tolist() == [[7, 7]] * 4 and abs(dense[:, 1] - [7, 15, 25, 32]).max() <= 1
-    assert Windows(Sampling(2), seconds=2)(facts(30, 10.0))[0].tolist() == [[5, 15], [10, 20], [15, 25]]
+    assert SlidingWindow(Sampling(2), 2).centred_clips(facts(30, 10.0), 1).tolist() == [[5, 15], [10, 20], [15, 25]]
     uneven = facts(12, 5.5, times=[*range(0, 1000, 100), 1500, 2000])
-    assert Windows(Sampling(2))(uneven)[0].tolist() == [[2, 7], [10, 11]]
+    assert SlidingWindow(Sampling(2), 0).centred_clips(uneven, 1).tolist() == [[2, 7], [10, 11]]
+
+
+def test_windows_of_an_array_start_on_frames_and_the_last_ends_with_it():
+    windows = list(SlidingWindow(Sampling(2), 1.04, 0.25).over(ArrayPlayback(np.arange(19), 10.0)))
+    assert [(each.start, each.end) for each in windows] == [(0, 1), (0.2, 1.2), (0.5, 1.5), (0.8, 1.8), (0.9, 1.9)]
+    assert [np.stack(each.frames).tolist() for each in windows[-2:]] == [list(range(8, 18)), list(range(9, 19))]
 
 
 def test_extraction_keeps_what_is_known_of_the_videos(small, features):
@@ -129,7 +138,7 @@ def test_a_lone_window_is_the_clip_that_a_test_scores(small, trained, tmp_path, 
 
 def test_an_interrupted_extraction_continues_and_bad_requests_are_refused(small, features, tmp_path, monkeypatch):
     command = (small / "extractor.ckpt", small / "data", "out", "--rate", 2)
-    chunk, seen = Extractor.of_batch, []
+    chunk, seen = FeatureExtractor.of_batch, []
 
     def interrupted_once(self, name, decoded):
         seen.append(name)
@@ -138,7 +147,7 @@ def test_an_interrupted_extraction_continues_and_bad_requests_are_refused(small,
         return chunk(self, name, decoded)
 
     monkeypatch.setattr(sharding, "SHARD_VIDEOS", 2)
-    monkeypatch.setattr(Extractor, "of_batch", interrupted_once)
+    monkeypatch.setattr(FeatureExtractor, "of_batch", interrupted_once)
     assert extract(*command).status == 130 and not Path("out/dataset.json").exists()
     refused(extract(*command[:-1], 3), "unfinished")
     ok(extract(*command))
@@ -202,7 +211,7 @@ def test_a_bank_gives_the_window_around_a_clip_from_its_whole_recording(tmp_path
 
     def around(digest, start, numbers):
         found = bank(Sample(b"", "clip", (), facts(50, 10.0, digest, span=[start, start + 5])), np.array(numbers))
-        assert found["bank"].shape == (len(numbers), 5, bank.width) and not found["bank"][~found["bank_mask"]].any()
+        assert found["bank"].shape == (len(numbers), 5, 1) and not found["bank"][~found["bank_mask"]].any()
         return [row[mask, 0].tolist() for row, mask in zip(found["bank"], found["bank_mask"], strict=True)]
 
     # Held-out seconds 7 to 9 stay out, the overlap at 12 comes once, and nobody has second 15.

@@ -1,6 +1,7 @@
 """Folders of frames are read at the rate at which the checkpoint's own were packed."""
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,9 @@ import pytest
 import torch
 from PIL import Image
 
+from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Description
-from arnet.inference.source_reader import SourceReader
+from arnet.inference.feeding import Feeder
 from arnet.modules.checkpoint import CheckpointMetadata
 from tests.support.helpers import fit_arguments, last, ok, read_json, refused, run, samples
 
@@ -54,15 +56,20 @@ def test_timelines_features_and_maps_have_its_times(slow):
     assert frame["seconds"] == pytest.approx(frame["frame"] / 5)
 
 
+def rate_of(metadata, name):
+    return Feeder(VideoDataModule("unused").pipeline(), metadata, None, None).source_at(name).footage.frame_rate
+
+
 def test_an_earlier_releases_checkpoint_takes_the_rate_from_its_dataset_if_that_is_there(slow):
     described = read_json(slow / "data/dataset.json")
     del described["packing"]["frame_rate"]
     described["format_version"] = 4
-    Path("dataset.json").write_text(json.dumps(described))
+    shutil.copytree(slow / "data", "data")
+    Path("data/dataset.json").write_text(json.dumps(described))
     fingerprint = torch.load(last(slow / "run"), weights_only=True)["arnet"]["dataset_fingerprint"]
-    for root, rate in [(".", 5), ("gone", 30)]:
+    for root, rate in [("data", 5), ("gone", 30)]:
         origin = CheckpointMetadata({}, {"root": root}, described["packing"], fingerprint)
-        assert SourceReader(origin).footage("frames").frame_rate == rate
+        assert rate_of(origin, "frames") == rate
 
 
 @pytest.mark.parametrize(
@@ -71,7 +78,7 @@ def test_an_earlier_releases_checkpoint_takes_the_rate_from_its_dataset_if_that_
 )
 def test_masks_depth_and_keypoints_do_too_unless_their_format_has_a_rate(modality, name, rate):
     origin = CheckpointMetadata({}, packing={"modality": modality, "frame_rate": 5})
-    assert SourceReader(origin).footage(name).frame_rate == rate
+    assert rate_of(origin, name) == rate
 
 
 def test_appended_frames_get_the_datasets_rate():
@@ -97,7 +104,7 @@ def test_another_rate_makes_other_data(slow):
 
 def test_a_split_of_an_earlier_release_keeps_its_fingerprint_when_another_grows(slow, monkeypatch):
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr("arnet.data.pack.packer.typed_rates", lambda *_: [])
+        earlier_release.setattr("arnet.data.pack.summary.typed_rates", lambda *_: [])
         ok(run("pack", slow / "frames", "data", "--frame_rate", 5))
     before = fingerprint("data")
     write_frames(Path("more/test/b/4"), 4)

@@ -10,7 +10,8 @@ import pytest
 import torch
 from PIL import Image
 
-from arnet.inference.video_paths import Failures, find_videos, result_stems, shown_name
+from arnet.data.sources.given import find_videos
+from arnet.inference.names import result_stems, shown_name
 from tests.support.faults import serving_files
 from tests.support.footage import Colours, colour_checkpoint, frames_of, record
 from tests.support.helpers import digests, last, noise_video, ok, refused, run, samples
@@ -68,8 +69,9 @@ def test_folders_globs_and_frames_are_scored_past_whatever_is_broken(trained, to
 def test_what_an_argument_means(argument, expected):
     touch("take [1].mp4", "take 1.mp4", "take 1.mov", "take 2.mov", "raw.dat", "stills/one/1.jpg", "stills/two/1.jpg")
     touch(*(f"trip [2024]/{name}" for name in ("a.MKV", "._a.MKV", "a.srt", "day/b.mp4")))
-    assert find_videos([argument], failures := Failures()) == expected
-    assert bool(failures) == (not expected)
+    failed = []
+    assert find_videos([argument], lambda name, _: failed.append(name)) == expected
+    assert failed == ([] if expected else [argument])
 
 
 def test_every_source_gets_a_name_of_its_own():

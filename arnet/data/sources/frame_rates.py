@@ -13,10 +13,10 @@ from arnet.data.store.index import Record
 from arnet.data.video.footage import USUAL_FRAME_RATE, Footage
 
 
-def check_frame_rate(frame_rate: float | None) -> None:
-    """Refuse a flag that no footage can have."""
+def check_frame_rate(frame_rate: float | None, name: str = "frame_rate") -> None:
+    """Refuse a rate that no footage can have, which was given as the argument `name`."""
     if frame_rate is not None and not 0.001 <= frame_rate <= 10_000:
-        raise ArnetError(f"{option('frame_rate')} must be from 0.001 to 10000, not {frame_rate:g}.")
+        raise ArnetError(f"{option(name)} must be from 0.001 to 10000, not {frame_rate:g}.")
 
 
 def with_raw_rate(listing: Listing, frame_rate: float | None) -> Listing:

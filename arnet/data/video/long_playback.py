@@ -1,19 +1,20 @@
 """Decoding footage of any length, past any damage, without keeping anything for each frame."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import av
+import numpy as np
 
 from arnet.core.machine import usable_cores
 from arnet.data.video.clock import TICK, Clock
-from arnet.data.video.container import UnusableVideoError, as_fraction, open_video
+from arnet.data.video.container import UnusableVideoError, Upright, as_fraction, open_video
 from arnet.data.video.footage import USUAL_FRAME_RATE, Footage
-from arnet.data.video.playback import TRUNCATED, Images, refuse_plain_faults
+from arnet.data.video.playback import TRUNCATED, Images, Playback, refuse_plain_faults
 from arnet.data.video.streams import Arrival, Receiver, is_stream
 from arnet.data.video.truncation import is_cut_short
 
@@ -26,14 +27,14 @@ class Shown(NamedTuple):
     """A decoded frame.
 
     Attributes:
-        frame: As it is stored.
+        frame: As it is stored: an ``av.VideoFrame``, or a row of an array.
         seconds: After the first frame.
         number: From 0, counting those that were dropped.
         run: Rises where frames were lost or their size changes. No window reaches across that.
         arrived: When its data came, on the monotonic clock.
     """
 
-    frame: av.VideoFrame
+    frame: Any
     seconds: float
     number: int
     run: int = 0
@@ -48,12 +49,25 @@ class LongPlayback:
         pixel_aspect: The width of a pixel over its height, if stated.
         live: Whether the source is a stream that may never end.
         fault: After the last frame, why some are missing, if they are.
+        counts_frames: Whether it has no times but its frames' numbers, so that a window starts and ends on one.
     """
 
     fps: float
     pixel_aspect: Fraction | None = None
     live = False
     fault = ""
+    counts_frames = False
+
+    def converter(self, first: Shown, short_side: int | None) -> tuple[Callable[[Any], np.ndarray], int]:
+        """What turns a frame like `first` into the array that a window holds, and the colour space of that."""
+        upright = Upright(first.frame, self.pixel_aspect, short_side)
+
+        def convert(frame: av.VideoFrame) -> np.ndarray:
+            planes = np.empty(upright.shape, np.uint8)
+            upright.write(frame, planes)
+            return planes
+
+        return convert, upright.colourspace
 
     @property
     def drops(self) -> bool:
@@ -86,7 +100,7 @@ def play_long(
         with Receiver(name, live, timeout, raw_rate) as receiver:
             yield _Packets(receiver.stream, receiver.clock, receiver, bool(receiver.live))
     elif (footage := Footage(Path(name), frame_rate)).path.is_dir():
-        yield _Folder(footage)
+        yield EvenPlayback(Images(footage.images(), frame_rate), frame_rate)
     else:
         with footage.open() as file:
             refuse_plain_faults(file)
@@ -99,12 +113,31 @@ def play_long(
                 yield _Packets(stream, clock, arrivals, fault=fault)
 
 
-class _Folder(LongPlayback):
-    def __init__(self, footage: Footage) -> None:
-        self._images, self.fps = Images(footage.images(), footage.frame_rate), footage.frame_rate
+class EvenPlayback(LongPlayback):
+    """Pictures that follow each other at one rate, as those of a folder do."""
+
+    def __init__(self, pictures: Playback, fps: float) -> None:
+        self._pictures = pictures
+        self.fps = fps
 
     def _frames(self) -> Iterator[Shown]:
-        return (Shown(frame, float(tick * TICK), number) for number, (frame, tick) in enumerate(self._images))
+        return (Shown(frame, float(tick * TICK), number) for number, (frame, tick) in enumerate(self._pictures))
+
+
+class ArrayPlayback(LongPlayback):
+    """The rows of an array, such as depth maps or skeletons, which windows hold as they are."""
+
+    counts_frames = True
+
+    def __init__(self, frames: np.ndarray, fps: float) -> None:
+        self._array = frames
+        self.fps = fps
+
+    def converter(self, first: Shown, short_side: int | None) -> tuple[Callable[[Any], np.ndarray], int]:
+        return np.asarray, 0
+
+    def _frames(self) -> Iterator[Shown]:
+        return (Shown(frame, number / self.fps, number) for number, frame in enumerate(self._array))
 
 
 class _Packets(LongPlayback):

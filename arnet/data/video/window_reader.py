@@ -1,13 +1,13 @@
 """Decoding windows in a thread, beside the network that scores them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from threading import Condition, Event, Thread
 from typing import Self
 
 from arnet.data.video.container import UnusableVideoError
-from arnet.data.video.footage import USUAL_FRAME_RATE
-from arnet.data.video.long_playback import play_long
-from arnet.data.video.sliding import Sliding, Window
+from arnet.data.video.long_playback import LongPlayback
+from arnet.data.video.sliding import SlidingWindow, Window
 
 _SHORT_WAIT_SECONDS = 0.1
 
@@ -18,13 +18,9 @@ class WindowReader:
     After the windows that could be read, iteration raises :class:`UnusableVideoError` if something is missing.
 
     Args:
-        name: A file, a folder of frames or a stream.
+        play: Opens the source.
         sliding: Its windows.
         stop: Once set, ends the iteration.
-        live: Whether a stream is live. None asks whether it states an end, and how fast it comes.
-        timeout: The seconds without video after which a stream counts as stalled.
-        frame_rate: Of a folder of frames.
-        raw_rate: Of a raw stream, in place of any that it states.
 
     Attributes:
         live: Whether the source is. Like `window` and `step`, in seconds, it is known by the first window.
@@ -35,24 +31,24 @@ class WindowReader:
     live: bool
     window: float
     step: float
-    was_recording = False
 
     def __init__(
         self,
-        name: str,
-        sliding: Sliding,
+        play: Callable[[], AbstractContextManager[LongPlayback]],
+        sliding: SlidingWindow,
         stop: Event | None = None,
-        live: bool | None = None,
-        timeout: float = 10.0,
-        frame_rate: float = USUAL_FRAME_RATE,
-        raw_rate: float | None = None,
     ) -> None:
-        self._source = name, live, timeout, frame_rate, raw_rate
-        self._sliding, self._stop = sliding, stop or Event()
-        self._changed, self._ended, self._closed = Condition(), False, False
+        self._play = play
+        self._sliding = sliding
+        self._stop = stop or Event()
+        self._changed = Condition()
+        self._ended = False
+        self._closed = False
         self._waiting: Window | None = None
         self._error: Exception | None = None
-        self._thread, self.dropped_frames = Thread(target=self._read, daemon=True), 0
+        self._thread = Thread(target=self._read, daemon=True)
+        self.was_recording = False
+        self.dropped_frames = 0
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -67,7 +63,8 @@ class WindowReader:
     def __iter__(self) -> Iterator[Window]:
         seen = 0
         while window := self._take():
-            self.dropped_frames += max(0, window.numbers.start - seen) if self.live else 0
+            if self.live:
+                self.dropped_frames += max(0, window.numbers.start - seen)
             seen = window.numbers.stop
             yield window
 
@@ -77,7 +74,8 @@ class WindowReader:
                 self._changed.wait(_SHORT_WAIT_SECONDS)
             if self._stop.is_set():
                 return None
-            window, self._waiting = self._waiting, None
+            window = self._waiting
+            self._waiting = None
             self._changed.notify_all()
         if window is None and self._error:
             raise self._error
@@ -85,19 +83,21 @@ class WindowReader:
 
     def _read(self) -> None:
         try:
-            with play_long(*self._source) as playback:
-                self.live, (self.window, self.step) = playback.live, self._sliding.window_and_step(playback.fps)
+            with self._play() as playback:
+                self.live = playback.live
+                self.window, self.step = self._sliding.length_and_step(playback.fps)
                 fault = "has no frame that decodes"
-                for window in self._sliding(playback):
+                for window in self._sliding.over(playback):
+                    fault = ""
                     with self._changed:
                         while self._waiting and not (playback.drops or self._closed):
                             self._changed.wait(_SHORT_WAIT_SECONDS)  # a stream's pace can change meanwhile
                         if self._closed:
                             return
-                        self._waiting, fault = window, ""
+                        self._waiting = window
                         self._changed.notify_all()
-                if fault := playback.fault or fault:
-                    raise UnusableVideoError(fault)
+                if playback.fault or fault:
+                    raise UnusableVideoError(playback.fault or fault)
                 self.was_recording = not playback.drops
         except Exception as error:
             self._error = error

@@ -1,0 +1,266 @@
+"""A checkpoint at work on videos that are in no dataset."""
+
+import copy
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from arnet.config.checkpoints import open_checkpoint
+from arnet.config.user_settings import Settings, with_arguments
+from arnet.core.batch import Batch, DecodedBatch
+from arnet.core.errors import ArnetError, option
+from arnet.data.inputs.settings import as_trained
+from arnet.data.loading.datamodule import VideoDataModule
+from arnet.data.loading.pipelines import EvaluationPipeline
+from arnet.data.sources.frame_rates import check_frame_rate
+from arnet.inference.failures import Failures
+from arnet.inference.features import FeatureExtractor, VideoFeatures, load_recorded
+from arnet.inference.feeding import Feeder
+from arnet.inference.sources import Video, Videos
+from arnet.inference.timeline import Timeline, TimelineOptions
+from arnet.modules import TaskModule
+from arnet.modules.predictions import Prediction
+
+_REFUSALS = {
+    "predict": "cannot predict",
+    "extract": "gives no features",
+    "explain": "cannot be explained",
+    "export": "cannot be exported",
+}
+
+
+class Predictor:
+    """Gives a checkpoint's predictions, timelines and features. The methods of a loaded model make one for each call.
+
+    A video is preprocessed as the checkpoint says, so it gets the scores that ``test`` would give it.
+
+    Args:
+        checkpoint: A checkpoint's file or a published one's name, which runs on a GPU if there is one. Or a loaded
+            model, which runs where it is, and is left as it was.
+        protocol: The views: CLIPSxCROPS, such as 10x3, or a protocol's name.
+        stream: Score this stream of a late fusion alone.
+        settings: Changes to the checkpoint's `data.*` settings, and `trainer.accelerator`, `trainer.devices` and
+            `trainer.precision`.
+        trust: Modules, besides arnet's and torch's, that the checkpoint may import.
+        frame_rate: Of folders of frames, arrays and keypoints, by default that of the training data's; and of raw
+            streams such as .h264, by default the one that they state.
+        extractor: Where the checkpoint that made this one's features or bank now lies.
+        command: What it is for. A checkpoint that does not serve that is refused.
+        needs_dataset: Whether the caller will read `data.root`.
+
+    Attributes:
+        name: What messages call the checkpoint.
+        config: Its resolved settings.
+        module: The task, prepared to predict.
+        device: Where it computes.
+        pipeline: Turns samples into its batches.
+        feeder: Turns what a user gives into those samples.
+    """
+
+    def __init__(
+        self,
+        checkpoint: str | Path | TaskModule,
+        *,
+        protocol: str | None = None,
+        stream: str | None = None,
+        settings: Settings | None = None,
+        trust: Sequence[str] = (),
+        frame_rate: float | None = None,
+        extractor: str | Path | None = None,
+        command: str = "predict",
+        needs_dataset: bool = False,
+    ) -> None:
+        check_frame_rate(frame_rate)
+        settings = with_arguments(settings, {"protocol": protocol, "stream": stream})
+        setup = open_checkpoint(checkpoint, settings, command=command, trust=trust, needs_dataset=needs_dataset)
+        self.name = setup.source
+        self.config = config = setup.config
+        if setup.trainer_options["callbacks"]:
+            raise ArnetError(f"{option('trainer.callbacks')} would do nothing, since `{command}` runs no Trainer.")
+        self.module = setup.module
+        is_loaded = isinstance(checkpoint, TaskModule)
+        names_device = config["trainer.accelerator"] != "auto" or "trainer.devices" in config.stated
+        self.device = self.module.device if is_loaded and not names_device else setup.device
+        if is_loaded and self.device != self.module.device:
+            self.module = copy.deepcopy(self.module)
+        self.module.to(self.device)
+        self._precision: Callable[[], AbstractContextManager[Any]] = nullcontext
+        if config["trainer.precision"] is not None:
+            self._precision = setup.lone_trainer().precision_plugin.predict_step_context
+        self._frame_rate = frame_rate
+        self._extractor = cache(partial(self._load_extractor, extractor, trust))
+        self._inputs = as_trained(setup.data.inputs, self.module.metadata)
+        self.check_serves(command)
+        setup.data.setup("predict")
+        self._prepare(setup.data)
+        if extractor and self._inputs.extracted is None:
+            raise ArnetError(
+                f"{option('extractor')} is for a checkpoint that was trained on features, or with a stored bank."
+            )
+
+    def predict(self, video: Video, fps: float | None = None) -> Prediction:
+        """The answer for one video. A classifier's has `label`, and `scores` with each class name's probability.
+
+        Args:
+            video: A file or a folder of frames; or uint8 RGB frames of shape ``(time, height, width, 3)``, in numpy
+                or torch.
+            fps: The rate of those frames. It may be left out if the model's clips do not depend on it.
+        """
+        self.check_serves("predict")
+        failures = Failures()
+        source = self.feeder.only_source(video, fps, needs_fps=self.feeder.needs_fps)
+        predictions = [self.score(self.pipeline.decode([each])) for each in self.feeder.samples([source], failures)]
+        failures.raise_any()
+        return predictions[0]
+
+    def predict_many(self, videos: str | Path | Sequence[str | Path]) -> Iterator[tuple[str, Prediction]]:
+        """Each video's name and answer, as it is scored. Unusable videos raise one error, after all the others.
+
+        Args:
+            videos: Files, folders, globs, and packed datasets, of which the unlabelled split is scored.
+        """
+        self.check_serves("predict")
+        failures = Failures()
+        samples = self.feeder.samples(self.feeder.sources(videos, failures), failures)
+        limit = self.config["trainer.limit_predict_batches"]
+        for sample in islice(samples, limit if isinstance(limit, int) else None):
+            yield sample.name, self.score(self.pipeline.decode([sample]))
+        failures.raise_any()
+
+    def timeline(
+        self,
+        video: Videos,
+        fps: float | None = None,
+        *,
+        window: float | None = None,
+        step: float | None = None,
+        threshold: float | None = None,
+        min_duration: float = 0.0,
+        live: bool | None = None,
+        timeout: float = 10.0,
+    ) -> Timeline:
+        """Timed segments of footage of any length, from a window that slides over it. Iterate over them, or `save`.
+
+        Args:
+            video: As for :meth:`predict`, or a URL, or ``-`` for standard input. `save` also takes several.
+            fps: The rate of frames in memory.
+            window: A window's seconds. By default they suit the checkpoint.
+            step: Seconds between windows. By default half a window, and at most 1.
+            threshold: The least score that names a class: by default 0, or 0.5 if multi-label.
+            min_duration: Ignore a class, or a break in one, that is shorter.
+            live: Drop a stream's frames to keep up. By default, if it comes in real time.
+            timeout: Seconds without video after which a stream has stalled.
+        """
+        self.check_serves("predict")
+        options = TimelineOptions(window, step, threshold, min_duration, live, timeout)
+        scorer = self if self.config["protocol"] else self.with_data(self.module.data.with_one_view())
+        return Timeline(scorer, video, fps, options)
+
+    def features(
+        self, video: Video, fps: float | None = None, *, rate: float = 1.0, window: float = 0.0, grid: int = 1
+    ) -> VideoFeatures:
+        """What the network's classifier reads, for each window of a video, as :func:`arnet.extract` would store it.
+
+        Args:
+            video: As for :meth:`predict`.
+            fps: The rate of frames in memory.
+            rate: Windows a second.
+            window: A window's seconds, if more than its step and the clip take.
+            grid: Keep the trunk's map, averaged to this side.
+        """
+        self.check_serves("extract")
+        source = self.feeder.only_source(video, fps, needs_fps=True)
+        return FeatureExtractor(self, rate, window, grid).of_video(source)
+
+    def write_submission(
+        self, dataset: str | Path | Sequence[str | Path], out: str | Path, declare: str | None = None
+    ) -> list[tuple[str, Prediction]]:
+        """Answer a benchmark's test videos, in the file that its server takes.
+
+        Args:
+            dataset: Those videos, packed with `for_submission`.
+            out: The file.
+            declare: What the server wants declared about the method.
+
+        Returns:
+            Each video's name and answer.
+        """
+        from arnet.inference.submission import Submission  # imports the benchmarks' readers
+
+        paths = [dataset] if isinstance(dataset, str | Path) else dataset
+        submission = Submission(Path(out), paths, self.module.labels, declare)
+        predictions = list(self.predict_many(paths))
+        submission.write(predictions)
+        return predictions
+
+    def check_serves(self, command: str) -> None:
+        """Refuse a command that the checkpoint's task, or one of its inputs, does not serve."""
+        self.module.check_command(command, self.name)
+        reason = self._inputs.refusal(command)
+        if reason:
+            raise ArnetError(f"{self.name} {_REFUSALS[command]}: {reason}.")
+
+    def score(self, decoded: DecodedBatch) -> Prediction:
+        """The task's answer for the decoded views of one video."""
+        with self.computing(), torch.no_grad():
+            batch = self.to_batch(decoded)
+            with self._precision():
+                (prediction,) = self.module.predict_videos(batch)
+        return prediction
+
+    def to_batch(self, decoded: DecodedBatch) -> Batch:
+        """Convert and crop on the device."""
+        return self.pipeline.to_batch(decoded.to(self.device))
+
+    @contextmanager
+    def computing(self) -> Iterator[None]:
+        """Within this the module is in evaluation mode, and running out of memory names its remedy."""
+        training = [layer for layer in self.module.modules() if layer.training]
+        if training:
+            self.module.eval()
+        try:
+            yield
+        except torch.OutOfMemoryError as error:
+            raise ArnetError(f"The GPU ran out of memory: lower {option('data.batch_size')}.") from error
+        finally:
+            for layer in training:
+                layer.training = True
+
+    def with_data(self, data: VideoDataModule) -> "Predictor":
+        """A Predictor of the same network that preprocesses as `data` says, which is set up to predict."""
+        other = copy.copy(self)
+        other._prepare(data)
+        return other
+
+    def with_pipeline(self, pipeline: EvaluationPipeline) -> "Predictor":
+        """One that feeds the network through `pipeline`, for features. The task's scores follow its own."""
+        other = copy.copy(self)
+        other._feed_through(pipeline)
+        return other
+
+    def _prepare(self, data: VideoDataModule) -> None:
+        self.module = copy.copy(self.module)  # with the same weights; preparing ties a module to its data
+        self.module.prepare(data, "predict")
+        self._feed_through(data.pipeline())
+
+    def _feed_through(self, pipeline: EvaluationPipeline) -> None:
+        self.pipeline = pipeline
+        self.feeder = Feeder(self.pipeline, self.module.metadata, self._frame_rate, self._extractor)
+
+    def _load_extractor(self, moved: str | Path | None, trust: Sequence[str]) -> FeatureExtractor:
+        """The one that made the features that this checkpoint was trained on."""
+        extracted = self._inputs.extracted
+        assert extracted is not None and extracted.features is not None
+        features = extracted.features
+        recorded = load_recorded(features, moved, trust)
+        predictor = Predictor(recorded.module.to(self.device), command="extract").with_data(recorded.data)
+        if predictor.pipeline.inputs.extracted:
+            raise ArnetError(
+                f"{recorded.source} reads stored features itself: run `arnet extract`, and pass its dataset."
+            )
+        return FeatureExtractor(predictor, recorded.rate, recorded.window, features.grid, recorded.short_side)
