@@ -13,8 +13,8 @@ from arnet.cluster.sweep_runs import Run, Stage
 from arnet.core.errors import ArnetError, listed, option
 from arnet.core.files import digest_of
 from arnet.core.urls import redacted
+from arnet.data.inputs.settings import learned_features, meaning_of
 from arnet.data.store.dataset import Description
-from arnet.data.store.packing import Features
 from arnet.data.store.remote import root_at
 from arnet.data.store.unlabelled import split_without_labels
 from arnet.modules.leaks import digest_of_start, starting_files
@@ -81,9 +81,9 @@ def _readings(run: Run) -> Iterator[_Reading]:
             yield videos("trained on other videos", second, "train"), fit, origin["second_fingerprint"]
         for source, digest in starting_files(origin["config"], origin.get("started_from", [])):
             yield _Input("started from other weights", source, _start_now), fit, digest
-        if origin.get("bank"):
-            meaning = digest_of(Features(**origin["bank"]).meaning)
-            yield _Input("read other features", _flag(fit, "data.bank") or data["bank"], _bank_now), fit, meaning
+        for setting, meaning in learned_features(origin).items():
+            folder = _flag(fit, f"data.{setting}") or data[setting]
+            yield _Input("read other features", folder, _features_now), fit, digest_of(meaning)
     if run.test and run.is_finished:
         with suppress(OSError, ValueError, KeyError):  # the user has moved or edited the report
             report = json.loads((run.test.folder / "report.json").read_bytes())
@@ -109,12 +109,11 @@ def _start_now(source: str) -> str | None:
     return digest_of_start(source) if Path(source).is_file() else None
 
 
-def _bank_now(folder: str) -> str | None:
+def _features_now(folder: str) -> str | None:
     try:
-        features = Description.read(Path(folder)).features
+        return digest_of(meaning_of(Description.read(Path(folder)).features))
     except (ArnetError, OSError):
         return None
-    return digest_of(features and features.meaning)
 
 
 def _videos_now(address: str, split: str | None) -> str | None:

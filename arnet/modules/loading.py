@@ -8,13 +8,12 @@ from typing import Any, TypeVar
 
 import jsonargparse
 from jsonargparse._common import parsing_settings
-from torch import nn
 
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.parser import Parser
 from arnet.core.user_code import import_class, importing_from
+from arnet.data.inputs.settings import settings_for_network
 from arnet.data.loading.datamodule import VideoDataModule
-from arnet.models.front_ends.flow import FlowFields, FlowStack
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 from arnet.modules.migrations import restore_class_names
 from arnet.modules.starting import start_from_weights as start_from_weights
@@ -45,9 +44,7 @@ def load_as(task: type[_Task], path: Path, trust: Sequence[str], arguments: dict
         module.on_load_checkpoint(content)
     except (ArnetError, KeyError, ValueError, RuntimeError) as error:
         raise ArnetError(f"The checkpoint {path} cannot be loaded: {first_line(error)}.") from error
-    data = metadata.data
-    if data.get("fields") == "flow" and _reads_flow(module.objective) and not _reads_flow(module.network):
-        data = data | {"fields": None}  # only its teacher needed that
+    data = settings_for_network(metadata.data, module.network, module.objective)
     module.metadata = replace(metadata, config=metadata.config | {"model": model}, data=data)
     return module.eval()
 
@@ -78,10 +75,6 @@ def _rebuild(
     if not isinstance(module, task):
         raise ArnetError(f"it holds a {type(module).__name__}, not a {task.__name__}")
     return module, model
-
-
-def _reads_flow(part: nn.Module) -> bool:
-    return any(isinstance(layer, FlowStack | FlowFields) for layer in part.modules())
 
 
 def build(

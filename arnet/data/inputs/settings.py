@@ -7,6 +7,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from torch import nn
+
 from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.parser import Parser
 from arnet.core.user_code import import_class, importing_from
@@ -26,6 +28,7 @@ from arnet.data.store.dataset import Description
 from arnet.data.store.packing import Features, Packing
 from arnet.data.store.remote import Root
 from arnet.data.store.shards import BOXES, FLOW, SOUND
+from arnet.models.front_ends.flow import FlowFields, FlowStack
 
 _FIELDS = {
     "flow": StoredFlow(),
@@ -172,7 +175,7 @@ def on_second_dataset(inputs: Inputs, root: Path, description: Description, firs
     """The inputs of the clips that join those of the `first` dataset, which has these `inputs`."""
     theirs = on_dataset(inputs, root, description)
     theirs.check_dataset(root, description)
-    if _meaning(theirs.main.features) != _meaning(inputs.main.features):
+    if meaning_of(theirs.main.features) != meaning_of(inputs.main.features):
         raise ArnetError(f"{option('data.second_root', root)} and {first} must both hold videos, or the same features.")
     if inputs.find(FeatureBank):
         raise ArnetError(
@@ -182,7 +185,8 @@ def on_second_dataset(inputs: Inputs, root: Path, description: Description, firs
     return theirs
 
 
-def _meaning(features: Features | None) -> tuple[Any, ...] | None:
+def meaning_of(features: Features | None) -> tuple[Any, ...] | None:
+    """What must agree for one network to read two datasets; None for videos."""
     return features.meaning if features else None
 
 
@@ -210,3 +214,19 @@ def trained_record(inputs: Inputs, description: Description) -> dict[str, Any]:
         "features": asdict(description.features) if description.features else None,
         "bank": asdict(features_in(bank.root)) if bank else None,
     }
+
+
+def learned_features(record: Mapping[str, Any]) -> dict[str, tuple[Any, ...]]:
+    """From a checkpoint's metadata: for each setting that names a further dataset, the features that it held."""
+    return {"bank": Features(**record["bank"]).meaning} if record.get("bank") else {}
+
+
+def settings_for_network(data: dict[str, Any], network: nn.Module, objective: nn.Module) -> dict[str, Any]:
+    """A checkpoint's data settings, without the stored flow that only its teacher read."""
+    if data.get("fields") == "flow" and _reads_flow(objective) and not _reads_flow(network):
+        return data | {"fields": None}
+    return data
+
+
+def _reads_flow(part: nn.Module) -> bool:
+    return any(isinstance(layer, FlowStack | FlowFields) for layer in part.modules())

@@ -71,12 +71,10 @@ class Spool:
     def key(self, entry: Entry) -> str:
         """A name that changes with anything that changes the entry's stored video."""
         footage, span = entry.footage, entry.span and astuple(entry.span)
-        boxes = [] if entry.boxes is None else [entry.boxes.hex()]
         rates = [footage.frame_rate, footage.raw_rate] if footage.raw_rate else [footage.frame_rate]
         files = [self.stamp(Footage(file)) for each in self._inputs for file in each.files(footage.path)]
-        return digest_of(
-            [entry.name, span, self.stamp(footage), *rates, *self._packing.stated.values(), *boxes, *files]
-        )
+        stored = self._packing.stated.values()
+        return digest_of([entry.name, span, self.stamp(footage), *rates, *stored, *entry.annotations, *files])
 
     def profile(self, entry: Entry) -> Profile | None:
         """None for an entry that is not encoded."""
