@@ -7,10 +7,12 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 import docstring_parser
+
+from arnet.core.argument_checks import members_of
 
 _USUAL_HELP = {"json": "Print only JSON."}
 _USUAL_FLAGS = {"checkpoint": "ckpt_path"}
@@ -50,7 +52,7 @@ class Argument:
     @property
     def members(self) -> tuple[Any, ...]:
         """The types of its union."""
-        return _members(self.type)
+        return members_of(self.type)
 
     @property
     def is_mapping(self) -> bool:
@@ -69,7 +71,7 @@ def dataclass_parameters(function: Callable[..., Any]) -> dict[str, type]:
     hints = get_type_hints(function)
     found = {}
     for name in inspect.signature(function).parameters:
-        kind, *others = [each for each in _members(hints[name]) if each is not NoneType]
+        kind, *others = [each for each in members_of(hints[name]) if each is not NoneType]
         if not others and isinstance(kind, type) and dataclasses.is_dataclass(kind):
             found[name] = kind
     return found
@@ -84,7 +86,7 @@ def arguments_of(function: Callable[..., Any], skip: Sequence[str] = ()) -> Iter
         if name in skip or parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             continue
         is_required = parameter.default is parameter.empty
-        containers = [each for each in _members(hints[name]) if get_origin(each) in (Sequence, list, tuple)]
+        containers = [each for each in members_of(hints[name]) if get_origin(each) in (Sequence, list, tuple)]
         yield Argument(
             name,
             flag=_USUAL_FLAGS.get(name, name),
@@ -98,14 +100,10 @@ def arguments_of(function: Callable[..., Any], skip: Sequence[str] = ()) -> Iter
         )
 
 
-def _members(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
-
-
 def _typable(hint: Any) -> Any:
     """Without the members of a union that only Python can pass. A lone class is named by its class_path."""
     typable = []
-    for member in _members(hint):
+    for member in members_of(hint):
         kind = get_origin(member) or member
         if kind is Literal or (isinstance(kind, type) and issubclass(kind, str | int | float | NoneType)):
             typable.append(member)

@@ -6,7 +6,7 @@ from typing import Any
 
 from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
 from arnet.config.config_tree import flatten, merge
-from arnet.config.dataset_fitting import has_frames_to_fit, holds_pictures, reads_flow
+from arnet.config.dataset_fitting import has_frames_to_fit, holds_pictures, needs_true_speed, reads_flow
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option
 from arnet.core.protocol import resolve_protocol
@@ -107,8 +107,7 @@ def _whole_frame_layer(final: dict[str, Any], named: set[str], pads: bool) -> di
 def _fits_stride(final: dict[str, Any], named: set[str], dataset: Description) -> bool:
     is_as_published = dataset.benchmark and str(final.get("recipe")).endswith(dataset.benchmark)
     has_stride = final.get("data.stride") is not None or final.get("data.snippet_stride", 1) != 1
-    # Sound is cut at its true speed, which the pictures must keep.
-    if is_as_published or not has_stride or final.get("data.sound") or final.get("data.adaptive_stride") is False:
+    if is_as_published or not has_stride or needs_true_speed(final) or final.get("data.adaptive_stride") is False:
         return False
     return not named & {"data.stride", "data.snippet_stride"}
 

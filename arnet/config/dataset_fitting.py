@@ -40,6 +40,11 @@ def holds_pictures(dataset: Description) -> bool:
     return not dataset.features
 
 
+def needs_true_speed(values: dict[str, Any]) -> bool:
+    """Whether these dotted settings read sound, which is cut at its true speed, so the pictures must keep theirs."""
+    return bool(values.get("data.sound"))
+
+
 def with_stored_inputs(settings: dict[str, Any], dataset: Description | None) -> dict[str, Any]:
     """Give the network the width of its bank or features, and stored flow where it would compute the same."""
     settings = _with_skeleton(settings, dataset)

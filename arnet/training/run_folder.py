@@ -19,7 +19,7 @@ from arnet.core.files import write_text
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable, recognises, starts_like
 from arnet.core.yaml_text import dump_yaml, load_yaml
-from arnet.data.store.packing import Features
+from arnet.data.inputs.settings import learned_features
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 
 LOCK_WAIT_SECONDS = 15
@@ -177,7 +177,7 @@ class RunFolder:
             differences = ["it validated on other videos"]
         elif stored.second_fingerprint != origin.second_fingerprint and not differences:
             differences = ["its second dataset held other videos"]
-        elif stored.bank and origin.bank and Features(**stored.bank).meaning != Features(**origin.bank).meaning:
+        elif _learned_other_features(stored, origin):
             differences = ["its bank held other features"]
         if differences:
             raise ArnetError(
@@ -256,6 +256,12 @@ def _is_saved_config(path: Path) -> bool:
     text = path.read_text(encoding="utf-8")
     in_values = sum(token.value.count("#") for token in yaml.scan(text) if isinstance(token, yaml.ScalarToken))
     return text.count("#") == in_values and _load(path).keys() >= {"seed_everything", "trainer", "model", "data"}
+
+
+def _learned_other_features(stored: CheckpointMetadata, origin: CheckpointMetadata) -> bool:
+    before = learned_features(vars(stored))
+    now = learned_features(vars(origin))
+    return any(before[name] != now[name] for name in before.keys() & now.keys())
 
 
 def _total_batch(origin: CheckpointMetadata) -> int:

@@ -26,7 +26,9 @@ def test_dotted_keys_nested_keys_and_flags_are_the_same_settings(toy):
 
 
 def test_a_class_stands_for_its_path_whatever_the_order_of_the_keys():
-    settings = resolve(TSM | {"optimizer.momentum": 0.5, "optimizer": torch.optim.SGD, "schedule": Schedule(warmup=0.5)})
+    settings = resolve(
+        TSM | {"optimizer.momentum": 0.5, "optimizer": torch.optim.SGD, "schedule": Schedule(warmup=0.5)}
+    )
     assert settings["optimizer"] == {"class_path": "torch.optim.SGD", "init_args": {"momentum": 0.5}}
     assert settings["schedule"]["warmup"] == 0.5
     assert resolve(TSM | {"model.network.backbone": ResNet}) == resolve(TSM)

@@ -1,0 +1,59 @@
+"""A Python caller's mistyped argument gets the short error that a flag would."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable
+from numbers import Integral, Real
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, ParamSpec, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from arnet.core.errors import ArnetError, did_you_mean, option
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+_SIMPLE_TYPES: dict[Any, tuple[Any, str]] = {
+    str: (str | os.PathLike, "text"),
+    Path: (os.PathLike, "a path"),
+    int: (Integral, "a whole number"),
+    float: (Real, "a number"),
+    bool: (bool, "True or False"),
+    NoneType: (NoneType, "None"),
+}
+"""What passes for each type, and what a message calls it."""
+
+
+def members_of(hint: Any) -> tuple[Any, ...]:
+    """The types of a union, or else the one type."""
+    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+
+
+def checking_arguments(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """`function`, which first checks each argument that is text, a path, a number, a switch or a choice."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def checked(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        hints = get_type_hints(function)
+        for name, value in signature.bind(*args, **kwargs).arguments.items():
+            parameter = signature.parameters[name]
+            if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                _check(name, value, members_of(hints[name]))
+        return function(*args, **kwargs)
+
+    return checked
+
+
+def _check(name: str, value: Any, members: tuple[Any, ...]) -> None:
+    choices = [choice for member in members if get_origin(member) is Literal for choice in get_args(member)]
+    types = [member for member in members if get_origin(member) is not Literal]
+    if any(member not in _SIMPLE_TYPES for member in types):
+        return
+    if any(isinstance(value, _SIMPLE_TYPES[member][0]) for member in types):
+        return
+    if isinstance(value, str | Integral) and value in choices:
+        return
+    allowed = [*map(repr, choices), *(_SIMPLE_TYPES[member][1] for member in types)]
+    hint = did_you_mean(value, map(str, choices)) if isinstance(value, str) else ""
+    raise ArnetError(f"{option(name)} must be {' or '.join(allowed)}, not {value!r:.80}.{hint}")
