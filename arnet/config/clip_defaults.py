@@ -67,7 +67,8 @@ def refuse_half_a_change(run: Mapping[str, Any], chosen: Mapping[str, Any]) -> N
         run: By dotted keys.
         chosen: What the user states over them.
     """
-    crop, whole_frame = "data.augmentation.crop", "data.whole_frame"
+    crop = "data.augmentation.crop"
+    whole_frame = "data.whole_frame"
     if whole_frame in chosen and crop not in chosen and bool(chosen[whole_frame]) != bool(run.get(whole_frame)):
         raise ArnetError(
             f"The run's settings have {option(crop)} {run.get(crop)}: with {option(whole_frame)}, state a crop too."

@@ -63,8 +63,10 @@ def with_stored_inputs(settings: dict[str, Any], dataset: Description | None) ->
 
 def _with_skeleton(settings: dict[str, Any], dataset: Description | None) -> dict[str, Any]:
     """Give a network of skeletons, and its loader, the dataset's kind. Without a dataset, the network's own holds."""
-    pieces = list(classes_in(settings["model"]))
-    if not any("skeleton" in getattr(piece, "reads", ()) for piece in pieces if issubclass(piece, Network)):
+    components = list(classes_in(settings["model"]))
+    if not any(
+        "skeleton" in getattr(component, "reads", ()) for component in components if issubclass(component, Network)
+    ):
         return settings
     model = dict(defaults(settings["model"], "model")) | dict(flatten(settings["model"], "model"))
     if dataset and not dataset.packing.skeleton:
@@ -79,7 +81,7 @@ def _with_skeleton(settings: dict[str, Any], dataset: Description | None) -> dic
 
 def reads_flow(settings: dict[str, Any]) -> bool:
     """Whether the model has a front end of optical flow."""
-    return any(issubclass(piece, FlowStack | FlowFields) for piece in classes_in(settings["model"]))
+    return any(issubclass(component, FlowStack | FlowFields) for component in classes_in(settings["model"]))
 
 
 def can_read_stored_flow(settings: dict[str, Any]) -> bool:

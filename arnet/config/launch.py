@@ -25,7 +25,7 @@ class OwnGpu(CUDAAccelerator):
 
 
 def _count(devices: int | str | list[int]) -> int:
-    """How many ``--trainer.devices`` names, by number or as a list."""
+    """How many ``trainer.devices`` names, by number or as a list."""
     if isinstance(devices, list):
         return len(devices)
     return len(str(devices).strip(",").split(",")) if "," in str(devices) else int(devices)
@@ -53,7 +53,8 @@ class Launch:
             return cls(False, int(environment["WORLD_SIZE"]) // per_node, per_node)
         if "SLURM_NTASKS" not in environment or environment.get("SLURM_JOB_NAME") in ("bash", "interactive"):
             return None
-        tasks, nodes = int(environment["SLURM_NTASKS"]), int(environment.get("SLURM_NNODES", 1))
+        tasks = int(environment["SLURM_NTASKS"])
+        nodes = int(environment.get("SLURM_NNODES", 1))
         if tasks > 1 and "SLURMD_NODENAME" in environment and "SLURM_STEP_ID" not in environment:
             return cls(True, 1, 1, f"The job has {tasks} tasks, but only one was started: put `srun` before `arnet`.")
         if tasks % nodes or len(set(re.findall(r"(?:^|,)(\d+)", environment.get("SLURM_STEP_TASKS_PER_NODE", "")))) > 1:
@@ -71,8 +72,7 @@ class Launch:
             who, flag = ("SLURM", "--ntasks-per-node") if self.by_slurm else ("torchrun", "--nproc-per-node")
             raise ArnetError(
                 f"{option('trainer.devices')} asks for {count} processes on each node, but {who} started "
-                f"{self.per_node}: "
-                f"set {flag}={count}, or leave {option('trainer.devices')} out."
+                f"{self.per_node}: set {flag}={count}, or leave {option('trainer.devices')} out."
             )
         if nodes != self.nodes:
             raise ArnetError(

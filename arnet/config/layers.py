@@ -199,7 +199,8 @@ def _lay_over(settings: dict[str, Any], layer: dict[str, Any], scale: str, chose
     if {"model.classes", "seed_everything", "model.network.class_path"} <= dict(flatten(layer)).keys():
         return merge(merge(settings, {"model.network": None}), layer)
     merged = merge(settings, layer)
-    before, after = dict(flatten(settings)), dict(flatten(merged))
+    before = dict(flatten(settings))
+    after = dict(flatten(merged))
     # Another family's module keeps the network, unlike another component, which starts from its own defaults.
     if "model.network.class_path" in before.keys() - after.keys() and "model.class_path" in after:
         merged = merge(merge(merged, {"model.network": settings["model"]["init_args"]["network"]}), layer)

@@ -68,13 +68,13 @@ class Method:
         return dict(flatten(reduce(merge, self.layers, {}))) if self.is_users else {}
 
     def downloads_left_out_at_tiny(self) -> list[str]:
-        """The keys of the weights that the user's file would download, for a piece whose size it leaves open."""
+        """The keys of the weights that the user's file would download, for a component whose size it leaves open."""
         stated = self.stated
         keys = []
         for key, value in stated.items():
-            piece, _, name = key.rpartition(".")
+            component, _, name = key.rpartition(".")
             is_download = name == "weights" and isinstance(value, str) and not Path(value).is_file()
-            if is_download and not {f"{piece}.depth", f"{piece}.architecture"} & stated.keys():
+            if is_download and not {f"{component}.depth", f"{component}.architecture"} & stated.keys():
                 keys.append(key)
         return keys
 

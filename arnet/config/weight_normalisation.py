@@ -33,4 +33,4 @@ def _reads_colours(current: dict[str, Any], stream: str) -> bool:
     """A stream that names no front end has :class:`Rgb`."""
     front_end = current.get(f"{stream}.front_end.class_path")
     named = front_end or current.get(f"{stream}.class_path")
-    return any(issubclass(piece, Rgb if front_end else Stream) for piece in classes_in({"class_path": named}))
+    return any(issubclass(component, Rgb if front_end else Stream) for component in classes_in({"class_path": named}))

@@ -152,33 +152,9 @@ class RunFolder:
             return read_checkpoint(self.checkpoints / BEST)[1]["callbacks"][RunCheckpoints.__name__]["best"]
         return -math.inf
 
-    def refuse_another_run(self, stored: CheckpointMetadata, origin: CheckpointMetadata) -> None:
-        """Stop if continuing the `stored` run as `origin` would change its result."""
-        before, now = result_settings(stored.config), result_settings(origin.config)
-        # An argument that a piece has gained since the run began does, by default, what the piece did before.
-        before = {key: value for key, value in defaults(origin.config["model"], "model") if key in now} | before
-        if stored.devices != origin.devices and _total_batch(stored) == _total_batch(origin):
-            before |= {key: now[key] for key in ("data.batch_size", "trainer.accumulate_grad_batches")}
-        for key in ("max_epochs", "max_steps"):
-            limits = [each.config["trainer"][key] for each in (stored, origin)]
-            if _as_number(limits[1]) < _as_number(limits[0]):
-                before[f"trainer.{key}"], now[f"trainer.{key}"] = limits
-        differences = [
-            f"{key.replace('model.optimizer', 'optimizer').replace('model.schedule', 'schedule')} "
-            f"was {before.get(key)} and is now {now.get(key)}"
-            for key in before | now
-            if before.get(key) != now.get(key)
-        ]
-        if stored.config.get("method") != origin.config.get("method") and differences:
-            differences = [f"the method was {stored.config.get('method')}"]
-        if stored.dataset_fingerprint != origin.dataset_fingerprint:
-            differences = ["it trained on other videos"]
-        elif stored.validation_fingerprint not in (None, origin.validation_fingerprint):
-            differences = ["it validated on other videos"]
-        elif stored.second_fingerprint != origin.second_fingerprint and not differences:
-            differences = ["its second dataset held other videos"]
-        elif _learned_other_features(stored, origin):
-            differences = ["its bank held other features"]
+    def refuse_another_run(self, stored: CheckpointMetadata, asked: CheckpointMetadata) -> None:
+        """Stop if continuing the `stored` run as `asked` would change its result."""
+        differences = _differences(stored, asked)
         if differences:
             raise ArnetError(
                 f"{self.path} holds another run ({listed(differences, 3)}): choose another {option('run_dir')}."
@@ -258,14 +234,50 @@ def _is_saved_config(path: Path) -> bool:
     return text.count("#") == in_values and _load(path).keys() >= {"seed_everything", "trainer", "model", "data"}
 
 
-def _learned_other_features(stored: CheckpointMetadata, origin: CheckpointMetadata) -> bool:
+def _differences(stored: CheckpointMetadata, asked: CheckpointMetadata) -> list[str]:
+    """Clauses on the plainest way in which two runs differ."""
+    if stored.dataset_fingerprint != asked.dataset_fingerprint:
+        return ["it trained on other videos"]
+    if stored.validation_fingerprint not in (None, asked.validation_fingerprint):
+        return ["it validated on other videos"]
+    changed = _changed_settings(stored, asked)
+    if stored.second_fingerprint != asked.second_fingerprint and not changed:
+        return ["its second dataset held other videos"]
+    if _learned_other_features(stored, asked):
+        return ["its bank held other features"]
+    if changed and stored.config.get("method") != asked.config.get("method"):
+        return [f"the method was {stored.config.get('method')}"]
+    return changed
+
+
+def _changed_settings(stored: CheckpointMetadata, asked: CheckpointMetadata) -> list[str]:
+    now = result_settings(asked.config)
+    # An argument that a component has gained since the run began does, by default, what the component did before.
+    before = {key: value for key, value in defaults(asked.config["model"], "model") if key in now}
+    before |= result_settings(stored.config)
+    if stored.devices != asked.devices and _total_batch(stored) == _total_batch(asked):
+        before |= {key: now[key] for key in ("data.batch_size", "trainer.accumulate_grad_batches")}
+    for key in ("max_epochs", "max_steps"):
+        if _as_number(asked.config["trainer"][key]) < _as_number(stored.config["trainer"][key]):
+            before[f"trainer.{key}"] = stored.config["trainer"][key]
+            now[f"trainer.{key}"] = asked.config["trainer"][key]
+    return [
+        f"{key.replace('model.optimizer', 'optimizer').replace('model.schedule', 'schedule')} "
+        f"was {before.get(key)} and is now {now.get(key)}"
+        for key in before | now
+        if before.get(key) != now.get(key)
+    ]
+
+
+def _learned_other_features(stored: CheckpointMetadata, asked: CheckpointMetadata) -> bool:
     before = learned_features(vars(stored))
-    now = learned_features(vars(origin))
+    now = learned_features(vars(asked))
     return any(before[name] != now[name] for name in before.keys() & now.keys())
 
 
-def _total_batch(origin: CheckpointMetadata) -> int:
-    return origin.devices * origin.config["data"]["batch_size"] * origin.config["trainer"]["accumulate_grad_batches"]
+def _total_batch(metadata: CheckpointMetadata) -> int:
+    config = metadata.config
+    return metadata.devices * config["data"]["batch_size"] * config["trainer"]["accumulate_grad_batches"]
 
 
 def _as_number(limit: int | None) -> float:

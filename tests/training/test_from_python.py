@@ -94,7 +94,7 @@ def test_callbacks_and_loggers_join_as_arguments_and_as_settings(toy):
 
 def test_a_stop_raises_and_the_same_call_continues_without_a_trace_on_the_process(toy, finished):
     before = process_state()
-    with pytest.raises(arnet.RunStopped, match="SIGTERM at step 1. The same call continues"):
+    with pytest.raises(arnet.RunStopped, match=r"SIGTERM at step 1\. The same call continues"):
         fit(toy, callbacks=[Signal()])
     with pytest.raises(KeyboardInterrupt):
         fit(toy, callbacks=[Interrupt()])
@@ -131,7 +131,7 @@ def test_build_loads_the_start_and_weighs_the_classes(toy, finished):
 
 
 def test_build_refuses_settings_that_only_fit_uses(toy):
-    with pytest.raises(arnet.ArnetError, match="`trainer.max_epochs` would do nothing"):
+    with pytest.raises(arnet.ArnetError, match=r"`trainer\.max_epochs` would do nothing"):
         build(toy, {"trainer": {"max_epochs": 3}})
 
 
@@ -147,7 +147,8 @@ import arnet
 
 settings = {settings!r}
 for epochs in (1, 2):
-    run = arnet.fit("tsm", scale="tiny", data={data!r}, run_dir="run", settings=settings | {{"trainer.max_epochs": epochs}})
+    settings["trainer.max_epochs"] = epochs
+    run = arnet.fit("tsm", scale="tiny", data={data!r}, run_dir="run", settings=settings)
     print("steps", run.steps, run.checkpoint.exists())
 """
 
