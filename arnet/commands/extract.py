@@ -1,6 +1,5 @@
 """``arnet extract``."""
 
-from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial, wraps
 from json import dumps
@@ -13,17 +12,17 @@ from arnet.inference.feature_files import FeatureFile
 
 
 @wraps(extract)
-def _prepared(**arguments: Any) -> Callable[..., Any]:
+def _prepared(**arguments: Any) -> partial[Any]:
     """The call is left to `_show`, which prints each file as it is written."""
     return partial(extract, **arguments)
 
 
-def _show(run: Callable[..., Any], json: bool = False) -> None:
+def _show(run: partial[Any], json: bool = False) -> None:
     files: list[FeatureFile] = []
     try:
         result = run(on_file=files.append if json else lambda file: print(file.summary(), flush=True))
     finally:
-        if files:  # also before the error for an unusable video
+        if json and run.keywords.get("videos"):  # also before the error for an unusable video
             print(dumps(list(map(asdict, files)), indent=2, default=str))
     if isinstance(result, FeatureDataset):
         print(result.to_json() if json else result.summary())

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError, option
+from arnet.data.inputs.base import Input
 from arnet.data.inputs.collection import Inputs
 from arnet.data.inputs.settings import main_input
 from arnet.data.loading.pipelines import EvaluationPipeline
@@ -126,7 +127,7 @@ class Feeder:
         """Windows of at least these `seconds`, for :meth:`decode_window`."""
         reason = self._inputs.refusal("timeline")
         if reason:
-            raise ArnetError(f"No window can slide for this checkpoint: {reason}.")
+            raise ArnetError(f"The checkpoint cannot be used here: {reason}.")
         extractor = self._extractor() if self._inputs.extracted else None
         protocol = (extractor.pipeline if extractor else self._pipeline).protocol
         short_side = self._packing.limit or max(_LEAST_SIDE_OF_ORIGINALS, protocol.short_side)
@@ -158,8 +159,10 @@ class Feeder:
         if extracted is None:
             return pack(self._inputs)
         extractor = self._extractor()
-        features = extractor.of_sample(pack(extractor.pipeline.inputs))
-        return extracted.with_features(features, partial(pack, self._inputs))
+        for_extractor = pack(extractor.pipeline.inputs)
+        packs_alike = _packed(extractor.pipeline.inputs) == _packed(self._inputs)
+        own = (lambda: for_extractor) if packs_alike else partial(pack, self._inputs)
+        return extracted.with_features(extractor.of_sample(for_extractor), own)
 
     def _of_dataset(self, root: Path) -> Iterator[Sample]:
         """The unlabelled split, by name. A network that reads features also takes the videos to make them of."""
@@ -171,3 +174,7 @@ class Feeder:
         pipeline.inputs.check_dataset(root, split.description)
         for position in sorted(range(len(split)), key=split.video_names.__getitem__):
             yield extractor.of_sample(split[position]) if extractor else split[position]
+
+
+def _packed(inputs: Inputs) -> list[Input]:
+    return [each for each in inputs.of_network if each.is_packed]

@@ -220,7 +220,7 @@ class Predictor:
     @contextmanager
     def computing(self) -> Iterator[None]:
         """Within this the module is in evaluation mode, and running out of memory names its remedy."""
-        training = [layer for layer in self.module.modules() if layer.training]
+        training = [layer for layer in self._layers if layer.training]
         if training:
             self.module.eval()
         try:
@@ -246,6 +246,7 @@ class Predictor:
     def _prepare(self, data: VideoDataModule) -> None:
         self.module = copy.copy(self.module)  # with the same weights; preparing ties a module to its data
         self.module.prepare(data, "predict")
+        self._layers = list(self.module.modules())  # walking them anew would slow every window
         self._feed_through(data.pipeline())
 
     def _feed_through(self, pipeline: EvaluationPipeline) -> None:

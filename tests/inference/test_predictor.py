@@ -3,6 +3,8 @@
 import copy
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from functools import partial
@@ -210,6 +212,17 @@ def test_a_model_is_left_as_it_was_and_still_serves_a_trainer(checkpoint, videos
     assert model.predict(videos[0]).scores == expected and "test/top1" in tested
     model.predict(videos[0], protocol="2x3")
     assert model.data is data and data.protocol == protocol
+
+
+def test_the_guides_python_runs(checkpoint, videos):
+    page = (REPOSITORY / "docs" / "guides" / "predicting.md").read_text(encoding="utf-8")
+    Path("clips").mkdir()
+    for name in ("clip.mp4", "match.mp4", "clips/a.mp4"):
+        shutil.copy(videos[0], name)
+    shutil.copy(checkpoint, "model.ckpt")
+    names = {"frames": rgb_frames(videos[0])}
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], names)
+    assert names["answer"].label in Path("match.vtt").read_text() and names["end"][-1] == 0.8
 
 
 def test_precision_is_followed_and_callbacks_are_refused(model, videos):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 
+import arnet
 from arnet.core.errors import ArnetError
 from arnet.data.inputs import detector
 from arnet.data.sources.benchmarks import read_benchmark, recognise
@@ -194,6 +195,10 @@ def test_pack_fit_test_and_predict(tmp_path, monkeypatch):
     (result,) = json.loads(ok(run("predict", "--ckpt_path", checkpoint, "--json", "ava/second.mp4")).out)
     assert {each["label"] for each in result["predictions"] if each["score"] > 0} == {"rise", "fall", "glow"}
     assert result["people"] == [{"box": [0, 0, 0.5, 1], "predictions": result["predictions"]}]
+    model = arnet.load(checkpoint)
+    (person,) = model.predict("ava/second.mp4").people
+    assert person.box == (0, 0, 0.5, 1) and person.scores[person.label] == result["predictions"][0]["score"]
+    assert model.features("ava/second.mp4").features.ndim == 2
     refused(run(*fit_arguments("data", "other", method="lrcn")), "mechanism")
 
 

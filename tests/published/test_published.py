@@ -468,6 +468,8 @@ def test_predict_gives_the_peers_scores_for_a_real_video(mc3, mc3_file, shared):
     predictions = json.loads(result.out)[0]["predictions"][:3]
     assert [each["label"] for each in predictions] == [KINETICS[number] for number in best.indices]
     assert [each["score"] for each in predictions] == pytest.approx(best.values.tolist(), rel=0.1)
+    answer = arnet.load("torchvision/mc3_18").predict(video, protocol="1x1")
+    assert answer.top(3) == [(each["label"], each["score"]) for each in predictions]
 
 
 def test_test_matches_the_classes_of_a_packed_kinetics(mc3):
