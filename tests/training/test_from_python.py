@@ -149,7 +149,7 @@ settings = {settings!r}
 for epochs in (1, 2):
     settings["trainer.max_epochs"] = epochs
     run = arnet.fit("tsm", scale="tiny", data={data!r}, run_dir="run", settings=settings)
-    print("steps", run.steps, run.checkpoint.exists())
+    print(f"steps {{run.steps}} {{run.checkpoint.exists()}}\\n", end="")  # one write, as processes share the pipe
 """
 
 
