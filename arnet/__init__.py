@@ -1,17 +1,26 @@
 """A Lightning platform for video action recognition."""
 
 from importlib import import_module
+from inspect import isfunction
 from typing import TYPE_CHECKING, Any
+
+from arnet.core.argument_checks import checking_arguments
 
 if TYPE_CHECKING:
     from arnet.config.checkpoints import load
-    from arnet.core.errors import ArnetError
+    from arnet.core.errors import ArnetError, RunStopped
     from arnet.data.loading.datamodule import VideoDataModule
     from arnet.data.pack.request import pack
+    from arnet.training.building import build
+    from arnet.training.fitting import Run, fit
 
 __all__ = [
     "ArnetError",
+    "Run",
+    "RunStopped",
     "VideoDataModule",
+    "build",
+    "fit",
     "load",
     "pack",
 ]
@@ -20,6 +29,10 @@ _HOMES = {
     "ArnetError": "arnet.core.errors",
     "pack": "arnet.data.pack.request",
     "VideoDataModule": "arnet.data.loading.datamodule",
+    "Run": "arnet.training.fitting",
+    "RunStopped": "arnet.core.errors",
+    "build": "arnet.training.building",
+    "fit": "arnet.training.fitting",
     "load": "arnet.config.checkpoints",
 }
 
@@ -28,4 +41,6 @@ def __getattr__(name: str) -> Any:
     # Imported on first use, so that `arnet --help` does not wait for torch.
     if name not in _HOMES:
         raise AttributeError(f"module 'arnet' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    found = getattr(import_module(_HOMES[name]), name)
+    globals()[name] = checking_arguments(found) if isfunction(found) else found
+    return globals()[name]

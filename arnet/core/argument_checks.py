@@ -42,6 +42,7 @@ def checking_arguments(function: Callable[_Parameters, _Result]) -> Callable[_Pa
                 _check(name, value, members_of(hints[name]))
         return function(*args, **kwargs)
 
+    checked.__module__ = "arnet"  # where pickle finds it
     return checked
 
 
