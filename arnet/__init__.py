@@ -7,25 +7,37 @@ from typing import TYPE_CHECKING, Any
 from arnet.core.argument_checks import checking_arguments
 
 if TYPE_CHECKING:
+    from arnet.analysis.explanation import explain
     from arnet.config.checkpoints import load
     from arnet.core.errors import ArnetError, RunStopped
     from arnet.data.loading.datamodule import VideoDataModule
     from arnet.data.pack.request import pack
+    from arnet.exporting.writing import export
+    from arnet.inference.extraction import extract
+    from arnet.inference.predictor import Predictor
     from arnet.training.building import build
     from arnet.training.fitting import Run, fit
 
 __all__ = [
     "ArnetError",
+    "Predictor",
     "Run",
     "RunStopped",
     "VideoDataModule",
     "build",
+    "explain",
+    "export",
+    "extract",
     "fit",
     "load",
     "pack",
 ]
 
 _HOMES = {
+    "Predictor": "arnet.inference.predictor",
+    "explain": "arnet.analysis.explanation",
+    "export": "arnet.exporting.writing",
+    "extract": "arnet.inference.extraction",
     "ArnetError": "arnet.core.errors",
     "pack": "arnet.data.pack.request",
     "VideoDataModule": "arnet.data.loading.datamodule",

@@ -12,6 +12,7 @@ import torch
 
 from arnet.config.checkpoints import open_checkpoint
 from arnet.config.user_settings import Settings, with_arguments
+from arnet.core.argument_checks import checking_arguments
 from arnet.core.batch import Batch, DecodedBatch
 from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.settings import as_trained
@@ -62,6 +63,7 @@ class Predictor:
         feeder: Turns what a user gives into those samples.
     """
 
+    @checking_arguments
     def __init__(
         self,
         checkpoint: str | Path | TaskModule,
@@ -103,6 +105,7 @@ class Predictor:
                 f"{option('extractor')} is for a checkpoint that was trained on features, or with a stored bank."
             )
 
+    @checking_arguments
     def predict(self, video: Video, fps: float | None = None) -> Prediction:
         """The answer for one video. A classifier's has `label`, and `scores` with each class name's probability.
 
@@ -132,6 +135,7 @@ class Predictor:
             yield sample.name, self.score(self.pipeline.decode([sample]))
         failures.raise_any()
 
+    @checking_arguments
     def timeline(
         self,
         video: Videos,
@@ -161,6 +165,7 @@ class Predictor:
         scorer = self if self.config["protocol"] else self.with_data(self.module.data.with_one_view())
         return Timeline(scorer, video, fps, options)
 
+    @checking_arguments
     def features(
         self, video: Video, fps: float | None = None, *, rate: float = 1.0, window: float = 0.0, grid: int = 1
     ) -> VideoFeatures:

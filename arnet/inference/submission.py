@@ -14,7 +14,7 @@ import numpy as np
 import torch
 
 from arnet.config.checkpoints import spelled_as
-from arnet.core.errors import ArnetError, listed, option
+from arnet.core.errors import ArnetError, is_on_command_line, listed, option
 from arnet.core.files import atomic_write
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
@@ -23,8 +23,6 @@ from arnet.data.pack.skipped import TABLE
 from arnet.data.sources.benchmarks.submissions import LAYOUTS, Answers
 from arnet.data.store.dataset import DESCRIPTION, Description, Split
 from arnet.modules.predictions import ClassPrediction, Prediction
-
-_HOW_TO_PACK = "`arnet pack VIDEOS OUT --format BENCHMARK --for_submission true`"
 
 
 class Submission:
@@ -39,9 +37,13 @@ class Submission:
 
     def __init__(self, path: Path, sources: Sequence[str | Path], labels: LabelSpace, declared: str | None) -> None:
         root = Path(sources[0])
+        argument = option("submission" if is_on_command_line() else "out")
         description = Description.read(root) if len(sources) == 1 and (root / DESCRIPTION).exists() else None
         if not description or not description.benchmark or "unlabelled" not in description.splits:
-            raise ArnetError(f"{option('submission')} needs one dataset of test videos, which {_HOW_TO_PACK} writes.")
+            raise ArnetError(
+                f"A submission needs one dataset of test videos: pack them with {option('format', 'BENCHMARK')} and "
+                f"{option('for_submission', True)}."
+            )
         if (benchmark := description.benchmark) not in LAYOUTS:
             raise ArnetError(
                 f"{root} is from {benchmark}, but arnet writes submissions for {listed(list(LAYOUTS), 9)}."
@@ -65,7 +67,7 @@ class Submission:
         counts = Counter(map(self._layout.video_id, self._split.video_names))
         if repeated := [video for video, count in counts.items() if count > 1]:
             raise ArnetError(f"{root} has several clips of {repeated[0]}, which a submission cannot tell apart.")
-        if check_replaceable(path, self._is_earlier, f"a submission of arnet's for {root}", "--submission"):
+        if check_replaceable(path, self._is_earlier, f"a submission of arnet's for {root}", argument):
             say(f"This replaces the earlier submission {path}.")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,7 @@ import pytest
 import torch
 from PIL import Image
 
+from arnet.core.errors import on_command_line
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Description
 from arnet.inference.feeding import Feeder
@@ -87,7 +88,8 @@ def test_appended_frames_get_the_datasets_rate():
     ok(run("pack", "first", "data", "--frame_rate", 5))
     ok(run("pack", "more", "data", "--append", "true"))
     assert [each.facts.fps for each in samples(Path("data"), "train")] == [5, 5, 5]
-    assert Description.read(Path("data")).pack_again(short_side=64).count("--frame_rate") == 1
+    with on_command_line():
+        assert Description.read(Path("data")).pack_again(short_side=64).count("--frame_rate") == 1
 
 
 def fingerprint(data):

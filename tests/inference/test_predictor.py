@@ -108,6 +108,7 @@ def test_the_rate_of_frames_sets_a_clips_stride(trained, monkeypatch):
         (np.zeros((0, 32, 32, 3), np.uint8), 30, "empty"),
         (np.zeros((4, 32, 32, 3), np.uint8), 0, "`fps` must be from"),
         ([np.zeros((32, 32, 3), np.uint8)] * 4, 30, "numpy.stack"),
+        (np.zeros((4, 32, 32, 3), np.uint8), "30", "`fps` must be a number"),
         (None, None, "A video is a path"),
         ("missing.mp4", None, "missing.mp4: file not found"),
         ("a.mp4", 30, "`fps` is for frames in memory"),
