@@ -125,7 +125,8 @@ def _over_stored_data(data: dict[str, Any], user: UserSettings, logs: bool) -> C
 
 def _sharing_weights(module: TaskModule) -> TaskModule:
     twin = copy.copy(module)
-    twin._modules = dict(module._modules)
+    # torch keeps a module's children in a dict, which the two would share.
+    vars(twin).update({name: copy.copy(value) for name, value in vars(module).items() if isinstance(value, dict)})
     return twin
 
 
