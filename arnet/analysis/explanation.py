@@ -15,12 +15,12 @@ from arnet.analysis.overlay import FPS, Overlay, check_earlier, comment_for
 from arnet.config.user_settings import Settings
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError, listed, option, unknown
+from arnet.core.finite import check_finite
 from arnet.core.messages import printable
 from arnet.data.store.shards import Sample
 from arnet.data.video.codecs import GROUP_FRAMES
 from arnet.data.video.container import UnusableVideoError
 from arnet.inference.predictor import Predictor
-from arnet.metrics.evaluation import check_finite
 from arnet.models.digest import digest_of_weights
 from arnet.modules import TaskModule
 from arnet.modules.predictions import ClassPrediction

@@ -6,7 +6,7 @@ from typing import Any
 from lightning import LightningModule, Trainer
 from lightning.pytorch.callbacks import Checkpoint
 
-from arnet.metrics.evaluation import check_weights
+from arnet.core.finite import check_weights
 
 LAST, BEST = "last.ckpt", "best.ckpt"
 

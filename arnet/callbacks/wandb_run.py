@@ -113,7 +113,8 @@ class WandbResults(Callback):
 
     @rank_zero_only
     def _log(self, trainer: Trainer, module: Any, prefix: str) -> None:
-        if (evaluation := module.evaluation) is None:
+        evaluation = module.evaluation
+        if evaluation is None or not evaluation.per_class:
             return
         rows, classes = evaluation.per_class, module.labels.classes
         media: dict[str, Any] = {"per_class": whole_table(list(rows[0]), [list(row.values()) for row in rows])}

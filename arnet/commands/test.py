@@ -1,10 +1,17 @@
 """``arnet test``."""
 
-from collections.abc import Sequence
+from json import dumps
 
-from arnet.training.evaluation import evaluate_checkpoint
+from lightning.pytorch.utilities import rank_zero_only
+
+from arnet.commands.parsing import Command
+from arnet.reports.report import Report
+from arnet.training.evaluation import evaluate
 
 
-def run(arguments: Sequence[str]) -> None:
-    """Run the command."""
-    evaluate_checkpoint("test", arguments)
+@rank_zero_only
+def _show(report: Report, json: bool = False) -> None:
+    print(dumps(report.to_json(), indent=2) if json else report.summary())
+
+
+command = Command(evaluate, show=_show, settings="evaluation", fixed={"split": "test"}, python_only=("data", "metrics"))

@@ -1,10 +1,7 @@
 """``arnet validate``."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
-from arnet.training.evaluation import evaluate_checkpoint
+from arnet.commands import test
 
-
-def run(arguments: Sequence[str]) -> None:
-    """Run the command."""
-    evaluate_checkpoint("validate", arguments)
+command = replace(test.command, fixed={"split": "val"})

@@ -2,50 +2,47 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
-from arnet.comparison.grouping import Row
+from arnet.comparison.grouping import Experiment
+from arnet.comparison.tables import Table
 from arnet.core.errors import listed
-from arnet.reports.results import Report
+from arnet.reports.report import Report
 
-_NOT_RESAMPLED = {
-    "clip_hit1": "single views' scores",
-} | dict.fromkeys(["map", "map_keep_all"], "the actors of each key frame")
 # These are about one report, and the table has its own words for them.
 _OWN_WORDS = ("This is split ", "The checkpoint was not trained on this split")
 
 
-def caveats(table: dict[str, Any], rows: Sequence[Row]) -> list[str]:
+def caveats(table: Table, rows: Sequence[Experiment]) -> list[str]:
     """Sentences, the gravest first."""
     return list(dict.fromkeys([*_of_videos(table, rows), *_of_runs(rows), *_of_figures(table, rows)]))
 
 
-def _of_videos(table: dict[str, Any], rows: Sequence[Row]) -> Iterator[str]:
-    videos, splits, wanted = table["videos"], table["official_splits"], rows[0].first.scoring.official_splits
-    if table["partial"]:
-        yield f"Partial evaluation: only {videos['evaluated']} of the {videos['expected']} videos were scored."
-    if videos["leaked"]:
-        yield f"{videos['leaked']} of the videos leak in the official split, which flatters every figure that has them."
-    if videos["left_out"]:
-        official = ", so these are not the benchmark's official figures" if table["benchmark"] else ""
-        yield f"{videos['left_out']} more videos leak for at least one row, and are left out of all{official}."
+def _of_videos(table: Table, rows: Sequence[Experiment]) -> Iterator[str]:
+    videos, splits, wanted = table.videos, table.official_splits, rows[0].first.scoring.official_splits
+    if table.partial:
+        yield f"Partial evaluation: only {videos.evaluated} of the {videos.expected} videos were scored."
+    if videos.leaked:
+        yield f"{videos.leaked} of the videos leak in the official split, which flatters every figure that has them."
+    if videos.left_out:
+        official = ", so these are not the benchmark's official figures" if table.benchmark else ""
+        yield f"{videos.left_out} more videos leak for at least one row, and are left out of all{official}."
     if wanted > 1 and len(splits) < wanted:
         yield f"This covers {len(splits) or 1} of the {wanted} official splits, so it is not the benchmark's figure."
-    if (recordings := table["recordings"]) and recordings["count"] == 1:
+    if (recordings := table.recordings) and recordings.count == 1:
         yield "All the videos are from one recording, so there are no intervals or tests: test on several."
-    elif recordings and recordings["count"] < recordings["videos"]:
-        yield f"The videos are from {recordings['count']:,} recordings, which intervals and tests resample whole."
-    elif not recordings and any(each["interval"] for row in table["rows"] for each in row["metrics"].values()):
+    elif recordings and recordings.count < recordings.videos:
+        yield f"The videos are from {recordings.count:,} recordings, which intervals and tests resample whole."
+    elif not recordings and any(each.interval for row in table.rows for each in row.metrics.values()):
         yield (
             "Results of an earlier release do not say which videos share a recording. If some do, intervals are too "
-            "narrow: test any one checkpoint again" + " on each split" * (len(splits) > 1) + "."
+            "narrow: test any one checkpoint again" + (" on each split." if len(splits) > 1 else ".")
         )
     for result in (result for row in rows for result in row.results):
         yield from (note for note in result.report.notes if not note.startswith(_OWN_WORDS))
 
 
-def _of_runs(rows: Sequence[Row]) -> Iterator[str]:
-    def where(holds: Callable[[Row], object], sentence: str) -> Iterator[str]:
+def _of_runs(rows: Sequence[Experiment]) -> Iterator[str]:
+    def where(holds: Callable[[Experiment], object], sentence: str) -> Iterator[str]:
         if names := [row.name for row in rows if holds(row)]:
             yield f"{'Every row' if len(names) == len(rows) > 1 else listed(names, 8)}: {sentence}"
 
@@ -79,9 +76,11 @@ def _of_runs(rows: Sequence[Row]) -> Iterator[str]:
         lambda row: len(row.results) > 1 and row.first.report.settings is None,
         "from an earlier release, so pooled by the checkpoints' paths, without a check of their settings.",
     )
-    yield from where(lambda row: row.first.reads_whole_videos, "hand-crafted, so `arnet profile` gives the cost.")
     yield from where(
-        lambda row: not (row.first.cost or row.first.reads_whole_videos or row.first.report.fusion),
+        lambda row: row.first.report.protocol.reads_whole_videos, "hand-crafted, so `arnet profile` gives the cost."
+    )
+    yield from where(
+        lambda row: not (row.first.cost or row.first.report.protocol.reads_whole_videos or row.first.report.fusion),
         "no cost is recorded. Testing again counts it.",
     )
     yield from where(lambda row: row.first.report.fusion and not row.first.cost, "a member has no recorded cost.")
@@ -106,14 +105,16 @@ def _was_picked_on_them(report: Report) -> bool:
     return is_best and report.split == "val" and bool(report.trained_on_this_dataset)
 
 
-def _of_figures(table: dict[str, Any], rows: Sequence[Row]) -> Iterator[str]:
+def _of_figures(table: Table, rows: Sequence[Experiment]) -> Iterator[str]:
     first = rows[0].first
-    for name, lacking in _NOT_RESAMPLED.items():
-        if name in first.report.metrics and (name != "map" or first.scoring.rule == "ava"):
-            yield f"{name} has no interval or test, since results do not keep {lacking}."
-    for row in table["rows"]:
-        if paper := row["paper"]:
-            conditions = f" ({paper['conditions']})" if paper["conditions"] else ""
-            ours = f" This row {' and '.join(paper['differences'])}." if paper["differences"] else ""
-            figure = f"{100 * paper['value']:g}% on {paper['benchmark']}{conditions}"
-            yield f"{row['name']}: the paper reports {figure}, under its own protocol.{ours}"
+    if not first.scoring.by_class_scores:
+        for name in first.metrics:
+            yield f"{name} has no interval or test, since results do not keep the actors of each key frame."
+    elif "clip_hit1" in first.metrics:
+        yield "clip_hit1 has no interval or test, since results do not keep single views' scores."
+    for row in table.rows:
+        if paper := row.paper:
+            conditions = f" ({paper.conditions})" if paper.conditions else ""
+            ours = f" This row {' and '.join(paper.differences)}." if paper.differences else ""
+            figure = f"{100 * paper.value:g}% on {paper.benchmark}{conditions}"
+            yield f"{row.name}: the paper reports {figure}, under its own protocol.{ours}"

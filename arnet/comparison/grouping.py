@@ -1,14 +1,14 @@
 """Which results are one experiment, and which experiments may be ranked together."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
+from arnet.comparison.results import Result, same_footage
 from arnet.comparison.shared_leaks import without_shared_leaks
 from arnet.core.errors import option
-from arnet.reports.results import Result, same_footage
 
 PATH_SETTINGS = ("checkpoint", "init_from", "teacher", "bank")
 FITTED_SETTINGS = {f"{group}.{name}" for group in ("data", "test") for name in ("stride", "snippet_stride")}
@@ -16,7 +16,7 @@ FITTED_SETTINGS = {f"{group}.{name}" for group in ("data", "test") for name in (
 
 
 @dataclass(eq=False)
-class Row:
+class Experiment:
     """Results that differ only in their seed and their official split, and those that repeat one of them."""
 
     results: list[Result]
@@ -78,9 +78,10 @@ class Ground(NamedTuple):
         return ", and ".join(reasons)
 
 
-def arrange(results: Sequence[Result]) -> dict[Ground, list[Row]]:
+def arrange(results: Sequence[Result]) -> dict[Ground, list[Experiment]]:
     """The rows of each table, the largest table first."""
-    data, rows = same_footage(list(results)), list[Row]()
+    data = same_footage(results)
+    rows: list[Experiment] = []
     for result in sorted(
         without_shared_leaks(results), key=lambda each: (each.report.official_split or 0, each.seed or 0)
     ):
@@ -90,8 +91,8 @@ def arrange(results: Sequence[Result]) -> dict[Ground, list[Row]]:
         elif free := [row for row in fitting if all(_slot(result) != _slot(each) for each in row.results)]:
             max(free, key=lambda row: _likeness(result, row.first)).results.append(result)
         else:
-            rows.append(Row([result]))
-    tables: dict[Ground, list[Row]] = {}
+            rows.append(Experiment([result]))
+    tables: dict[Ground, list[Experiment]] = {}
     for row in rows:
         first, splits = row.first, row.splits
         fingerprints = tuple(data[seeds[0].report.dataset_fingerprint] for seeds in splits.values())
@@ -100,12 +101,20 @@ def arrange(results: Sequence[Result]) -> dict[Ground, list[Row]]:
     return dict(sorted(tables.items(), key=lambda table: -len(table[1])))
 
 
+def differing_settings(one: Result, other: Result) -> Iterator[str]:
+    """The settings that keep two results from being one experiment on other seeds or official splits."""
+    keys = one.settings.keys() | other.settings.keys()
+    if one.report.official_split != other.report.official_split and one.report.protocol.adaptive_stride:
+        keys -= FITTED_SETTINGS
+    return (key for key in keys if not _same_setting(key, one, other))
+
+
 def _slot(result: Result) -> tuple[int | None, int | None]:
     return result.report.official_split, result.seed
 
 
 def _part(result: Result) -> str | None:
-    if not result.is_partial:
+    if not result.report.videos.is_partial:
         return None
     return str(result.path) if result.why_no_scores else result.videos_digest
 
@@ -114,13 +123,10 @@ def _go_together(one: Result, other: Result, data: Mapping[str, str]) -> bool:
     ours, theirs = one.report, other.report
     if (ours.benchmark, ours.split, one.views) != (theirs.benchmark, theirs.split, other.views):
         return False
-    keys = one.settings.keys() | other.settings.keys()
-    if ours.official_split != theirs.official_split and ours.protocol.adaptive_stride:
-        keys -= FITTED_SETTINGS
-    if not all(_same_setting(key, one, other) for key in keys):
+    if any(differing_settings(one, other)):
         return False
     if ours.official_split != theirs.official_split:  # as `arnet mean` asks
-        return all(each.report.trained_on_this_dataset and not each.is_partial for each in (one, other))
+        return all(each.report.trained_on_this_dataset and not each.report.videos.is_partial for each in (one, other))
     return (
         data[ours.dataset_fingerprint] == data[theirs.dataset_fingerprint]
         and ours.training_fingerprint == theirs.training_fingerprint

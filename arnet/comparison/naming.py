@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from arnet.comparison.grouping import Row
+from arnet.comparison.grouping import Experiment
 from arnet.core.errors import listed
 
 _MOST_SHOWN = 3
@@ -25,9 +25,9 @@ _FIRST = (
 )
 
 
-def name_rows(rows: Sequence[Row]) -> list[str]:
+def name_rows(rows: Sequence[Experiment]) -> list[str]:
     """Name each by its method, and the settings in which that method's rows differ. Gives notes on the rest."""
-    methods: dict[str, list[Row]] = {}
+    methods: dict[str, list[Experiment]] = {}
     has_scales = len({row.first.report.scale for row in rows} - {None}) > 1
     for row in rows:
         scale = row.first.report.scale if has_scales else None
@@ -54,7 +54,7 @@ def name_rows(rows: Sequence[Row]) -> list[str]:
     return notes
 
 
-def _differing(rows: Sequence[Row]) -> dict[str, list[str]]:
+def _differing(rows: Sequence[Experiment]) -> dict[str, list[str]]:
     """Each row's value of the settings in which they differ."""
     settings = [row.first.settings | {"checkpoint": Path(row.first.report.checkpoint).stem} for row in rows]
     keys = list(dict.fromkeys(key for each in settings for key in each))

@@ -15,8 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from arnet.comparison.tables import Table, amount, metric_title, printable, title
+from arnet.comparison.layouts import amount, metric_title, title
+from arnet.comparison.tables import Row, Table
 from arnet.core.files import atomic_write
+from arnet.core.messages import printable
 
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b4508c", "#5d3a9b", "#b07d00", "#00838f", "#55606e")
 _INK, _FAINT, _GRID = "#222831", "#6b7280", "#e8eaed"
@@ -29,12 +31,12 @@ _PLACES = [(side * 9, rise) for rise in (0, 9, -9, 20, -20, 32, -32, 44, -44) fo
 
 def draw(tables: Sequence[Table], path: Path) -> bool:
     """Write a panel for each of the first tables that have costs. False if none has."""
-    drawn = [table for table in tables if any(map(_cost, table["rows"]))][:_MOST_PANELS]
+    drawn = [table for table in tables if any(map(_cost, table.rows))][:_MOST_PANELS]
     if not drawn:
         return False
     columns = 1 if len(drawn) < 3 else 2
     lines = math.ceil(len(drawn) / columns)
-    methods = list(dict.fromkeys(row["method"] for table in drawn for row in table["rows"]))
+    methods = list(dict.fromkeys(row.method for table in drawn for row in table.rows))
     colours = {method: _COLOURS[place % len(_COLOURS)] for place, method in enumerate(methods)}
     with rc_context(_STYLE), warnings.catch_warnings(), atomic_write(path) as file:
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -62,23 +64,27 @@ def is_picture(path: Path) -> bool:
         return is_panels and picture.info.get("Software", "").startswith("Matplotlib")
 
 
-def _cost(row: dict[str, Any]) -> float:
-    return row["cost"]["gmacs"] if row["cost"] else 0.0
+def _cost(row: Row) -> float:
+    return row.cost.gmacs if row.cost else 0.0
 
 
-def _points(table: Table) -> list[tuple[dict[str, Any], float, float, list[float]]]:
+def _is_all_counted(row: Row) -> bool:
+    return row.cost is not None and not row.cost.not_counted
+
+
+def _points(table: Table) -> list[tuple[Row, float, float, list[float]]]:
     """Each row that has a cost, with that, its figure and the ends of its interval, in percent."""
-    figures = [(row, row["metrics"][table["metric"]]) for row in table["rows"] if _cost(row)]
+    figures = [(row, row.metrics[table.metric]) for row in table.rows if _cost(row)]
     return [
-        (row, _cost(row), 100 * each["mean"], [100 * end for end in each["interval"] or [each["mean"]] * 2])
+        (row, _cost(row), 100 * each.mean, [100 * end for end in each.interval or [each.mean] * 2])
         for row, each in figures
     ]
 
 
-def _plot(axes: Axes, table: Table, colours: dict[str, str]) -> None:
+def _plot(axes: Axes, table: Table, colours: dict[str | None, str]) -> None:
     front: list[tuple[float, float]] = []
     for row, cost, mean, ends in sorted(_points(table), key=lambda point: (point[1], -point[2])):
-        colour, is_whole = colours[row["method"]], not row["cost"]["not_counted"]
+        colour, is_whole = colours[row.method], _is_all_counted(row)
         axes.plot([cost, cost], ends, color=colour, linewidth=3, alpha=0.35, solid_capstyle="butt")
         marker = {"marker": "o" if is_whole else ">", "markersize": 9, "markeredgecolor": "white"}
         axes.plot(cost, mean, color=colour, zorder=3, clip_on=False, **marker)  # type: ignore[arg-type]
@@ -89,9 +95,9 @@ def _plot(axes: Axes, table: Table, colours: dict[str, str]) -> None:
     marks = {
         "Bars are 95% intervals.": any(ends[0] < ends[1] for *_, ends in _points(table)),
         "Dashes join the best for their cost.": len(front) > 1,
-        "Triangles cost more than is counted.": any(row["cost"]["not_counted"] for row, *_ in _points(table)),
-        f"{table['videos']['leaked']} videos leak.": table["videos"]["leaked"],
-        "Rows without a cost are left out.": len(_points(table)) < len(table["rows"]),
+        "Triangles cost more than is counted.": not all(_is_all_counted(row) for row, *_ in _points(table)),
+        f"{table.videos.leaked} videos leak.": table.videos.leaked,
+        "Rows without a cost are left out.": len(_points(table)) < len(table.rows),
     }
     legend = " ".join(text for text, applies in marks.items() if applies)
     axes.annotate(legend, (0, 1), (0, 6), "axes fraction", "offset points", color=_FAINT, size=8.5, in_layout=False)
@@ -112,7 +118,7 @@ def _frame(axes: Axes, table: Table) -> None:
     axes.set_ylim(low - margin, high + margin)
     axes.set_yticks([tick for tick in axes.get_yticks() if max(0, low - margin) <= tick <= min(100, high + margin)])
     axes.set_xlabel("Billions of multiply-adds for one video", color=_FAINT)
-    axes.set_ylabel(f"{printable(metric_title(table['metric']))} (%)", color=_FAINT)
+    axes.set_ylabel(f"{printable(metric_title(table.metric))} (%)", color=_FAINT)
     axes.set_title(_short(title(table), 72), loc="left", weight="bold", size=11, pad=21)
     axes.grid(color=_GRID)
     axes.set_axisbelow(True)
@@ -120,7 +126,7 @@ def _frame(axes: Axes, table: Table) -> None:
     axes.spines[:].set_visible(False)
 
 
-def _name_points(axes: Axes, table: Table, colours: dict[str, str]) -> None:
+def _name_points(axes: Axes, table: Table, colours: dict[str | None, str]) -> None:
     """Put each name where it stays in the panel and covers least of the markers, lines and earlier names."""
     points, to_pixels, scale = _points(table), axes.transData.transform, axes.figure.dpi / 72
     taken = [Bbox(to_pixels([(cost, mean)] * 2)).padded(5 * scale) for _, cost, mean, _ in points]
@@ -128,7 +134,7 @@ def _name_points(axes: Axes, table: Table, colours: dict[str, str]) -> None:
         corners = to_pixels(np.asarray(line.get_path().vertices))
         taken += [Bbox(np.sort(segment, 0)).padded(1.5 * scale) for segment in pairwise(corners)]
     for row, cost, mean, _ in points:
-        name, colour = _short(row["name"], _LONGEST_NAME), colours[row["method"]]
+        name, colour = _short(row.name, _LONGEST_NAME), colours[row.method]
         text = axes.annotate(name, (cost, mean), (0, 0), textcoords="offset points", va="center", color=colour)
         own = text.get_window_extent()
         boxes = [own.translated(scale * x - own.width * (x < 0), scale * y) for x, y in _PLACES]

@@ -51,6 +51,9 @@ def add_settings(parser: Parser, kind: Kind) -> None:
         _add_trainer(parser)
         _add_data(parser)
     if kind != "checkpoint":
+        parser.add_argument(
+            "--metrics", type=dict | None, help="Further torchmetrics metrics: by name, a class_path and its arguments."
+        )
         parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
 
 
@@ -97,7 +100,6 @@ def _add_run(parser: Parser) -> None:
         type=str | None,
         help="Picks best.ckpt: by default the benchmark's metric, mean class accuracy, or mAP.",
     )
-    add("--metrics", type=dict | None, help="Further torchmetrics metrics: by name, a class_path and its arguments.")
     add("--checkpoint_minutes", type=NonNegativeFloat, default=10.0, help="Also save this often within an epoch.")
     add("--compile", type=bool, default=False, help="Run the backbones through torch.compile.")
     add("--recompute", type=bool, default=False, help="Save memory by running each block again for its gradient.")

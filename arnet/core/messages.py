@@ -13,5 +13,8 @@ def say(message: str) -> None:
 
 
 def printable(text: str) -> str:
-    """A user's text with its control characters spelled out, so that it cannot steer a terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: ascii(match[0])[1:-1], text)
+    """A user's text with its control characters spelled out, so that it cannot steer a terminal.
+
+    So are the marks that reorder text, and the surrogates of a file name that is not Unicode, which UTF-8 cannot hold.
+    """
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)

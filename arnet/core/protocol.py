@@ -11,6 +11,8 @@ Average = Literal["probabilities", "logits", "max"]
 
 CROP_COUNTS = (1, 3, 5, 10)
 MAX_CLIPS = 100
+WHOLE_VIDEOS = "whole videos"
+"""What a report calls the protocol of a method that takes no views."""
 
 
 @dataclass(frozen=True)

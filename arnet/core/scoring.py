@@ -28,6 +28,11 @@ class Scoring:
     note: str = ""
     task: str | None = None
 
+    @property
+    def by_class_scores(self) -> bool:
+        """Whether its metrics follow from each video's class scores, which results keep. Another task's need more."""
+        return self.task is None
+
     @classmethod
     def of(cls, benchmark: str | None) -> "Scoring":
         """The scoring of a benchmark, or of a user's own data."""

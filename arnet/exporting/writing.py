@@ -15,6 +15,7 @@ from typing import Any, cast
 from arnet.config.user_settings import Settings, with_arguments
 from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.extras import require_extra
+from arnet.core.finite import check_weights
 from arnet.core.messages import say
 from arnet.core.outputs import check_replaceable
 from arnet.data.store.packing import Packing
@@ -23,7 +24,6 @@ from arnet.exporting.refusals import refusal
 from arnet.exporting.scorer import Scorer
 from arnet.exporting.tracing import quietly, trace
 from arnet.inference.predictor import Predictor
-from arnet.metrics.evaluation import check_weights
 from arnet.modules import TaskModule, VideoModule
 
 _FORMATS = {".onnx": "arnet.exporting.onnx_file", ".pt2": "arnet.exporting.program_file"}

@@ -1,1 +1,1 @@
-"""Scores for each video, and the figures computed from them."""
+"""Each video's scores, and the metrics of them. Every metric is defined here, once."""

@@ -1,72 +1,111 @@
-"""The figures of one evaluation."""
+"""The metrics of one evaluation, and which ones a classifier gets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torchmetrics.functional import classification
 
-from arnet.core.errors import ArnetError, option
+from arnet.core.finite import check_finite
 from arnet.core.labels import LabelSpace
 from arnet.core.scoring import Rule
-from arnet.metrics.ranking import average_precisions, global_average_precision, hits_at, joint_hits, top_classes
+from arnet.metrics.accuracy import ActionAccuracy, MeanClassAccuracy, TopKAccuracy
+from arnet.metrics.average_precision import GlobalAveragePrecision, MeanAveragePrecision
+from arnet.metrics.base import ClassMetric
 from arnet.metrics.scores import Scores
+from arnet.metrics.statistics import Share, Statistic
+
+RANKS_TIES_BY_NAME: tuple[Rule, ...] = ("charades", "activitynet")
+"""These benchmarks rank tied videos one by one, so their metrics take the videos in the order of their names."""
+_HITS: dict[Rule, tuple[int, ...]] = {"hit": (1, 5), "activitynet": (1, 3), "gap": (1,)}
+_PER_CLASS = {"mean_class_accuracy": "accuracy", "map": "average_precision"}
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Scores, and what they come to.
+    """Some videos' scores, and what they come to.
 
     Args:
-        scores: Each video's probabilities and labels.
-        metrics: Fractions, by name.
-        per_class: A row for each class. A class that no video has gets None, and is left out of the means.
-        confusion: ``(true, predicted)`` counts; None for multi-label data.
-        gmacs: The billions of multiply-adds that a selector spent on each video.
-        tables: Files in a benchmark's own layout for the results folder, by name: their rows.
-        notes: What the report should say about these figures.
+        scores: A row for each video.
+        metrics: Their values, by name.
+        statistics: For those metrics that have one, what gives their intervals quickly. Any other is resampled by
+            evaluating again.
+        order: The row of `scores` of each of the statistics' videos, if their order is another.
+        fractions: The metrics that are shares from 0 to 1, of which more is better. They are shown as percentages,
+            and ``compare`` ranks by them.
+        per_class: A row for each class, if classes are scored. A class that no video has gets None.
+        confusion: ``(true, predicted)`` counts, where a video has one class.
         with_leaks: That of all the scored videos, if this one leaves some out as leaks.
     """
 
     scores: Scores
     metrics: dict[str, float]
-    per_class: list[dict[str, Any]]
-    confusion: Tensor | None
-    gmacs: Tensor | None = None
-    tables: dict[str, Iterable[Sequence[Any]]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    statistics: dict[str, Statistic] = field(default_factory=dict)
+    order: Tensor | None = None
+    fractions: tuple[str, ...] = ()
+    per_class: list[dict[str, Any]] = field(default_factory=list)
+    confusion: Tensor | None = None
     with_leaks: "Evaluation | None" = None
+
+    @classmethod
+    def of(cls, scores: Scores, statistics: dict[str, Statistic], **more: Any) -> "Evaluation":
+        """One whose metrics are these statistics' values."""
+        metrics = {name: statistic.value for name, statistic in statistics.items()}
+        return cls(scores, metrics, statistics, fractions=tuple(metrics), **more)
 
     @property
     def of_all_videos(self) -> "Evaluation":
         """With the leaks."""
         return self.with_leaks or self
 
-    def without_figures(self) -> "Evaluation":
+    def without_metrics(self) -> "Evaluation":
         """What is left where every video leaks."""
         per_class = [
-            {key: 0 if key in ("videos", "actors") else None for key in row} | {"class": row["class"]}
+            {key: 0 if isinstance(value, int) else None for key, value in row.items()} | {"class": row["class"]}
             for row in self.per_class
         ]
-        return Evaluation(self.scores.only(torch.zeros(0, dtype=torch.long)), {}, per_class, None, with_leaks=self)
+        nothing = self.scores.only(torch.zeros(0, dtype=torch.long))
+        return Evaluation(nothing, {}, fractions=self.fractions, per_class=per_class, with_leaks=self)
 
 
-def check_finite(values: Tensor, what: str) -> None:
-    """Stop on NaN or infinity, which would otherwise pass for a result."""
-    if not values.isfinite().all():
-        raise ArnetError(f"The network's {what} are not finite, so training diverged: lower {option('optimizer.lr')}.")
+def class_metrics(labels: LabelSpace, rule: Rule = "accuracy") -> dict[str, ClassMetric]:
+    """The metrics that suit the labels, and those of a benchmark's `rule`, the main one first."""
+    metrics: dict[str, ClassMetric] = {}
+    if labels.parts:
+        parts = _part_columns(labels)
+        metrics |= {f"{prefix}top{k}": ActionAccuracy(parts, k) for prefix in ("", "action_") for k in (1, 5)}
+        for name, columns in zip(labels.parts, parts, strict=True):
+            metrics |= {f"{name}_top{k}": TopKAccuracy(k, columns) for k in (1, 5)}
+        return metrics
+    if not labels.multi_label:
+        metrics["top1"] = TopKAccuracy(1)
+        if len(labels) >= 5:
+            metrics["top5"] = TopKAccuracy(5)
+        metrics["mean_class_accuracy"] = MeanClassAccuracy()
+    if rule == "gap":
+        metrics["gap"] = GlobalAveragePrecision()
+    if labels.multi_label or rule not in ("accuracy", "hit"):
+        metrics["map"] = MeanAveragePrecision(
+            pool_ties=rule not in RANKS_TIES_BY_NAME,
+            interpolate=rule == "activitynet",
+            unlabelled_last=rule == "charades",
+        )
+    return metrics | {f"hit{k}": TopKAccuracy(k) for k in _HITS.get(rule, ())}
 
 
-def check_weights(network: nn.Module) -> None:
-    """With no validation split, nothing else would notice that they are not finite."""
-    if sums := [parameter.detach().sum() for parameter in network.parameters()]:
-        check_finite(torch.stack(sums), "weights")
+def metric_names(labels: LabelSpace, rule: Rule) -> list[str]:
+    """The metrics that :func:`evaluate_classes` gives for these labels."""
+    names = list(class_metrics(labels, rule))
+    return [*names, "clip_hit1"] if rule == "hit" else names
 
 
-def evaluate(scores: Scores, labels: LabelSpace, rule: Rule = "accuracy", names: Sequence[str] = ()) -> Evaluation:
-    """Compute the figures that suit the labels, and those of a benchmark's `rule`.
+def evaluate_classes(
+    scores: Scores, labels: LabelSpace, rule: Rule = "accuracy", names: Sequence[str] = ()
+) -> Evaluation:
+    """Compute a classifier's metrics.
 
     Args:
         scores: Each video's.
@@ -75,82 +114,46 @@ def evaluate(scores: Scores, labels: LabelSpace, rule: Rule = "accuracy", names:
         names: Of the split's videos, by position. Where a rule ranks tied videos one by one, these order them.
     """
     check_finite(scores.probabilities, "scores")
+    order = _by_name(scores.positions, names) if rule in RANKS_TIES_BY_NAME else None
+    ranked = scores if order is None else scores.only(order)
+    metrics = class_metrics(labels, rule)
+    statistics = {name: metric.of(ranked.probabilities, ranked.labels) for name, metric in metrics.items()}
+    if rule == "hit" and len(scores.clip_hits):
+        statistics["clip_hit1"] = Share.of(ranked.clip_hits.numpy())
+
+    columns = {column: statistics[name].per_group for name, column in _PER_CLASS.items() if name in statistics}
     if labels.parts:
-        return _in_parts(scores, labels)
-    truth = labels.one_hot(scores.labels)
-    hits = {"hit": (1, 5), "activitynet": (1, 3), "gap": (1,)}.get(rule, ())
-    metrics = {f"hit{count}": _share(hits_at(scores.probabilities, truth, count) > 0) for count in hits}
-    if rule == "hit":
-        metrics["clip_hit1"] = _share(scores.clip_hits)
-    if not labels.multi_label and rule in ("accuracy", "hit"):
-        return _single_label(scores, labels, metrics)
-
-    precisions = _average_precisions(scores, truth, rule, names)
-    metrics = {"map": float(precisions.nanmean().nan_to_num()), **metrics}
-    if rule == "gap":
-        metrics = {"gap": global_average_precision(scores.probabilities, truth), **metrics}
-    if not labels.multi_label:
-        return _single_label(scores, labels, metrics, precisions)
-    return Evaluation(scores, metrics, _per_class(labels, truth.sum(0), average_precision=precisions), None)
-
-
-def metric_names(labels: LabelSpace, rule: Rule) -> list[str]:
-    """The figures that :func:`evaluate` gives for these labels."""
-    row, one = torch.ones(1, len(labels), dtype=torch.long), torch.zeros(1, dtype=torch.long)
-    return list(evaluate(Scores(one, row / len(labels), row if labels.multi_label else one, one), labels, rule).metrics)
-
-
-def _share(values: Tensor) -> float:
-    return float(values.double().sum()) / len(values)
-
-
-def _single_label(
-    scores: Scores, labels: LabelSpace, more: dict[str, float], precisions: Tensor | None = None
-) -> Evaluation:
-    predicted = top_classes(scores.probabilities, 1)[:, 0]
-    confusion = classification.multiclass_confusion_matrix(predicted, scores.labels, len(labels))
-    videos = confusion.sum(1)
-    accuracy = confusion.diag().double() / videos
-    metrics = {"top1": int(confusion.trace()) / len(predicted)}
-    if len(labels) >= 5:
-        metrics["top5"] = _share(hits_at(scores.probabilities, labels.one_hot(scores.labels), 5))
-    metrics["mean_class_accuracy"] = float(accuracy[videos > 0].mean())
-    figures = {"accuracy": accuracy} | ({} if precisions is None else {"average_precision": precisions})
-    return Evaluation(scores, metrics | more, _per_class(labels, videos, **figures), confusion)
-
-
-def _average_precisions(scores: Scores, truth: Tensor, rule: Rule, names: Sequence[str]) -> Tensor:
-    if rule not in ("charades", "activitynet"):
-        return average_precisions(scores.probabilities, truth, "pooled")
-    keys = [names[position] if names else position for position in scores.positions.tolist()]
-    by_name = sorted(range(len(keys)), key=keys.__getitem__)
-    probabilities, truth = scores.probabilities[by_name], truth[by_name]
-    if rule == "activitynet":
-        return average_precisions(probabilities, truth, "interpolated")
-    # Charades' script ranks the videos without labels last, so they never count against a class.
-    return average_precisions(probabilities.where(truth.any(1, keepdim=True), -torch.inf), truth, "ranked")
-
-
-def _in_parts(scores: Scores, labels: LabelSpace) -> Evaluation:
-    """EPIC-KITCHENS' figures. An action is right when all its parts are, and scores their product."""
-    parts = list(
-        zip(*(each.split(labels.part_sizes, 1) for each in (scores.probabilities, scores.labels)), strict=True)
-    )
-    action = {f"top{count}": _share(joint_hits(parts, count)) for count in (1, 5)}
-    metrics = action | {f"action_{name}": value for name, value in action.items()}
-    for name, (probabilities, truth) in zip(labels.parts, parts, strict=True):
-        metrics |= {f"{name}_top{count}": _share(hits_at(probabilities, truth, count)) for count in (1, 5)}
-    right = torch.cat([(truth * hits_at(probabilities, truth, 1)[:, None]).sum(0) for probabilities, truth in parts])
-    videos = scores.labels.sum(0)
-    return Evaluation(scores, metrics, _per_class(labels, videos, accuracy=right.double() / videos), None)
-
-
-def _per_class(labels: LabelSpace, videos: Tensor, **figures: Tensor) -> list[dict[str, Any]]:
-    return [
-        {
-            "class": name,
-            "videos": count,
-            **{key: float(values[place]) if count else None for key, values in figures.items()},
+        columns["accuracy"] = {
+            part.start + number: accuracy
+            for part in _part_columns(labels)
+            for number, accuracy in MeanClassAccuracy(part).of(scores.probabilities, scores.labels).per_group.items()
         }
-        for place, (name, count) in enumerate(zip(labels.classes, videos.tolist(), strict=True))
+    confusion = None
+    if labels.multi_label:
+        videos = scores.labels.sum(0)
+    else:
+        confusion = classification.multiclass_confusion_matrix(
+            scores.probabilities.argmax(1), scores.labels, len(labels)
+        )
+        videos = confusion.sum(1)
+    per_class = per_class_rows(labels, "videos", videos, columns)
+    return Evaluation.of(scores, statistics, order=order, per_class=per_class, confusion=confusion)
+
+
+def per_class_rows(
+    labels: LabelSpace, unit: str, counts: Tensor, columns: Mapping[str, Mapping[int, float]]
+) -> list[dict[str, Any]]:
+    """For each class its name, how many of `unit` have it, and its value in each column, if it has one."""
+    return [
+        {"class": name, unit: count, **{column: values.get(number) for column, values in columns.items()}}
+        for number, (name, count) in enumerate(zip(labels.classes, counts.tolist(), strict=True))
     ]
+
+
+def _part_columns(labels: LabelSpace) -> list[slice]:
+    return [slice(start, end) for start, end in pairwise(accumulate([0, *labels.part_sizes]))]
+
+
+def _by_name(positions: Tensor, names: Sequence[str]) -> Tensor:
+    keys = [names[position] if names else position for position in positions.tolist()]
+    return torch.tensor(sorted(range(len(keys)), key=keys.__getitem__))

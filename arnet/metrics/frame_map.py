@@ -1,7 +1,11 @@
 """AVA's frame-mAP, by the rule of the ActivityNet challenge's script, and by PySlowFast's, which keeps all."""
 
+import numpy as np
 import torch
 from torch import Tensor
+
+from arnet.metrics.base import VideoMetric, joined
+from arnet.metrics.statistics import MeanPrecision, Ranking
 
 MOST_DETECTIONS = 50
 """Pairs of a box and a class that the challenge counts in each key frame."""
@@ -45,30 +49,35 @@ def best_detections(boxes: Tensor, scores: Tensor, hits: Tensor) -> Tensor:
     return torch.nn.functional.pad(rows, (0, 0, 0, MOST_DETECTIONS - len(rows)), value=-1)
 
 
-def detection_precisions(detections: Tensor, positives: Tensor) -> Tensor:
-    """Each class's PASCAL average precision; NaN for one that no actor has.
+class FrameMeanAveragePrecision(VideoMetric):
+    """The mean over classes of the PASCAL average precision of detections that are already matched to actors."""
 
-    Args:
-        detections: ``(rows, 7)``, from :func:`best_detections` for every key frame.
-        positives: ``(classes,)`` how many actors have each class, found or not.
-    """
-    precisions = torch.full(positives.shape, torch.nan, dtype=torch.double)
-    for number in positives.nonzero().flatten():
-        rows = detections[detections[:, 4] == number]
-        precisions[number] = _average_precision(rows[:, 5], rows[:, 6], positives[number])
-    return precisions
+    detections: list[Tensor]
+    sizes: list[Tensor]
+    positives: list[Tensor]
 
+    def __init__(self) -> None:
+        super().__init__("detections", "sizes", "positives")
 
-def keep_all_precisions(scores: Tensor, hits: Tensor, positives: Tensor) -> Tensor:
-    """Likewise over every detection, given all people's ``(people, classes)`` scores and hits."""
-    precisions = torch.full(positives.shape, torch.nan, dtype=torch.double)
-    for number in positives.nonzero().flatten():
-        counts = scores[:, number] >= 0
-        precisions[number] = _average_precision(scores[counts, number], hits[counts, number], positives[number])
-    return precisions
+    def update(self, detections: Tensor, sizes: Tensor, positives: Tensor) -> None:
+        """Add some key frames.
 
+        Args:
+            detections: ``(rows, 3)``: class, score and hit, one key frame after another. A negative score does not
+                count.
+            sizes: ``(key frames,)`` how many of the rows each has.
+            positives: ``(key frames, classes)`` how many actors have each class, found or not.
+        """
+        self.detections.append(detections)
+        self.sizes.append(sizes)
+        self.positives.append(positives)
 
-def _average_precision(scores: Tensor, hits: Tensor, positives: Tensor) -> Tensor:
-    is_hit = hits[scores.argsort(descending=True, stable=True)].double()
-    at_rank = is_hit.cumsum(0) / torch.arange(1, len(is_hit) + 1)
-    return (at_rank.flip(0).cummax(0).values.flip(0) * is_hit).sum() / positives
+    def statistic(self) -> MeanPrecision:
+        classes, scores, hits = joined(self.detections).T
+        positives = joined(self.positives)
+        frames = np.arange(len(positives)).repeat(joined(self.sizes))
+        rankings = {}
+        for number in np.flatnonzero(positives.any(0)).tolist():
+            rows = np.flatnonzero((classes == number) & (scores >= 0))
+            rankings[number] = Ranking.of(scores[rows], hits[rows], frames[rows], positives[:, number])
+        return MeanPrecision(rankings, len(positives), interpolate=True)

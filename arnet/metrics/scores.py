@@ -17,7 +17,13 @@ class Scores(NamedTuple):
     clip_hits: Tensor
     """The share of each video's views whose own top class is a true one."""
     details: Tensor = torch.zeros(0, 1)
-    """``(videos, values)`` whatever else the module needs for its figures."""
+    """``(videos, values)`` whatever else the module needs for its metrics."""
+
+    @classmethod
+    def of_details(cls, positions: Tensor, details: Tensor) -> "Scores":
+        """The rows of a task that scores no classes."""
+        unused = details.new_zeros(len(positions))
+        return cls(positions, unused[:, None], unused, unused, details)
 
     def only(self, rows: Tensor) -> "Scores":
         """The rows that these numbers or marks pick."""

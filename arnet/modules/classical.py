@@ -15,6 +15,7 @@ from arnet.classical.base import Pipeline
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError, listed, option
 from arnet.core.messages import say
+from arnet.core.protocol import WHOLE_VIDEOS
 from arnet.core.recording import Described
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.loader import ClipLoader
@@ -144,10 +145,7 @@ class ClassicalModule(VideoModule):
             self.network.classifier.check_fitted()
         # What `predict` is shown is seen once, so it leaves nothing behind.
         folder = None if stage == "predict" else self.data.cache_dir or default_cache_dir()
-        self.data.describe = Describer(self.network.descriptor, folder, self.data.cache_bytes)
-
-    def teardown(self, stage: str) -> None:
-        self.data.describe = None
+        data.use_model(self.labels, self.metadata, Describer(self.network.descriptor, folder, data.cache_bytes))
 
     def train(self, mode: bool = True) -> Any:
         super().train(mode)
@@ -195,6 +193,15 @@ class ClassicalModule(VideoModule):
     def metric_names(self, split: Split) -> list[str]:
         """A classifier's scores are not calibrated, so they have no loss."""
         return [name for name in super().metric_names(split) if name != "loss"]
+
+    def stated_protocol(self) -> dict[str, Any]:
+        return dict.fromkeys(super().stated_protocol()) | {"name": WHOLE_VIDEOS, "views": 1}
+
+    def scored_as(self) -> str:
+        return "each described whole"
+
+    def cost(self) -> None:
+        """Describing a video is not counted in multiply-adds."""
 
     def profile(self, data: VideoDataModule | None, profile_network: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """What describing a training video takes, from a few of them, without the cache."""

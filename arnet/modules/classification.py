@@ -1,7 +1,6 @@
 """The task of naming a video's classes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any, ClassVar
 
@@ -15,7 +14,8 @@ from arnet.core.protocol import Average
 from arnet.core.scoring import Scoring
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
-from arnet.metrics.evaluation import Evaluation, evaluate, metric_names
+from arnet.metrics.calibration import top_verdicts
+from arnet.metrics.evaluation import Evaluation, evaluate_classes, metric_names
 from arnet.metrics.scores import Scores
 from arnet.models import cost
 from arnet.models.selectors.base import Selector
@@ -23,6 +23,8 @@ from arnet.modules.linear_probe import check_linear
 from arnet.modules.predictions import ClassPrediction, Prediction
 from arnet.modules.settings import Draft, Layer
 from arnet.modules.task import TaskModule
+from arnet.modules.task_report import TaskReport
+from arnet.modules.video_cost import video_cost
 from arnet.objectives import Supervised
 
 
@@ -39,6 +41,7 @@ class VideoModule(TaskModule):
         "probe",
         "retrieve",
     )
+    result_tables: ClassVar[tuple[str, ...]] = ()
     classifies = True
 
     def check_classes(self, classes: Sequence[Any]) -> None:
@@ -93,15 +96,13 @@ class VideoModule(TaskModule):
         probabilities = self.labels.probabilities(logits)
         return probabilities.amax(1) if average == "max" else probabilities.mean(1)
 
-    def validation_step(self, batch: Batch, batch_idx: int) -> None:
-        self.video_scores.update(*self.score_videos(batch))
-
     def score_videos(self, batch: Batch) -> Scores:
         """A row for each video. A selector's `details` are the multiply-adds that it spent, in billions."""
         if self._counts_compute:
             logits, details = self._counted_logits(batch)
         else:
-            logits, details = self.view_logits(batch), torch.zeros(len(batch.positions), 1, device=self.device)
+            logits = self.view_logits(batch)
+            details = torch.zeros(len(batch.positions), 1, device=self.device)
         probabilities = self.combine_views(logits, self.data.protocol.average)
         clip_hits = self.labels.one_hot(batch.labels).gather(1, logits.argmax(2)).float().mean(1)
         return Scores(batch.positions, probabilities, batch.labels, clip_hits, details)
@@ -111,7 +112,9 @@ class VideoModule(TaskModule):
         return isinstance(self.network, Selector) and self._stage != "fit"
 
     def _counted_logits(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        logits, spent, views = [], [], len(batch.clips) // len(batch.positions)
+        logits = []
+        spent = []
+        views = len(batch.clips) // len(batch.positions)
         for place in range(len(batch.positions)):
             clips, extras = _part(batch, slice(place * views, (place + 1) * views))
             alone: Any = BatchWithExtras(clips, batch.labels[place, None], batch.positions[place, None], extras)
@@ -121,9 +124,7 @@ class VideoModule(TaskModule):
         return torch.cat(logits), batch.clips.new_tensor(spent)
 
     def evaluate(self, scores: Scores, split: Split) -> Evaluation:
-        """The figures of some or all of a split's videos."""
-        evaluation = evaluate(scores, self.labels, Scoring.of(split.description.benchmark).rule, split.video_names)
-        return replace(evaluation, gmacs=scores.details[:, 0]) if self._counts_compute else evaluation
+        return evaluate_classes(scores, self.labels, Scoring.of(split.description.benchmark).rule, split.video_names)
 
     def metric_names(self, split: Split) -> list[str]:
         return [*metric_names(self.labels, Scoring.of(split.description.benchmark).rule), "loss"]
@@ -135,18 +136,22 @@ class VideoModule(TaskModule):
             # From the gathered scores, so every video counts once on any number of processes.
             self.log("val/loss", cross_entropy(self.evaluation.scores, self.labels))
 
-    def _finish_evaluation(self, prefix: str) -> None:
-        split = self.data.evaluated
-        assert split is not None
-        scores = self.video_scores.collect()
-        counted = self.counted(scores.positions)
-        self.evaluation = self.evaluate(scores, split)
-        if not counted.any():
-            self.evaluation = self.evaluation.without_figures()
-        elif not counted.all():
-            self.evaluation = replace(self.evaluate(scores.only(counted), split), with_leaks=self.evaluation)
-        # Every rank holds the same gathered figures, so there is nothing to synchronise.
-        self.log_dict({f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True)
+    def report(self, evaluation: Evaluation, split: Split, recordings: Sequence[str]) -> TaskReport:
+        verdicts = top_verdicts(evaluation.scores, self.labels) if evaluation.metrics else None
+        if not self._counts_compute:
+            return TaskReport(self.scored_as(), keys={"cost": self.cost()}, verdicts=verdicts)
+        gmacs = evaluation.of_all_videos.scores.details[:, 0].double()
+        compute = {"mean_gmacs": float(gmacs.mean()), "min_gmacs": float(gmacs.min()), "max_gmacs": float(gmacs.max())}
+        return TaskReport(
+            self.scored_as(),
+            keys={"cost": video_cost(self.network, self.data, compute["mean_gmacs"]), "compute": compute},
+            columns={"gmacs": [float(f"{spent:.6g}") for spent in gmacs.tolist()]},
+            verdicts=verdicts,
+        )
+
+    def cost(self) -> dict[str, Any] | None:
+        """The multiply-adds for one video, as a report states them."""
+        return video_cost(self.network, self.data)
 
 
 def cross_entropy(scores: Scores, labels: LabelSpace) -> float:

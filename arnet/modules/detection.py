@@ -5,27 +5,23 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from lightning.pytorch.trainer.states import TrainerFn
 from torch import Tensor
 
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError, option
+from arnet.core.finite import check_finite
 from arnet.data.inputs.boxes import stored_boxes
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
-from arnet.metrics.evaluation import Evaluation, check_finite
-from arnet.metrics.frame_map import (
-    MOST_DETECTIONS,
-    best_detections,
-    detection_precisions,
-    keep_all_precisions,
-    mark_hits,
-)
+from arnet.metrics.calibration import Verdicts
+from arnet.metrics.evaluation import Evaluation, per_class_rows
+from arnet.metrics.frame_map import MOST_DETECTIONS, FrameMeanAveragePrecision, best_detections, mark_hits
 from arnet.metrics.scores import Scores, VideoScores
 from arnet.models.ops.roi import box_iou, is_present
 from arnet.modules.classification import VideoModule
 from arnet.modules.predictions import PeoplePrediction, Person, Prediction
 from arnet.modules.settings import Draft, Layer
+from arnet.modules.task_report import Table, TaskReport
 from arnet.objectives.actors import EachActor
 
 _RULES = (
@@ -46,6 +42,7 @@ class DetectionModule(VideoModule):
 
     default_objective = EachActor
     commands = ("validate", "test", "predict", "extract")
+    result_tables = ("detections.csv",)
 
     @classmethod
     def in_place_of(cls, draft: Draft) -> Layer:
@@ -86,11 +83,10 @@ class DetectionModule(VideoModule):
 
     def prepare(self, data: VideoDataModule, stage: str) -> None:
         super().prepare(data, stage)
-        self.people: list[list[tuple[Tensor, Tensor]]] = []
         # A row for each person. Rows for key frames would be mostly padding: hundreds of megabytes on AVA.
         self._person_scores = VideoScores()
         self._scored_people: Scores | None = None
-        if not data.inputs.key_frame:
+        if not data.key_frame:
             raise ArnetError(f"This network scores the people in a key frame: set {option('data.key_frame', True)}.")
         if stage != "predict" and data.description.benchmark != "ava":
             raise ArnetError(
@@ -110,10 +106,7 @@ class DetectionModule(VideoModule):
         return boxes, probabilities.where(is_present(boxes)[..., None], -1)
 
     def predict_step(self, batch: Batch, batch_idx: int) -> Tensor:
-        boxes, probabilities = self.score_people(batch)
-        for in_video, scores in zip(boxes.cpu(), probabilities.cpu(), strict=True):
-            self.people.append([(box, row) for box, row in zip(in_video, scores, strict=True) if is_present(box)])
-        return probabilities.amax(1).clamp(min=0)
+        return self.score_people(batch)[1].amax(1).clamp(min=0)
 
     def predict_videos(self, batch: Batch) -> list[Prediction]:
         boxes, probabilities = self.score_people(batch)
@@ -144,28 +137,44 @@ class DetectionModule(VideoModule):
         is_kept = scores.amax(2) >= 0
         is_kept[:, 0] = True  # so that every rank has rows to gather
         video, box = is_kept.nonzero(as_tuple=True)
-        numbers = positions[video] * self.data.inputs.boxes + box
+        numbers = positions[video] * self.data.settings["boxes"] + box
         self._person_scores.update(numbers, scores[is_kept], hits[is_kept].float(), scores.new_zeros(len(box)))
 
-    def on_validation_epoch_end(self) -> None:
+    def collect_scores(self) -> Scores:
         self._scored_people = self._person_scores.collect()
-        super().on_validation_epoch_end()
-
-    def on_test_epoch_end(self) -> None:
-        self._scored_people = self._person_scores.collect()
-        super().on_test_epoch_end()
+        return super().collect_scores()
 
     def metric_names(self, split: Split) -> list[str]:
         return ["map", "map_keep_all", "loss"]
 
     def evaluate(self, scores: Scores, split: Split) -> Evaluation:
-        detections = scores.details[:, : -len(self.labels)].unflatten(1, (MOST_DETECTIONS, -1))
-        positives = scores.details[:, -len(self.labels) :].long().sum(0)
-        precisions = detection_precisions(detections.flatten(0, 1), positives)
-        per_class = [
-            {"class": name, "actors": count, "average_precision": precision if count else None}
-            for name, count, precision in zip(self.labels.classes, positives.tolist(), precisions.tolist(), strict=True)
-        ]
+        positives = scores.details[:, -len(self.labels) :].long()
+        best = self._detections(scores)[..., 4:].flatten(0, 1), torch.full((len(positives),), MOST_DETECTIONS)
+        statistics = {
+            "map": FrameMeanAveragePrecision().of(*best, positives),
+            "map_keep_all": FrameMeanAveragePrecision().of(*self._all_detections(scores.positions), positives),
+        }
+        columns = {"average_precision": statistics["map"].per_group}
+        return Evaluation.of(
+            scores, statistics, per_class=per_class_rows(self.labels, "actors", positives.sum(0), columns)
+        )
+
+    def _detections(self, scores: Scores) -> Tensor:
+        """``(key frames, MOST_DETECTIONS, 7)``, as :func:`best_detections` gave them."""
+        return scores.details[:, : -len(self.labels)].unflatten(1, (MOST_DETECTIONS, -1))
+
+    def _all_detections(self, positions: Tensor) -> tuple[Tensor, Tensor]:
+        """The class, score and hit of every pair of a person and a class in these key frames, and how many each has."""
+        assert self._scored_people is not None
+        frames = self._scored_people.positions // self.data.settings["boxes"]
+        is_wanted = torch.isin(frames, positions)
+        people = self._scored_people.only(is_wanted)
+        scores = people.probabilities
+        classes = torch.arange(len(self.labels)).expand_as(scores)
+        rows = torch.stack([classes, scores, people.labels.view_as(scores)], 2).flatten(0, 1)
+        return rows, frames[is_wanted].unique_consecutive(return_counts=True)[1] * len(self.labels)
+
+    def report(self, evaluation: Evaluation, split: Split, recordings: Sequence[str]) -> TaskReport:
         content = stored_boxes(split[0])
         note = (
             f"The people are those proposed by {content['proposed_by']}."
@@ -173,23 +182,23 @@ class DetectionModule(VideoModule):
             else "The true boxes were scored, so no person is missed or misplaced, and the frame-mAP is not comparable "
             f"with published ones: pack with {option('detector', 'detr')}, or with published proposals."
         )
-        rows = []
-        if self.trainer.state.fn in (TrainerFn.VALIDATING, TrainerFn.TESTING):  # they are millions
-            names = list(map(split.video_names.__getitem__, scores.positions.tolist()))
-            rows = list(self._official_rows(names, detections, content["scored"]))
-        metrics = {
-            "map": float(precisions.nanmean().nan_to_num()),
-            "map_keep_all": float(self._keep_all_precisions(scores.positions, positives).nanmean().nan_to_num()),
-        }
-        return Evaluation(
-            scores, metrics, per_class, None, tables={"detections.csv": rows} if rows else {}, notes=[note, _RULES]
+        scores = evaluation.of_all_videos.scores
+        names = [split.video_names[position] for position in scores.positions.tolist()]
+        rows = self._official_rows(names, self._detections(scores), content["scored"])
+        return TaskReport(
+            self.scored_as(),
+            notes=[note, _RULES],
+            keys={"cost": self.cost()},
+            tables={"detections.csv": Table(None, rows)},
+            verdicts=self._verdicts(evaluation.scores) if evaluation.metrics else None,
         )
 
-    def _keep_all_precisions(self, positions: Tensor, positives: Tensor) -> Tensor:
-        people = self._scored_people
-        assert people is not None
-        people = people.only(torch.isin(people.positions // self.data.inputs.boxes, positions))
-        return keep_all_precisions(people.probabilities, people.labels.view_as(people.probabilities), positives)
+    def _verdicts(self, scores: Scores) -> Verdicts:
+        """The detections that frame-mAP ranks."""
+        detections = self._detections(scores)
+        is_used = detections[..., 4] >= 0
+        boxes, classes, confidence, hit = detections[is_used].split([4, 1, 1, 1], 1)
+        return Verdicts(is_used.nonzero()[:, 0], classes.long(), confidence[:, 0], hit[:, 0] > 0, boxes)
 
     def _official_rows(self, names: list[str], detections: Tensor, numbers: dict[str, int]) -> Iterator[Sequence[Any]]:
         """Video, timestamp, x1, y1, x2, y2, action and score, as the challenge's script reads them."""

@@ -7,9 +7,9 @@ from typing import Any
 
 from torch import Tensor
 
+from arnet.core.finite import check_finite
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import printable
-from arnet.metrics.evaluation import check_finite
 
 
 class Prediction(ABC):

@@ -1,9 +1,10 @@
 """The module of the self-supervised methods."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -15,7 +16,9 @@ from arnet.core.errors import ArnetError, option
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.plan import Step
 from arnet.data.store.dataset import Description, Split
-from arnet.metrics.evaluation import check_finite
+from arnet.metrics.evaluation import Evaluation
+from arnet.metrics.scores import Scores
+from arnet.metrics.statistics import standard_error
 from arnet.models import Stream
 from arnet.models.front_ends import Rgb
 from arnet.models.heads import Features
@@ -23,6 +26,7 @@ from arnet.modules.checkpoint import CheckpointMetadata
 from arnet.modules.classification import VideoModule
 from arnet.modules.settings import ClipFitter, Layer
 from arnet.modules.task import TaskModule
+from arnet.modules.task_report import TaskReport
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext
 
 _QUESTIONS_AT_ONCE = 8  # fixed, since a question's draws depend on those that are asked with it
@@ -38,37 +42,16 @@ _FINE_TUNING = {
 }
 
 
-class Answers(NamedTuple):
-    """What an evaluation found for each video that could be asked a question."""
-
-    positions: Tensor
-    outcomes: dict[str, Tensor]
-    """``(videos,)`` means over each one's questions."""
-    unanswerable: int
-    """How many further videos could be asked none."""
-    counted: Tensor
-    """Whether the figures count each video, which they do unless it leaks."""
-
-    @property
-    def means(self) -> dict[str, float]:
-        """Over the counted videos; none if all leak."""
-        if not self.counted.any():
-            return {}
-        return {name: float(values[self.counted].double().mean()) for name, values in self.outcomes.items()}
-
-
 class PretextModule(VideoModule):
     """Trains a stream's front end and backbone by a :class:`Pretext` task.
 
     A held-out video's questions depend only on its place in its split, so they are the same for every run, batch
     size and number of devices.
-
-    Attributes:
-        answers: Those of the last validation or test.
     """
 
     lower_is_better = ("loss", "error")
     commands = ("validate", "test", "retrieve")
+    result_tables = ("answers.csv",)
     fixed_settings: ClassVar[Layer] = {"monitor": None}  # a benchmark's metric needs classes
     network: Stream
     objective: Pretext
@@ -77,13 +60,14 @@ class PretextModule(VideoModule):
     check_classes = TaskModule.check_classes
     check_modality = TaskModule.check_modality
     on_validation_epoch_end = TaskModule.on_validation_epoch_end
+    score_videos = TaskModule.score_videos
+    evaluate = TaskModule.evaluate
     scored_classes = TaskModule.scored_classes
     dataset_settings = TaskModule.dataset_settings
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.answers: Answers | None = None
-        self._names: list[str] = []
+        self._unanswerable = 0  # of the videos that were last evaluated
         self._answerable: Tensor | None = None  # summed over an epoch, unless the run resumed within it
 
     def check_arguments(self) -> None:
@@ -166,17 +150,18 @@ class PretextModule(VideoModule):
         if self._answerable is not None and not self.trainer.strategy.reduce(self._answerable, reduce_op="sum"):
             raise _too_short("training")
 
-    def validation_step(self, batch: Batch, batch_idx: int) -> None:
-        views, sums = len(batch.clips) // len(batch.positions), []
+    def measure(self, batch: Batch) -> dict[str, Tensor]:
+        """Each video's mean outcomes over the questions that it can be asked, and how many those are."""
+        views = len(batch.clips) // len(batch.positions)
+        videos = []
         for place, position in enumerate(batch.positions.tolist()):
-            with self.full_precision(), torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
+            with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
                 torch.manual_seed(position)
                 outcomes = self._ask(_video(batch, place, views), position)
             counted = outcomes.pop(ANSWERABLE, torch.ones(views, device=self.device)).bool()
-            self._names = list(outcomes)
-            sums.append(torch.stack([counted, *(each.float().where(counted, 0) for each in outcomes.values())]).sum(1))
-        unused = batch.clips.new_zeros(len(sums))
-        self.video_scores.update(batch.positions, unused[:, None], unused, unused, torch.stack(sums))
+            means = {name: each.float().where(counted, 0).sum() / counted.sum() for name, each in outcomes.items()}
+            videos.append(means | {ANSWERABLE: counted.sum()})
+        return {name: torch.stack([video[name] for video in videos]) for name in videos[0]}
 
     def _ask(self, video: BatchWithExtras, position: int) -> dict[str, Tensor]:
         """The outcomes of a question about each of a video's views."""
@@ -219,16 +204,41 @@ class PretextModule(VideoModule):
         batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, self.device, 0))
         return _video(batch, 0, len(batch.clips))
 
-    def _finish_evaluation(self, prefix: str) -> None:
-        scores = self.video_scores.collect()
-        asked = scores.only(scores.details[:, 0] > 0)
+    def collect_scores(self) -> Scores:
+        """Only those of the videos that could be asked a question."""
+        scores = super().collect_scores()
+        asked = scores.only(super().measures(scores)[ANSWERABLE] > 0)
         if not len(asked.positions):
             raise _too_short("held-out")
-        check_finite(asked.details, "answers")
-        outcomes = dict(zip(self._names, (asked.details[:, 1:] / asked.details[:, :1]).T, strict=True))
-        unanswerable = len(scores.positions) - len(asked.positions)
-        self.answers = Answers(asked.positions, outcomes, unanswerable, self.counted(asked.positions))
-        self.log_dict({f"{prefix}/{name}": value for name, value in self.answers.means.items()}, prog_bar=True)
+        self._unanswerable = len(scores.positions) - len(asked.positions)
+        return asked
+
+    def measures(self, scores: Scores) -> dict[str, Tensor]:
+        return {name: values for name, values in super().measures(scores).items() if name != ANSWERABLE}
+
+    def report(self, evaluation: Evaluation, split: Split, recordings: Sequence[str]) -> TaskReport:
+        task = self.objective
+        outcomes = self.measures(evaluation.scores)
+        gains = (outcomes[task.figure] - outcomes["baseline"]).numpy()
+        if task.figure in self.lower_is_better:
+            gains = -gains
+        gain = float(gains.mean()) if len(gains) else None
+        error = standard_error(gains, [recordings[position] for position in evaluation.scores.positions.tolist()])
+        about = {"task": type(task).__name__, "control": task.control, "figure": task.figure}
+        notes = []
+        if error is not None:
+            notes.append(f"The gain over the baseline is {gain:.4f}, with a standard error of {error:.4f}.")
+        if self._unanswerable:
+            notes.append(f"{self._unanswerable} videos are too short or too still to be asked, and are left out.")
+        views = self.data.protocol.views
+        questions = f"{views} questions" if views > 1 else "1 question"
+        return TaskReport(
+            f"{questions} each, of {type(task).__name__}{' under its control' if task.control else ''}",
+            notes=notes,
+            keys={"pretext": about | evaluation.metrics | {"gain": gain, "standard_error": error}},
+            videos={"unanswerable": self._unanswerable},
+            tables={"answers.csv": self.measures_table(evaluation, split)},
+        )
 
 
 def _check_front_end(module: TaskModule, stored: dict[str, Any] | None, path: Path) -> None:

@@ -1,8 +1,8 @@
 """The LightningModule that every task extends."""
 
-import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -17,17 +17,20 @@ from arnet.callbacks.lightning_internals import ExactResume, allow_unused_parame
 from arnet.callbacks.precise_batch_norm import PreciseBatchNorm
 from arnet.core.batch import Batch
 from arnet.core.errors import ArnetError, option
+from arnet.core.finite import check_finite, check_weights
 from arnet.core.labels import LabelSpace
 from arnet.core.messages import say
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Description, Split
-from arnet.metrics.evaluation import Evaluation, check_weights
-from arnet.metrics.scores import VideoScores
+from arnet.metrics.evaluation import Evaluation
+from arnet.metrics.scores import Scores, VideoScores
 from arnet.models import Network
 from arnet.models.heads.data_started import DataStartedHead
 from arnet.models.trained import mark_trained, untrained, watch_loading
 from arnet.modules import freezing, starting
+from arnet.modules.added_metrics import AddedMetrics, MetricSettings
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
+from arnet.modules.inference_methods import InferenceMethods
 from arnet.modules.leaks import Leaks, find_leaks
 from arnet.modules.linear_probe import classifiers
 from arnet.modules.migrations import restore_class_names
@@ -37,6 +40,7 @@ from arnet.modules.settings import ClipFitter, Draft, Layer
 from arnet.modules.softmax_check import refuse_probabilities
 from arnet.modules.speed import allow_clipping, fuse
 from arnet.modules.staging import Staging
+from arnet.modules.task_report import Table, TaskReport
 from arnet.objectives import Objective, Supervised
 from arnet.objectives.base import TEACHER
 from arnet.objectives.weights import ClassWeights, weigh_classes
@@ -44,7 +48,7 @@ from arnet.objectives.weights import ClassWeights, weigh_classes
 BatchNormPolicy = Literal["train", "partial", "frozen", "precise"]
 
 
-class TaskModule(LightningModule):
+class TaskModule(InferenceMethods, LightningModule):
     """Trains a network for a task. A subclass says what the network is asked, and how its answers are scored.
 
     Args:
@@ -73,12 +77,14 @@ class TaskModule(LightningModule):
         leaks: The evaluated videos whose footage the weights have met, which the metrics leave out.
         commands: Those that its checkpoints serve.
         lower_is_better: The metrics that ``best.ckpt`` has least of.
+        result_tables: The names of the files that its :meth:`report` adds to a folder of results.
         fixed_settings: Those that hold for it whatever the recipe and the scale, by dotted keys.
     """
 
     default_objective: Callable[[], Objective] = Supervised
     commands: ClassVar[tuple[str, ...]] = ("validate", "test")
     lower_is_better: ClassVar[tuple[str, ...]] = ("loss",)
+    result_tables: ClassVar[tuple[str, ...]] = ("measures.csv",)
     fixed_settings: ClassVar[Mapping[str, Any]] = {}
     classifies: ClassVar[bool] = False
     describes: ClassVar[bool] = False
@@ -136,6 +142,8 @@ class TaskModule(LightningModule):
         stored_labels = {"classes": list(classes), "multi_label": multi_label, "parts": parts}
         self.metadata = CheckpointMetadata({"model": {"init_args": stored_labels}})
         self.video_scores = VideoScores()
+        self.added_metrics: AddedMetrics | None = None
+        self._measured: list[str] = []
         self.evaluation: Evaluation | None = None
         self.leaks: Leaks | None = None
         self._data: VideoDataModule | None = None
@@ -307,14 +315,8 @@ class TaskModule(LightningModule):
         self.leaks = None
         if stage != "predict":
             self.check_modality(data)
-        data.use_labels(self.labels)
-        for name in ("boxes", "bank"):
-            if getattr(data.inputs, name) and name not in inspect.signature(self.network.forward).parameters:
-                raise ArnetError(
-                    f"{option(f'data.{name}')} is set, but a {type(self.network).__name__} network reads no {name}."
-                )
-        if self.metadata.data:
-            self.metadata.check_features(data, with_bank=stage != "predict")
+        data.use_model(self.labels, self.metadata)
+        data.inputs.check_network(self.network)
 
     def setup(self, stage: str) -> None:
         self.prepare(self._trainers_data(), stage)
@@ -469,12 +471,106 @@ class TaskModule(LightningModule):
         """The metrics that a validation on `split` logs. The first picks ``best.ckpt``."""
         return ["loss"]
 
+    def measure(self, batch: Batch) -> dict[str, Tensor]:
+        """``(videos,)`` values by name, whose means over the videos that do not leak are the task's metrics.
+
+        A task whose metrics are not means defines :meth:`score_videos` and :meth:`evaluate` instead.
+        """
+        raise ArnetError(f"A {type(self).__name__} cannot be evaluated: it does not define measure.")
+
+    def score_videos(self, batch: Batch) -> Scores:
+        """A row for each video, with all that :meth:`evaluate` needs of it."""
+        with self.full_precision():
+            measures = self.measure(batch)
+        for name, values in measures.items():
+            if values.shape != batch.positions.shape:
+                raise ArnetError(
+                    f"{type(self).__name__}.measure must give one '{name}' for each of the batch's "
+                    f"{len(batch.positions)} videos, but its shape is {tuple(values.shape)}."
+                )
+        self._measured = list(measures)
+        return Scores.of_details(batch.positions, torch.stack([values.float() for values in measures.values()], 1))
+
+    def collect_scores(self) -> Scores:
+        """The rows of all processes, once every batch is scored."""
+        return self.video_scores.collect()
+
+    def measures(self, scores: Scores) -> dict[str, Tensor]:
+        """What :meth:`measure` gave for these videos."""
+        return dict(zip(self._measured, scores.details.double().T, strict=True))
+
+    def evaluate(self, scores: Scores, split: Split) -> Evaluation:
+        """The task's own metrics of some of a split's videos. When they are resampled, one may come several times."""
+        check_finite(scores.details, "answers")
+        return Evaluation(scores, {name: float(values.mean()) for name, values in self.measures(scores).items()})
+
+    def report(self, evaluation: Evaluation, split: Split, recordings: Sequence[str]) -> TaskReport:
+        """The task's own part of a test's report. `recordings` names that of each of the split's videos."""
+        return TaskReport(self.scored_as(), tables={"measures.csv": self.measures_table(evaluation, split)})
+
+    def measures_table(self, evaluation: Evaluation, split: Split) -> Table:
+        """Each evaluated video's measures, those of leaks too."""
+        scores = evaluation.of_all_videos.scores
+        measures = self.measures(scores)
+        names = [split.video_names[position] for position in scores.positions.tolist()]
+        columns = [values.round(decimals=6).tolist() for values in measures.values()]
+        return Table(["video", *measures], zip(names, *columns, strict=True))
+
+    def stated_protocol(self) -> dict[str, Any]:
+        """How an evaluation shows it each video, as a report's ``protocol``."""
+        data = self.data
+        views = asdict(data.sampling) | asdict(data.protocol)
+        return views | {"views": data.protocol.views, "fields": data.settings["fields"]}
+
+    def scored_as(self) -> str:
+        """The same in words."""
+        protocol = self.data.protocol
+        views = f"{protocol.clips}x{protocol.crops} views of {protocol.frames} frames"
+        return f"{views} at {protocol.size} pixels" if self.data.inputs.main.is_cropped else views
+
+    def add_metrics(self, metrics: MetricSettings) -> None:
+        """Compute these torchmetrics metrics too, in every validation and test. They replace any added earlier.
+
+        Args:
+            metrics: By name, a ``torchmetrics.Metric``, or a mapping of its ``class_path`` and its arguments. Each
+                gets all videos' ``(videos, classes)`` probabilities and their labels, without the leaks.
+        """
+        if metrics and not self.scored_classes:
+            raise ArnetError(f"A {type(self).__name__} scores no classes, so {option('metrics')} does not apply to it.")
+        self.added_metrics = AddedMetrics(metrics, self.labels) if metrics else None
+
+    def monitors(self, split: Split) -> dict[str, bool]:
+        """The names of its own metrics and the added ones, each with whether lower is better."""
+        own = {name: name in self.lower_is_better for name in self.metric_names(split)}
+        added = self.added_metrics.sources if self.added_metrics else {}
+        if taken := own.keys() & added.keys():
+            raise ArnetError(f"'{min(taken)}' is one of this task's own metrics: give yours another name.")
+        return own | {name: metric.higher_is_better is False for name, metric in added.items()}
+
+    def evaluate_with_added(self, scores: Scores, split: Split) -> Evaluation:
+        """Its own metrics and the added ones."""
+        evaluation = self.evaluate(scores, split)
+        if not self.added_metrics:
+            return evaluation
+        self.monitors(split)  # which refuses a name that is taken
+        added = self.added_metrics.compute(scores.probabilities, scores.labels)
+        fractions = (*evaluation.fractions, *self.added_metrics.fractions(added))
+        return replace(evaluation, metrics=evaluation.metrics | added, fractions=fractions)
+
+    def recompute(self, scores: Scores, names: Collection[str], split: Split) -> dict[str, float]:
+        """At least the named metrics of a resample, without the work of its own where those are not wanted."""
+        added = self.added_metrics.compute(scores.probabilities, scores.labels) if self.added_metrics else {}
+        return added if added.keys() >= set(names) else self.evaluate(scores, split).metrics | added
+
     @contextmanager
     def full_precision(self) -> Iterator[None]:
         """Mixed precision in ``fit`` is asked for training; its validation stays exact."""
         in_fit = self._stage == "fit"
         with _without_tf32(), torch.autocast(self.device.type, enabled=False) if in_fit else nullcontext():
             yield
+
+    def validation_step(self, batch: Batch, batch_idx: int) -> None:
+        self.video_scores.update(*self.score_videos(batch))
 
     def test_step(self, batch: Batch, batch_idx: int) -> None:
         self.validation_step(batch, batch_idx)
@@ -486,7 +582,17 @@ class TaskModule(LightningModule):
         self._finish_evaluation("test")
 
     def _finish_evaluation(self, prefix: str) -> None:
-        raise NotImplementedError
+        split = self.data.evaluated
+        assert split is not None
+        scores = self.collect_scores()
+        counted = self.counted(scores.positions)
+        self.evaluation = self.evaluate_with_added(scores, split)
+        if not counted.any():
+            self.evaluation = self.evaluation.without_metrics()
+        elif not counted.all():
+            self.evaluation = replace(self.evaluate_with_added(scores.only(counted), split), with_leaks=self.evaluation)
+        # Every rank holds the same gathered metrics, so there is nothing to synchronise.
+        self.log_dict({f"{prefix}/{name}": value for name, value in self.evaluation.metrics.items()}, prog_bar=True)
 
     def counted(self, positions: Tensor) -> Tensor:
         """Whether the figures count each of these evaluated videos."""
@@ -495,7 +601,7 @@ class TaskModule(LightningModule):
             assert split is not None
             found = None
             if self.trainer.is_global_zero:
-                found = find_leaks(self.metadata, data.root, split, data.inputs.bank)
+                found = find_leaks(self.metadata, data.root, split, data.inputs.feature_datasets)
             self.leaks = self.trainer.strategy.broadcast(found)
             assert self.leaks is not None
         counted = torch.from_numpy(self.leaks.counted)[positions]

@@ -1,26 +1,42 @@
-"""The files that ``validate`` and ``test`` write."""
+"""Writing a folder of results."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from arnet.core.files import atomic_write, write_csv, write_json, write_official_rows
+from arnet.core.files import write_csv, write_official_rows
 from arnet.core.labels import LabelSpace
 from arnet.metrics.evaluation import Evaluation
+from arnet.metrics.scores import Scores
+from arnet.modules.task_report import Table
+from arnet.reports.report import REPORT, Report, Subset
+from arnet.reports.scores_file import SCORES, write_scores
+
+_PREDICTIONS, _PER_CLASS = "predictions.csv", "per_class.csv"
+REPORT_FILES = (REPORT, _PREDICTIONS, _PER_CLASS, SCORES)
 
 
-def write_report(
+def subset_of(evaluation: Evaluation) -> Subset:
+    """What a report says of an evaluation that is not its headline."""
+    metrics = {name: value for name, value in evaluation.metrics.items() if math.isfinite(value)}
+    return Subset(videos=len(evaluation.scores.positions), metrics=metrics)
+
+
+def write_results(
     out: Path,
-    report: dict[str, Any],
+    report: Report,
     evaluation: Evaluation,
     labels: LabelSpace,
     names: Sequence[str],
     recordings: Sequence[str] | None = None,
+    tables: Mapping[str, Table] | None = None,
+    columns: Mapping[str, Sequence[Any]] | None = None,
 ) -> None:
-    """Write ``predictions.csv``, ``per_class.csv``, ``scores.npz`` and, last, ``report.json``.
+    """Write the files of class scores if there are any, a task's own tables and, last, ``report.json``.
 
     Args:
         out: The folder.
@@ -29,48 +45,37 @@ def write_report(
         labels: The classes, in the order of the scores.
         names: The name of each evaluated video, leaks too.
         recordings: A name for each one's recording, if that is known.
+        tables: Further files, by name.
+        columns: Further columns of ``predictions.csv``.
     """
-    (out / "report.json").unlink(missing_ok=True)  # never leave an old report beside new predictions
-    whole = evaluation.of_all_videos
-    header, rows = ["video", "label", "predicted", "score"], _predictions(whole, labels, names)
-    if whole.gmacs is not None:
-        header.append("gmacs")
-        rows = ([*row, float(f"{spent:.6g}")] for row, spent in zip(rows, whole.gmacs.tolist(), strict=True))
-    if leaks := set(report["leaks"] or []):
-        header.append("leaked")
-        rows = ([*row, int(row[0] in leaks)] for row in rows)
-    write_csv(out / "predictions.csv", header, rows)
-    for name, table in whole.tables.items():
-        write_official_rows(out / name, table)
-    write_csv(
-        out / "per_class.csv", list(evaluation.per_class[0]), (list(row.values()) for row in evaluation.per_class)
-    )
-    known: dict[str, Any] = {} if recordings is None else {"recordings": np.array(recordings, str)}
-    with atomic_write(out / "scores.npz") as file:
-        np.savez_compressed(
-            file,
-            videos=np.array(names, str),
-            classes=np.array(labels.classes, str),
-            scores=whole.scores.probabilities.numpy(),
-            labels=whole.scores.labels.numpy(),
-            **known,
-        )
-    write_json(out / "report.json", report)
+    for name in REPORT_FILES:  # never mix two evaluations' files
+        (out / name).unlink(missing_ok=True)
+    if evaluation.per_class:
+        scores = evaluation.of_all_videos.scores
+        columns = dict(columns or {})
+        if report.leaks:
+            leaks = set(report.leaks)
+            columns["leaked"] = [int(name in leaks) for name in names]
+        predictions = zip(names, _predictions(scores, labels), *columns.values(), strict=True)
+        rows = ([name, *prediction, *more] for name, prediction, *more in predictions)
+        write_csv(out / _PREDICTIONS, ["video", "label", "predicted", "score", *columns], rows)
+        write_csv(out / _PER_CLASS, list(report.per_class[0]), (list(row.values()) for row in report.per_class))
+        write_scores(out / SCORES, scores, labels, names, recordings)
+    for name, table in (tables or {}).items():
+        if table.header is None:
+            write_official_rows(out / name, table.rows)
+        else:
+            write_csv(out / name, table.header, table.rows)
+    report.write(out)
 
 
-def metric_lines(metrics: dict[str, float]) -> list[str]:
-    """Figures as a command prints them."""
-    return [f"  {name:20}{value:7.2%}" for name, value in metrics.items()]
-
-
-def _predictions(evaluation: Evaluation, labels: LabelSpace, names: Sequence[str]) -> Iterator[list[Any]]:
-    classes, scores = np.array(labels.classes, object), evaluation.scores
-    for name, row, truth in zip(names, scores.probabilities.numpy(), scores.labels.numpy(), strict=True):
-        best = [row.argmax()]
-        if labels.parts:
-            edges = np.cumsum([0, *labels.part_sizes])
-            best = [start + row[start:end].argmax() for start, end in pairwise(edges)]
+def _predictions(scores: Scores, labels: LabelSpace) -> Iterator[tuple[str, str, float]]:
+    """Each video's true classes, its predicted ones, and the score of the best."""
+    classes = np.array(labels.classes, object)
+    edges = np.cumsum([0, *labels.part_sizes])
+    for row, truth in zip(scores.probabilities.numpy(), scores.labels.numpy(), strict=True):
+        best = [start + row[start:end].argmax() for start, end in pairwise(edges)]
         ranked = np.argsort(-row, kind="stable")
         predicted = classes[ranked[row[ranked] >= 0.5] if labels.independent else best]
         true = classes[truth > 0] if labels.multi_label else [classes[truth]]
-        yield [name, ";".join(true), ";".join(predicted), round(float(row[best].prod()), 6)]
+        yield ";".join(true), ";".join(predicted), round(float(row[best].prod()), 6)

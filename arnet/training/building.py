@@ -77,6 +77,7 @@ def prepare(config: Config) -> Setup:
     data.setup("fit")
     module.check_modality(data)
     module.weigh_classes(data)
+    module.add_metrics((config["metrics"] or {}) | config.objects("metrics"))
     setup.apply_speed_settings()
     # The DataModule's root is absolute, and has no credentials.
     config = config.changed({"data.balance": data.settings["balance"], "data.root": data.settings["root"]})

@@ -1,207 +1,124 @@
-"""What ``arnet validate`` and ``arnet test`` do."""
+"""Scoring a checkpoint on a split: ``arnet.evaluate``."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-import torch
-from jsonargparse.typing import restricted_number_type
-from lightning.pytorch.cli import LightningArgumentParser
-
-from arnet.callbacks.wandb_run import WandbOptions
-from arnet.config.checkpoint_cli import CheckpointCLI
-from arnet.config.lightning_cli import running
-from arnet.core.errors import ArnetError, first_line
-from arnet.core.labels import LabelSpace
+from arnet.config.checkpoints import open_checkpoint
+from arnet.config.config_tree import as_list
+from arnet.config.resolved import Setup
+from arnet.config.user_settings import Settings, with_arguments
+from arnet.core.errors import ArnetError, first_line, option, unknown
 from arnet.core.messages import say
-from arnet.core.scoring import Scoring
-from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
-from arnet.metrics.evaluation import Evaluation
-from arnet.metrics.scores import Scores
-from arnet.modules import DetectionModule, PretextModule, VideoModule
-from arnet.reports.calibration import Verdicts, detection_verdicts, part_verdicts, top_verdicts
-from arnet.reports.page.writing import MOST_CLIPS, PAGE, write_page
-from arnet.reports.pretext_report import pretext_summary, write_pretext_report
+from arnet.modules import TaskModule
+from arnet.modules.added_metrics import check_trusted
+from arnet.modules.task_report import TaskReport
+from arnet.reports.page.writing import MOST_CLIPS, write_page
 from arnet.reports.recordings import recordings_of
-from arnet.reports.results_folder import results_folder, run_name
-from arnet.reports.run_facts import run_facts, run_progress
-from arnet.reports.writing import metric_lines, write_report
-from arnet.training.leaks import counted_videos, leak_count, leak_names, leak_notes, leak_sections
-from arnet.training.scored_split import open_split, split_notes
+from arnet.reports.report import PAGE, Report
+from arnet.reports.writing import REPORT_FILES, write_results
+from arnet.training.reporting import report_of
+from arnet.training.results_folder import results_folder, run_name
+from arnet.training.run_facts import job_facts, run_facts, run_progress
+from arnet.training.scored_split import open_split
 
-WHOLE_VIDEOS = "whole videos"
-Stage = Literal["validate", "test"]
-ClipCount = restricted_number_type("ClipCount", int, [(">=", 0), ("<=", MOST_CLIPS)])
-
-
-class EvaluationCLI(CheckpointCLI):
-    """Score a checkpoint, with the preprocessing and on the dataset that it was trained with."""
-
-    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
-        parser.add_argument("--out", type=str | None, help="The folder for the results; by default one under results/.")
-        parser.add_argument(
-            "--report_clips",
-            type=ClipCount,
-            default=12,
-            help=f"How many mistakes {PAGE} holds as video. With 0 it holds no footage.",
-        )
-        parser.add_argument("--wandb", type=WandbOptions, default=WandbOptions())
+_STAGES = {"test": "test", "val": "validate"}
 
 
-def evaluate_checkpoint(stage: Stage, arguments: Sequence[str]) -> None:
-    """Run ``validate`` or ``test``, and write the report."""
-    cli = EvaluationCLI(stage, arguments)
-    config, module, data = cli.config, cli.model, cli.datamodule
-    checkpoint, origin = Path(config.ckpt_path).resolve(), cli.origin
-    progress = run_progress(checkpoint, origin)  # at once, since the run may be going on
-    split = open_split(cli, stage)
-    training, out = split.description.splits.get("train"), results_folder(cli, stage)
-    video_names, recordings = split.video_names, recordings_of(split, data.root)
-    context = {
-        "method": origin.config.get("method"),
-        "variant": origin.config.get("variant"),
-        "stream": config.stream,
-        "scale": origin.config.get("scale"),
-        "checkpoint": str(checkpoint) if checkpoint.exists() else config.ckpt_path,
-        "dataset": data.settings["root"],
-        "dataset_fingerprint": split.summary.fingerprint,
-        "benchmark": split.description.benchmark,
-        "official_split": split.description.official_split,
-        "trained_on_this_dataset": training is not None and training.fingerprint == origin.dataset_fingerprint,
-        "pretrained_on": origin.pretrained_on,
-        "split": split.name,
-        "protocol": _protocol(module, data),
-        "precision": str(config.trainer.precision or "32-true"),
-    }
-    out.mkdir(parents=True, exist_ok=True)
-    trained_with = {key: origin.config.get(key) for key in ("recipe", "seed_everything", "model")}
-    trainer = cli.make_trainer(
-        *cli.wandb_parts(out, job=stage, group=run_name(cli), config=context | trained_with),
-        enable_checkpointing=False,
-        default_root_dir=out,  # under SLURM, Lightning loads any hpc_ckpt that it finds there
-        enable_progress_bar=not config.json and config.trainer.enable_progress_bar,
-    )
-    with running():
-        (trainer.test if stage == "test" else trainer.validate)(module, datamodule=data, verbose=False)
-    if isinstance(module, PretextModule) and module.answers:
-        if trainer.is_global_zero:
-            context |= run_facts(module, data, None, progress) | {"notes": list(_notes(split, stage))}
-            report = write_pretext_report(out, module, split, recordings, context)
-            print(json.dumps(report, indent=2) if config.json else pretext_summary(report, out))
-        return
-    if (evaluation := module.evaluation) is None:
+def evaluate(
+    checkpoint: str | Path | TaskModule,
+    out: str | Path | None = None,
+    split: Literal["test", "val"] = "test",
+    settings: Settings | None = None,
+    *,
+    data: str | Path | None = None,
+    metrics: Mapping[str, Any] | None = None,
+    report_clips: int = 12,
+    trust: Sequence[str] = (),
+) -> Report:
+    """Score a checkpoint, with the preprocessing and on the dataset that it was trained with.
+
+    Args:
+        checkpoint: A checkpoint that `arnet fit` wrote, or a published one: a file, or a name like torchvision/r3d_18.
+        out: The folder for the results; by default one under results/.
+        split: ``val`` is what ``arnet validate`` scores. ``test`` is the test split, or the validation split where
+            there is none or the benchmark's papers use that, as the report's notes then say.
+        settings: By the names of the flags, such as ``protocol``, ``stream``, ``data.*`` and ``trainer.*``.
+        data: Another packed dataset, whose classes are matched by name. It is the setting ``data.root``.
+        metrics: Further torchmetrics metrics by name: objects, or mappings of a ``class_path`` and its arguments.
+            They replace those that the run's settings name. It is the setting ``metrics``.
+        report_clips: How many mistakes report.html holds as video. With 0 it holds no footage.
+        trust: Let the checkpoint import this module.
+
+    Returns:
+        The report, which is also in the folder. Every process of a distributed run gets it.
+    """
+    if split not in _STAGES:
+        raise unknown("split", split, _STAGES)
+    if not 0 <= report_clips <= MOST_CLIPS:
+        raise ArnetError(f"{option('report_clips')} must be from 0 to {MOST_CLIPS}, not {report_clips}.")
+    stage = _STAGES[split]
+    settings = with_arguments(settings, {"data.root": data, "metrics": None if metrics is None else dict(metrics)})
+    setup = open_checkpoint(checkpoint, settings, command=stage, trust=trust, logs=True)
+    module = setup.module
+    progress = run_progress(Path(setup.source).resolve(), setup.metadata)  # at once, since the run may be going on
+    scored = open_split(setup, stage)
+    _add_metrics(setup, trust)
+    module.monitors(scored)  # which refuses a name that is taken
+    folder = results_folder(setup, stage, out, [*REPORT_FILES, PAGE, *module.result_tables])
+    recordings = recordings_of(scored, setup.data.root)
+    facts = job_facts(setup, scored)
+
+    is_first = _score(setup, stage, folder, facts)
+    if module.evaluation is None:
         raise ArnetError("No video was evaluated: the trainer's limit on batches is zero.")
-    if trainer.is_global_zero:
-        whole, labels = evaluation.of_all_videos, module.labels
-        report = _report(evaluation, module, split, context | run_facts(module, data, whole, progress), stage)
-        verdicts = _verdicts(module, evaluation)
-        report["calibration"] = verdicts and _calibration(verdicts, evaluation.scores, labels)
-        (out / PAGE).unlink(missing_ok=True)  # never leave an old page beside a new report
-        names, recordings = (
-            [column[each] for each in whole.scores.positions.tolist()] for column in (video_names, recordings)
-        )
-        write_report(out, report, evaluation, labels, names, recordings)
-        try:
-            if verdicts:
-                write_page(out, report, evaluation.scores, verdicts, labels, split, config.report_clips)
-        except Exception as error:  # whatever it is, a job that has its scores has not failed
-            say(f"The scores are saved, but {out / PAGE} could not be made: {first_line(error)}.")
-        print(json.dumps(report, indent=2) if config.json else _summary(report, out, not data.inputs.skeleton))
+    own = module.report(module.evaluation, scored, recordings)
+    report = report_of(module, own, scored, stage, recordings, facts | run_facts(setup, scored, progress))
+    if is_first:
+        _write(folder, report, module, own, scored, recordings, report_clips)
+    return report
 
 
-def _verdicts(module: VideoModule, evaluation: Evaluation) -> Verdicts | None:
-    if not evaluation.metrics:
-        return None
-    judge = detection_verdicts if isinstance(module, DetectionModule) else top_verdicts
-    return judge(evaluation.scores, module.labels)
+def _add_metrics(setup: Setup, trust: Sequence[str]) -> None:
+    """The user's, or else those that the module was given, or else those that its run's settings name."""
+    config = setup.config
+    if config["metrics"] is not None or config.objects("metrics"):
+        setup.module.add_metrics((config["metrics"] or {}) | config.objects("metrics"))
+    elif not setup.module.added_metrics:
+        stored = setup.metadata.config.get("metrics") or {}
+        check_trusted(stored, as_list(trust), setup.source)
+        setup.module.add_metrics(stored)
 
 
-def _protocol(module: VideoModule, data: VideoDataModule) -> dict[str, Any]:
-    stated = asdict(data.sampling) | asdict(data.protocol)
-    stated |= {"views": data.protocol.views, "fields": data.inputs.fields}
-    return dict.fromkeys(stated) | {"name": WHOLE_VIDEOS, "views": 1} if module.describes else stated
-
-
-def _report(
-    evaluation: Evaluation, module: VideoModule, split: Split, context: dict[str, Any], stage: Stage
-) -> dict[str, Any]:
-    leaks, whole = module.leaks, evaluation.of_all_videos
-    assert leaks is not None
-    scores, skipped = whole.scores, split.summary.skipped
-    positions = scores.positions.tolist()
-
-    def among(is_in: np.ndarray) -> dict[str, Any]:
-        chosen = scores.only(torch.tensor(is_in)[scores.positions])
-        metrics = module.evaluate(chosen, split).metrics if len(chosen.positions) else {}
-        return {"videos": len(chosen.positions), "metrics": metrics}
-
-    names = leak_names(leaks, split, positions)
-    return {
-        "metrics": evaluation.metrics,
-        "videos": {
-            "expected": len(split) + skipped,
-            "evaluated": len(positions),
-            "skipped": skipped,
-            "leaked": leak_count(leaks, positions),
-        },
-        "with_leaks": evaluation.with_leaks and {"videos": len(positions), "metrics": whole.metrics},
-        "without_leaks": None if names is None else among(~leaks.found),
-        "subsets": {name: among(is_in & leaks.counted) for name, is_in in split.subsets().items()},
-        **({} if whole.gmacs is None else {"compute": _compute(whole.gmacs)}),
-        **context,
-        "notes": [*leak_notes(leaks, positions), *whole.notes, *_notes(split, stage), *_on_splits(split)],
-        "leaks": names,
-        "per_class": evaluation.per_class,
-    }
-
-
-def _calibration(verdicts: Verdicts, scores: Scores, labels: LabelSpace) -> dict[str, Any]:
-    if not labels.parts:
-        return verdicts.calibration()
-    parts = zip(labels.parts, part_verdicts(scores, labels), strict=True)
-    return verdicts.calibration() | {"parts": {name: part.calibration() for name, part in parts}}
-
-
-def _compute(gmacs: torch.Tensor) -> dict[str, float]:
-    return {
-        "mean_gmacs": float(gmacs.double().mean()),
-        "min_gmacs": float(gmacs.min()),
-        "max_gmacs": float(gmacs.max()),
-    }
-
-
-def _notes(split: Split, stage: Stage) -> Iterator[str]:
-    yield from split.description.notes
-    yield from split_notes(split, stage)
-    if split.summary.skipped:
-        yield f"{split.summary.skipped} listed videos were unusable when packing; the dataset's skipped.csv names them."
-
-
-def _on_splits(split: Split) -> Iterator[str]:
-    description, scoring = split.description, Scoring.of(split.description.benchmark)
-    if scoring.official_splits > 1:
-        yield (
-            f"This is split {description.official_split} of {scoring.official_splits}; "
-            "`arnet mean` gives the benchmark's figure from the reports of all."
-        )
-
-
-def _summary(report: dict[str, Any], out: Path, has_pixels: bool) -> str:
-    protocol = report["protocol"]
-    views = (
-        "{clips}x{crops} views of {frames} frames".format(**protocol) + f" at {protocol['size']} pixels" * has_pixels
+def _score(setup: Setup, stage: str, folder: Path, facts: dict[str, Any]) -> bool:
+    """Run the loop, which leaves its results in the module. Gives whether this is the process that writes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    trained_with = {key: setup.metadata.config.get(key) for key in ("recipe", "seed_everything", "model")}
+    trainer = setup.make_trainer(
+        *setup.wandb_parts(folder, job=stage, group=run_name(setup), config=facts | trained_with),
+        enable_checkpointing=False,
+        default_root_dir=folder,  # under SLURM, Lightning loads any hpc_ckpt that it finds there
     )
-    heading = f"{counted_videos(report)}, "
-    heading += "each described whole" if protocol["name"] == WHOLE_VIDEOS else views
-    sections = {heading: report["metrics"]}
-    sections |= {f"{each['videos']} {name} videos": each["metrics"] for name, each in report["subsets"].items()}
-    sections |= leak_sections(report)
-    lines = [line for title, metrics in sections.items() for line in (title, *metric_lines(metrics))]
-    if compute := report.get("compute"):
-        lines.append("A video took {mean_gmacs:.3g} GMACs, from {min_gmacs:.3g} to {max_gmacs:.3g}.".format(**compute))
-    to_open = f": open {PAGE}" if (out / PAGE).exists() else ""
-    return "\n".join([*lines, *report["notes"], f"Results are in {out}{to_open}."])
+    setup.module.evaluation = None  # a module that comes from training still has its last validation's
+    loop = trainer.test if stage == "test" else trainer.validate
+    with setup.running():
+        loop(setup.module, datamodule=setup.data, verbose=False)
+    return trainer.is_global_zero
+
+
+def _write(
+    folder: Path, report: Report, module: TaskModule, own: TaskReport, split: Split, recordings: list[str], clips: int
+) -> None:
+    evaluation = module.evaluation
+    assert evaluation is not None
+    positions = evaluation.of_all_videos.scores.positions.tolist()
+    names = [split.video_names[position] for position in positions]
+    recordings = [recordings[position] for position in positions]
+    (folder / PAGE).unlink(missing_ok=True)  # never leave an old page beside a new report
+    write_results(folder, report, evaluation, module.labels, names, recordings, own.tables, own.columns)
+    try:
+        if own.verdicts:
+            write_page(folder, report, evaluation.scores, own.verdicts, module.labels, split, clips)
+    except Exception as error:  # whatever it is, a job that has its scores has not failed
+        say(f"The scores are saved, but {folder / PAGE} could not be made: {first_line(error)}.")

@@ -196,7 +196,7 @@ def _make_trainer(
     steps_done = stored.steps if stored else 0
     saves = config["trainer.enable_checkpointing"] is not False and not config["trainer.fast_dev_run"]
     monitor = _monitor(config["monitor"], setup.module, setup.data)
-    minimise = monitor in setup.module.lower_is_better
+    minimise = setup.module.monitors(setup.data.training)[monitor]
     checkpoints = RunCheckpoints(folder.checkpoints, f"val/{monitor}", folder.best_score(), minimise)
     interruptions = Interruptions(checkpoints.save_last if saves else None, config["checkpoint_minutes"])
     callbacks = [
@@ -222,7 +222,7 @@ def _make_trainer(
 
 
 def _monitor(chosen: str | None, module: TaskModule, data: VideoDataModule) -> str:
-    names = module.metric_names(data.training)
+    names = list(module.monitors(data.training))
     chosen = chosen and chosen.removeprefix("val/")
     if chosen and chosen not in names:
         raise ArnetError(f"{option('monitor', chosen)} does not apply to this data: choose from {listed(names, 8)}.")

@@ -1,7 +1,6 @@
 """What the commands say of held-out videos that a checkpoint has already learned from."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from arnet.data.store.dataset import Split
 from arnet.modules.leaks import Leaks
@@ -27,20 +26,3 @@ def leak_notes(leaks: Leaks, positions: Sequence[int]) -> Iterator[str]:
         yield f"The weights were trained on {learned} of these videos, or on other clips of their recordings."
     if leaks.unchecked:
         yield f"{leaks.unchecked}, so leaks are not ruled out."
-
-
-def leak_sections(report: dict[str, Any]) -> dict[str, dict[str, float]]:
-    """The figures that a command prints beside a report's headline, by their title."""
-    count = len(report["leaks"] or [])
-    if report["with_leaks"]:
-        return {f"With the {count} that leak, which flatter it": report["with_leaks"]["metrics"]}
-    if count:
-        return {f"Without the {count} that leak in the official split": report["without_leaks"]["metrics"]}
-    return {}
-
-
-def counted_videos(report: dict[str, Any]) -> str:
-    """How many videos the headline is of."""
-    videos = report["videos"]
-    text = f"{videos['evaluated']} of {videos['expected']} {report['split']} videos"
-    return f"{text}, less {len(report['leaks'])} that leak" if report["with_leaks"] else text

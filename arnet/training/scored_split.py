@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from arnet.config.checkpoint_cli import CheckpointCLI
 from arnet.config.checkpoints import spelled_as
+from arnet.config.resolved import Setup
 from arnet.core.errors import option
 from arnet.core.scoring import Scoring
 from arnet.data.store.dataset import Split
 
 
-def open_split(cli: CheckpointCLI, stage: str) -> Split:
+def open_split(setup: Setup, stage: str) -> Split:
     """Set the data up for `stage`, with its classes numbered as the network's are."""
-    module, data = cli.model, cli.datamodule
+    module = setup.module
+    data = setup.data
     data.setup(stage)
-    if "published" in cli.origin.config:
+    if "published" in setup.metadata.config:
         module.labels = replace(module.labels, classes=spelled_as(module.labels.classes, data.labels.classes))
-    data.use_labels(module.labels)
-    cli.origin.check_features(data)
+    module.prepare(data, stage)
     assert data.evaluated is not None
     return data.evaluated
 

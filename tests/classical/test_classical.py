@@ -14,7 +14,7 @@ import torch
 
 from arnet.classical import base
 from arnet.classical.svm import Svm
-from arnet.comparison.reported import reported
+from arnet.comparison.papers import reported
 from arnet.config.hand_crafted import refuse_flags_without_effect
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
@@ -221,10 +221,9 @@ def test_profile_times_the_descriptor(fit, data):
 
 def test_compare_shows_the_papers_figures_and_leaves_out_pretext_tasks():
     write_result("r/a", *scores_of([1] * 20, 20), method="hon4d", benchmark="msr-action3d", scale="paper")
-    Path("r/task").mkdir()
-    Path("r/task/report.json").write_text('{"pretext": {}}')
+    write_result("r/task", *scores_of([1, 0]), fractions=[], pretext={})
     done = ok(run("compare", "r"))
-    assert "(88.89)" in done.out and "Left out, as pretext tasks have no classes: r/task." in done.err
+    assert "(88.89)" in done.out and "Left out, as tasks without classes have no metric to rank: r/task." in done.err
     refused(run("compare", "r/task"), "pretext task", "--init_from")
     assert [(each.title, each.value) for method in ("hog-bpnn", "as-gcn") for each in reported(method)] == [
         ("Weizmann", 0.997),

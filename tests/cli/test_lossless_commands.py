@@ -8,8 +8,9 @@ import pytest
 import torch
 
 from arnet.core.errors import ArnetError
+from arnet.data.inputs.grey import GreyFrames
+from arnet.data.loading.excerpts import excerpt
 from arnet.data.store.dataset import Description
-from arnet.reports.excerpts import excerpt
 from tests.data.sources.test_lossless import depth, walker, write_frames, write_masks, write_mat
 from tests.support.helpers import (
     NO_WANDB,
@@ -62,7 +63,7 @@ def test_every_command_serves_silhouettes_and_refuses_another_modality():
     assert (timeline["windows"], timeline["seconds"]) == (4, 8 / 25)  # the rate of its training data
 
     sample = next(each for each in samples(Path("data"), "test") if each.name == "daria_run")
-    assert ((plain_decode(excerpt(sample).video, "gray") > 128) == masks["daria_run"]).mean() > 0.999
+    assert ((plain_decode(excerpt(sample, GreyFrames("silhouette")).video, "gray") > 128) == masks["daria_run"]).mean() > 0.999
     with pytest.raises(ArnetError, match="`flow`, which this needs, is only for video"):
         Description.read(Path("data")).pack_again(flow="tvl1")
 

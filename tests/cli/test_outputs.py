@@ -12,7 +12,8 @@ from PIL import Image
 
 from arnet.core.errors import ArnetError
 from arnet.core.outputs import check_folder, check_replaceable, starts_like
-from arnet.reports.result_files import REPORT_FILES, check_results, fusion_folder
+from arnet.reports.replacing import check_results, fusion_folder
+from arnet.reports.writing import REPORT_FILES
 from tests.support.helpers import NO_WANDB, REPOSITORY, digests, last, noise_video, ok, read_json, refused, run
 
 ONE_PROCESS = ("--data.num_workers", 0)

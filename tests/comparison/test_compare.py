@@ -9,9 +9,9 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from arnet.comparison.reported import reported
+from arnet.comparison.papers import reported
 from arnet.core import experiments
-from arnet.reports import results
+from arnet.reports import scores_file
 from tests.support.helpers import (
     METHODS,
     NO_WANDB,
@@ -285,7 +285,7 @@ def test_figures_are_given_without_scores(monkeypatch):
     result("r/a")
     result("r/b", method="tsn")
     Path("r/a/scores.npz").unlink()
-    monkeypatch.setattr(results, "MOST_SCORE_BYTES", 100)
+    monkeypatch.setattr(scores_file, "MOST_SCORE_BYTES", 100)
     (table,) = tables("r", "--baseline", "tsn")
     assert [(row["metrics"]["top1"]["mean"], row["metrics"]["top1"]["interval"]) for row in table["rows"]] == [
         (0.8, None)

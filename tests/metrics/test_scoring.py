@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
+from arnet.comparison import splits
 from arnet.core import experiments
 from arnet.core.labels import LabelSpace
 from arnet.core.scoring import Scoring
-from arnet.metrics.evaluation import evaluate, metric_names
+from arnet.metrics.evaluation import evaluate_classes, metric_names
 from arnet.metrics.scores import Scores
 from tests.support.helpers import (
     NO_WANDB,
@@ -28,6 +29,7 @@ from tests.support.helpers import (
     run,
     score,
 )
+from tests.support.simulated import scores_of, write_result
 
 CLASSES = tuple("abcdefg")
 SEEDS, VIDEOS = st.integers(0, 10**6), st.integers(1, 40)
@@ -37,7 +39,7 @@ def figures(probabilities, truth, rule, space=None, names=()):
     truth = torch.as_tensor(truth).long()
     space = space or LabelSpace(CLASSES[: len(probabilities[0])], truth.ndim == 2)
     scores = Scores(torch.arange(len(truth)), torch.as_tensor(probabilities).float(), truth, torch.zeros(len(truth)))
-    return evaluate(scores, space, rule, names).metrics
+    return evaluate_classes(scores, space, rule, names).metrics
 
 
 def drawn(seed, videos):
@@ -161,11 +163,8 @@ def test_the_mean_of_three_splits(toy_videos, tmp_path):
 def test_folds_count_their_videos_together(tmp_path):
     for fold in range(1, 10):
         count = 13 if fold == 1 else 10
-        report = dict.fromkeys(["method", "scale", "split", "protocol", "without_leaks"])
-        report |= {"benchmark": "weizmann", "official_split": fold, "trained_on_this_dataset": True}
-        report["videos"] = {"expected": count, "evaluated": count, "skipped": 0, "leaked": 0}
-        (tmp_path / f"{fold}.json").write_text(json.dumps(report | {"metrics": {"top1": float(fold > 1)}}))
-    assert json.loads(ok(run("mean", *tmp_path.glob("*.json"), "--json")).out)["metrics"] == {"top1": 80 / 93}
+        write_result(tmp_path / f"{fold}", *scores_of([fold > 1] * count), benchmark="weizmann", official_split=fold)
+    assert splits.mean(list(tmp_path.glob("*/report.json"))).metrics == {"top1": 80 / 93, "mean_class_accuracy": 8 / 9}
 
 
 def test_epic_is_trained_and_scored_by_verb_and_noun_in_seen_and_unseen_kitchens(tmp_path):

@@ -13,7 +13,7 @@ from arnet.core.errors import ArnetError
 from arnet.data.inputs import detector
 from arnet.data.sources.benchmarks import read_benchmark, recognise
 from arnet.data.synthetic import write_video
-from arnet.metrics.frame_map import best_detections, detection_precisions, keep_all_precisions, mark_hits
+from arnet.metrics.frame_map import FrameMeanAveragePrecision, best_detections, mark_hits
 from arnet.models.ops.roi import box_iou
 from tests.support.helpers import (
     NO_WANDB,
@@ -62,8 +62,8 @@ def slow_frame_map(truth, detections, most=50):
 
 def test_both_frame_maps_equal_a_slow_computation():
     torch.manual_seed(0)
-    truth, detections, matched, positives = [], [], [], 0
-    all_scores, all_hits = [], []
+    truth, detections = [], []
+    ours, keep_all = FrameMeanAveragePrecision(), FrameMeanAveragePrecision()
     for frame in range(30):
         corners = 0.3 * torch.rand(4, 2, dtype=torch.double)
         actors, actions = torch.cat([corners, corners + 0.5], 1), torch.rand(4, 12) < torch.linspace(0, 0.5, 12)
@@ -72,14 +72,15 @@ def test_both_frame_maps_equal_a_slow_computation():
         scores = torch.rand(len(boxes), 12)
         truth += [(frame, *actors[actor].tolist(), number) for actor, number in actions.nonzero().tolist()]
         detections += [(frame, *boxes[box].tolist(), number, score) for (box, number), score in np.ndenumerate(scores)]
-        all_scores.append(scores)
-        all_hits.append(mark_hits(scores, box_iou(boxes, actors), actions))
-        matched.append(best_detections(boxes, scores, all_hits[-1]))
-        positives += actions.sum(0)
-    ours = detection_precisions(torch.cat(matched), positives)
-    assert ours[0].isnan() and 0.05 < ours.nanmean() == pytest.approx(slow_frame_map(truth, detections), abs=1e-12)
-    keep_all = keep_all_precisions(torch.cat(all_scores), torch.cat(all_hits), positives).nanmean()
-    assert ours.nanmean() < keep_all == pytest.approx(slow_frame_map(truth, detections, 999), abs=1e-12)
+        hits, positives = mark_hits(scores, box_iou(boxes, actors), actions), actions.sum(0)[None]
+        ours.update(best_detections(boxes, scores, hits)[:, 4:], torch.tensor([50]), positives)
+        every = torch.stack([torch.arange(12).expand_as(scores), scores, hits], 2).flatten(0, 1)
+        keep_all.update(every, torch.tensor([len(every)]), positives)
+    assert 0 not in ours.statistic().per_group
+    assert 0.05 < ours.compute().item() == pytest.approx(slow_frame_map(truth, detections), abs=1e-12)
+    assert (
+        ours.compute() < keep_all.compute().item() == pytest.approx(slow_frame_map(truth, detections, 999), abs=1e-12)
+    )
 
 
 def test_a_second_detection_of_an_actor_misses_even_where_another_actor_is_free():
@@ -87,7 +88,9 @@ def test_a_second_detection_of_an_actor_misses_even_where_another_actor_is_free(
     scores = torch.tensor([[0.9], [0.8], [0.7]])
     rows = best_detections(torch.zeros(3, 4), scores, mark_hits(scores, overlaps, actions))
     assert rows[:4, 6].tolist() == [1, 0, 1, -1]
-    assert detection_precisions(rows, torch.tensor([2])).item() == pytest.approx((1 + 2 / 3) / 2)
+    assert FrameMeanAveragePrecision().of(rows[:, 4:], torch.tensor([50]), torch.tensor([[2]])).value == pytest.approx(
+        (1 + 2 / 3) / 2
+    )
 
 
 def test_the_official_files_are_recognised_and_read(shared, tmp_path):

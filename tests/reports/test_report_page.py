@@ -22,11 +22,12 @@ from arnet.core.labels import LabelSpace
 from arnet.data.inputs.frames import Frames
 from arnet.data.loading import excerpts
 from arnet.data.store.dataset import Split
-from arnet.metrics.evaluation import evaluate
+from arnet.metrics.calibration import top_verdicts, worst_verdicts
+from arnet.metrics.evaluation import evaluate_classes
 from arnet.metrics.scores import Scores
-from arnet.reports.calibration import top_verdicts, worst_verdicts
 from arnet.reports.page import content
 from arnet.reports.page.writing import write_page
+from arnet.reports.report import Report
 from arnet.training import evaluation
 from tests.modules import test_ava
 from tests.support.helpers import (
@@ -301,7 +302,7 @@ def test_thousands_of_classes_and_mistakes(browser, many, tmp_path):
     logits = torch.randn(len(rows), len(labels), generator=torch.Generator().manual_seed(0))
     logits[rows % 4000 == 3999, 7] = 20
     scores, split = Scores(rows % 20, logits.softmax(1), rows % 4000, rows), Split(many.with_name("data"), "test")
-    report = read_json(many / "report.json") | {"per_class": evaluate(scores, labels).per_class}
+    report = Report.read(many).model_copy(update={"per_class": evaluate_classes(scores, labels).per_class})
     write_page(tmp_path, report, scores, top_verdicts(scores, labels), labels, split, clips=12)
     assert (tmp_path / "report.html").stat().st_size < 2_500_000
     with opened(browser, tmp_path) as page:

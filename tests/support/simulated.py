@@ -8,15 +8,16 @@ import numpy as np
 import torch
 from scipy.special import ndtri
 
-from arnet.comparison.intervals import Estimate, Runs, resampled_counts
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import resolve_protocol
 from arnet.core.scoring import Scoring
 from arnet.data.video.sampling import Sampling
-from arnet.metrics.evaluation import evaluate
-from arnet.metrics.measures import Share, figure, measures
+from arnet.metrics.evaluation import class_metrics, evaluate_classes
 from arnet.metrics.scores import Scores
-from arnet.reports.writing import write_report
+from arnet.metrics.statistics import Share
+from arnet.reports.intervals import Estimate, Runs, resampled_counts
+from arnet.reports.report import Report
+from arnet.reports.writing import write_results
 
 SHARED = 0.7  # of the variance of a video's margin, the part that is the same for every run
 
@@ -63,9 +64,7 @@ class World:
         if not self.rule:
             return self.level
         sets = (self.test_set(random) for _ in range(3000))
-        return np.mean(
-            [figure(self._measure(random, self.level, *each, self.recordings), self.videos) for each in sets]
-        )
+        return np.mean([self._measure(random, self.level, *each, self.recordings).value for each in sets])
 
     def test_set(self, random):
         shape = (self.pool, 10) if self.rule else (self.pool,)
@@ -85,7 +84,7 @@ class World:
             made = [
                 self._measure(random, level, ease[rows], truth[rows], self.recordings[rows]) for _ in range(self.seeds)
             ]
-            figures = np.array([figure(each, self.videos) for each in made])
+            figures = np.array([each.value for each in made])
             resampled = np.array([each(counts, drawn[rows]) for each in made])
             return Runs.of(figures, resampled, made[0].trials, 1 / self.splits, counts, drawn[rows])
 
@@ -95,8 +94,9 @@ class World:
         noise = SHARED**0.5 * ease + (1 - SHARED) ** 0.5 * self._normal(random, ease.shape, recordings)
         seed = self.seed_spread * random.normal()
         if self.rule:
-            made = measures(noise + truth * (level + seed), truth, LabelSpace(tuple("abcdefghij"), True), self.rule)
-            return made["gap" if self.rule == "gap" else "map"]()
+            metrics = class_metrics(LabelSpace(tuple("abcdefghij"), True), self.rule)
+            rows = torch.from_numpy(noise + truth * (level + seed)), torch.from_numpy(truth)
+            return metrics["gap" if self.rule == "gap" else "map"].of(*rows)
         groups = np.repeat(np.arange(len(self.sizes) or 1), self.sizes or self.videos)
         return Share(ndtri(level) * (1 + self.seed_spread**2) ** 0.5 + seed + noise > 0, groups)
 
@@ -127,10 +127,11 @@ def write_result(out, scores, labels, *, classes=None, videos=None, parts=(), se
     classes, count = classes or [f"class {n}" for n in range(scores.shape[1])], len(scores)
     videos, space = videos or [f"{n}.mp4" for n in range(count)], LabelSpace(tuple(classes), labels.ndim == 2, parts)
     rule = Scoring.of(changes.get("benchmark")).rule
-    evaluation = evaluate(Scores(torch.arange(count), scores, labels, torch.zeros(count)), space, rule, videos)
+    evaluation = evaluate_classes(Scores(torch.arange(count), scores, labels, torch.zeros(count)), space, rule, videos)
     views = asdict(Sampling(8, None, 1, False)) | asdict(resolve_protocol("1x1", 8, 48, "logits")) | dict(protocol)
     report = {
         "metrics": evaluation.metrics,
+        "fractions": list(evaluation.metrics),
         "videos": {"expected": changes.pop("expected", count), "evaluated": count, "skipped": 0, "leaked": 0},
         "without_leaks": {"videos": count, "metrics": evaluation.metrics},
         **{"method": "tsm", "scale": "tiny", "checkpoint": "/runs/a/checkpoints/last.ckpt", "seed": 0},
@@ -140,5 +141,5 @@ def write_result(out, scores, labels, *, classes=None, videos=None, parts=(), se
         **{"weights_fingerprint": str(out), "per_class": evaluation.per_class, "leaks": []},
         "training": {"steps": 100, "finished": True},
     }
-    write_report(Path(out), report | changes, evaluation, space, videos, recordings)
+    write_results(Path(out), Report(**report | changes), evaluation, space, videos, recordings)
     return report | changes

@@ -12,7 +12,7 @@ import arnet
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.data.synthetic import write_video
-from arnet.metrics.evaluation import evaluate
+from arnet.metrics.evaluation import evaluate_classes
 from arnet.metrics.scores import Scores, VideoScores
 from tests.support.helpers import (
     NO_WANDB,
@@ -30,7 +30,7 @@ from tests.support.helpers import (
 
 def figures(probabilities, labels, multi_label=False):
     space = LabelSpace(tuple(map(str, range(len(probabilities[0])))), multi_label)
-    return evaluate(Scores(None, torch.as_tensor(probabilities).float(), torch.as_tensor(labels), None), space)
+    return evaluate_classes(Scores(None, torch.as_tensor(probabilities).float(), torch.as_tensor(labels), None), space)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -12,9 +12,9 @@ from arnet import VideoDataModule
 from arnet.config.downstream import default_run_dir
 from arnet.data.loading.notes import training_notes
 from arnet.metrics.retrieval import retrieve
+from arnet.metrics.statistics import standard_error
 from arnet.modules.checkpoint import CheckpointMetadata
 from arnet.objectives.pretext.clip_order import ClipOrder
-from arnet.reports.pretext_report import standard_error
 from tests.support.helpers import (
     NO_WANDB,
     assert_same_run,

@@ -8,10 +8,10 @@ from typing import Any
 import torch
 
 from arnet.core.labels import LabelSpace
+from arnet.data.loading.excerpts import excerpts
 from arnet.data.store.dataset import Split
+from arnet.metrics.calibration import Verdicts, part_verdicts
 from arnet.metrics.scores import Scores
-from arnet.reports.calibration import Verdicts, part_verdicts
-from arnet.reports.excerpts import excerpts
 
 MOST_MISTAKES = 10_000
 SECONDS_FOR_CLIPS = 20

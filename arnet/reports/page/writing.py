@@ -5,24 +5,24 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from arnet.core.files import atomic_write
 from arnet.core.labels import LabelSpace
 from arnet.data.store.dataset import Split
+from arnet.metrics.calibration import Verdicts, worst_verdicts
 from arnet.metrics.scores import Scores
-from arnet.reports.calibration import Verdicts, worst_verdicts
 from arnet.reports.page import content
+from arnet.reports.report import PAGE, Report, metric_text
 
 if TYPE_CHECKING:
     from jinja2 import Template
 
-PAGE = "report.html"
 MOST_CLIPS = 100
 
 
 def write_page(
-    out: Path, report: dict[str, Any], scores: Scores, verdicts: Verdicts, labels: LabelSpace, split: Split, clips: int
+    out: Path, report: Report, scores: Scores, verdicts: Verdicts, labels: LabelSpace, split: Split, clips: int
 ) -> None:
     """Write ``report.html``.
 
@@ -40,13 +40,13 @@ def write_page(
         kind = "detections"
     elif labels.independent:
         verdicts = worst_verdicts(scores)
-    has_frames = not split.description.features
+    has_frames = not split.description.is_derived
     data = {
-        "classes": report["per_class"],
+        "classes": report.per_class,
         "matrices": list(content.matrices(scores, labels)),
         "mistakes": content.mistakes(verdicts, scores, split, clips if has_frames else 0),
     }
-    held = {"content": split.description.packing.modality, "has_views": report["protocol"]["frames"] is not None}
+    held = {"content": split.description.packing.modality, "has_views": report.protocol.frames is not None}
     html = _template().render(report=report, data=data, kind=kind, has_frames=has_frames, **held)
     with atomic_write(out / PAGE) as file:
         file.write(html.encode(errors="backslashreplace"))  # a file's name need not be valid Unicode
@@ -63,6 +63,7 @@ def _template() -> "Template":
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {
         "percent": "{:.2%}".format,
+        "metric": metric_text,
         "commas": "{:,}".format,
         "digest": lambda text: f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}",
     }

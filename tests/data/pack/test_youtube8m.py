@@ -11,8 +11,8 @@ from arnet.core.labels import LabelSpace
 from arnet.core.scoring import Scoring
 from arnet.data.inputs.features import read_features
 from arnet.data.pack.tfrecords import crc32c
+from arnet.metrics.average_precision import GlobalAveragePrecision
 from arnet.metrics.evaluation import metric_names
-from arnet.metrics.ranking import global_average_precision
 from tests.support.helpers import NO_WANDB, fit_arguments, labels_of, last, ok, read_json, refused, run, samples, score
 
 VOCABULARY = 'Index,TrainVideoCount,Name,WikiDescription\n1,5,Car,"A car, too"\n0,9,Game,\n2,1,,\n3,1,Car,\n'
@@ -118,8 +118,8 @@ def test_gap_counts_the_true_labels_that_miss_the_top():
     scores = torch.tensor([[0.9, 0.6, 0.1], [0.8, 0.2, 0.7]])
     truth = torch.tensor([[1, 0, 1], [0, 0, 1]])
     # The top two of each, pooled: hit, miss, hit, miss. The third true label is not among them.
-    assert global_average_precision(scores, truth, 2) == pytest.approx((1 + 2 / 3) / 3)
-    assert global_average_precision(scores, truth) == pytest.approx((1 + 2 / 3 + 3 / 6) / 3)
+    assert GlobalAveragePrecision(2)(scores, truth).item() == pytest.approx((1 + 2 / 3) / 3)
+    assert GlobalAveragePrecision()(scores, truth).item() == pytest.approx((1 + 2 / 3 + 3 / 6) / 3)
     assert metric_names(LabelSpace(("a", "b"), True), Scoring.of("youtube8m").rule)[0] == "gap"
 
 

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 
 from arnet.core.labels import LabelSpace
-from arnet.metrics.frame_map import MOST_DETECTIONS
 from arnet.metrics.scores import Scores
 
 CALIBRATION_BINS = 15
@@ -84,9 +83,9 @@ def worst_verdicts(scores: Scores) -> Verdicts:
     return Verdicts(rows, worst[:, None], score.maximum(1 - score), (score >= 0.5) == (scores.labels[rows, worst] > 0))
 
 
-def detection_verdicts(scores: Scores, labels: LabelSpace) -> Verdicts:
-    """The detections that frame-mAP ranks."""
-    detections = scores.details[:, : -len(labels)].unflatten(1, (MOST_DETECTIONS, -1))
-    is_used = detections[..., 4] >= 0
-    boxes, classes, confidence, hit = detections[is_used].split([4, 1, 1, 1], 1)
-    return Verdicts(is_used.nonzero()[:, 0], classes.long(), confidence[:, 0], hit[:, 0] > 0, boxes)
+def calibration(verdicts: Verdicts, scores: Scores, labels: LabelSpace) -> dict[str, Any]:
+    """That of the verdicts, and of each part where the labels have parts."""
+    if not labels.parts:
+        return verdicts.calibration()
+    parts = zip(labels.parts, part_verdicts(scores, labels), strict=True)
+    return verdicts.calibration() | {"parts": {name: part.calibration() for name, part in parts}}

@@ -9,9 +9,10 @@ from typing import Any
 from arnet.core.errors import ArnetError, option
 from arnet.core.messages import printable, say
 from arnet.core.outputs import IsOwn, check_folder, check_replaceable, recognises, starts_like
+from arnet.reports.report import REPORT
+from arnet.reports.writing import REPORT_FILES
 
-REPORT_FILES = ("report.json", "predictions.csv", "per_class.csv", "scores.npz")
-_FUSED = Path("results/fused")
+FUSED = Path("results/fused")
 
 
 def check_results(out: Path, command: str, names: Sequence[str], job: dict[str, Any]) -> None:
@@ -24,7 +25,9 @@ def check_results(out: Path, command: str, names: Sequence[str], job: dict[str, 
         job: Keys of that JSON, with the values that a repeat of the same job has.
     """
     check_folder(out)
-    found = [check_replaceable(out / name, _FILES[name], f"a result of `arnet {command}`") for name in names]
+    found = [
+        check_replaceable(out / name, _FILES.get(name, _is_listed), f"a result of `arnet {command}`") for name in names
+    ]
     if not found[0]:
         return
     earlier = _read(out / names[0])
@@ -36,11 +39,11 @@ def check_results(out: Path, command: str, names: Sequence[str], job: dict[str, 
         say(printable(f"This replaces the earlier results in {out}, which are of {source}."))
 
 
-def fusion_folder(chosen: str | None, members: Sequence[str]) -> Path:
+def fusion_folder(chosen: str | Path | None, members: Sequence[str]) -> Path:
     """``--out`` of ``fuse``, once checked. The default one is never taken from a fusion of other `members`."""
-    out = Path(chosen or _FUSED)
-    if not chosen and recognises(_is_report, out / "report.json"):
-        fusion = _read(out / "report.json").get("fusion")
+    out = Path(chosen or FUSED)
+    if not chosen and recognises(_is_report, out / REPORT):
+        fusion = _read(out / REPORT).get("fusion")
         if fusion and _resolved(fusion["results"]) != _resolved(members):
             raise ArnetError(
                 f"{out} holds a fusion of other results: choose a folder with {option('out')}, or pass "
@@ -77,6 +80,11 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _is_report(path: Path) -> bool:
     return _read(path).keys() >= {"videos", "checkpoint", "dataset_fingerprint", "split", "protocol"}
+
+
+def _is_listed(path: Path) -> bool:
+    """A task's table of an unknown layout, which the report beside it must list."""
+    return path.name in _read(path.with_name(REPORT))["tables"]
 
 
 def _is_scores(path: Path) -> bool:

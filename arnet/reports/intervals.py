@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, special
 
-_TAIL, _LEAST_P, _ROUNDING = 0.025, 1e-12, 1e-9
+TAIL = 0.025
+"""What a 95% interval leaves on each side."""
+_LEAST_P, _ROUNDING = 1e-12, 1e-9
 _MOST_RESAMPLES, _LEAST_RESAMPLES, _MOST_COUNTS = 2000, 200, 40_000_000
 
 
@@ -33,7 +35,7 @@ class Runs(NamedTuple):
     """One metric of the seeds that were tested on one split.
 
     Args:
-        figures: ``(seeds,)``.
+        values: ``(seeds,)``.
         resampled: ``(seeds, resamples)``.
         trials: How many independent videos the metric is worth.
         weight: The split's share of the mean.
@@ -41,7 +43,7 @@ class Runs(NamedTuple):
         drawn: ``(resamples,)`` counts of its recording, if it has only one.
     """
 
-    figures: np.ndarray
+    values: np.ndarray
     resampled: np.ndarray
     trials: float
     weight: float = 1.0
@@ -51,7 +53,7 @@ class Runs(NamedTuple):
     @classmethod
     def of(
         cls,
-        figures: np.ndarray,
+        values: np.ndarray,
         resampled: np.ndarray,
         trials: float,
         weight: float,
@@ -60,7 +62,7 @@ class Runs(NamedTuple):
     ) -> "Runs":
         """With what `counts` and each video's row among them say of its recordings."""
         drawn = counts[places[0], : resampled.shape[1]] if (places == places[0]).all() else None
-        return cls(figures, resampled, trials, weight, effective_recordings(places), drawn)
+        return cls(values, resampled, trials, weight, effective_recordings(places), drawn)
 
 
 class Variance(NamedTuple):
@@ -70,7 +72,7 @@ class Variance(NamedTuple):
     freedom: float
 
 
-class Difference(NamedTuple):
+class PairedTest(NamedTuple):
     """A row's mean less the baseline's, its 95% interval, and the two-sided p-value of there being none."""
 
     value: float
@@ -79,10 +81,10 @@ class Difference(NamedTuple):
     p: float
 
 
-def seed_variance(figures: Sequence[np.ndarray]) -> Variance:
-    """That of one run's figure, pooled over the splits."""
-    freedom = sum(len(each) - 1 for each in figures)
-    return Variance(sum(float(np.var(each)) * len(each) for each in figures) / max(freedom, 1), freedom)
+def seed_variance(values: Sequence[np.ndarray]) -> Variance:
+    """That of one run's value, pooled over the splits."""
+    freedom = sum(len(each) - 1 for each in values)
+    return Variance(sum(float(np.var(each)) * len(each) for each in values) / max(freedom, 1), freedom)
 
 
 @dataclass(frozen=True)
@@ -110,11 +112,11 @@ class Estimate:
     @classmethod
     def of(cls, splits: Sequence[Runs]) -> "Estimate":
         """Each run counts as a training of its own."""
-        mean = sum(each.weight * float(each.figures.mean()) for each in splits)
+        mean = sum(each.weight * float(each.values.mean()) for each in splits)
         splits = [_among_folds(each, mean, len(splits)) for each in splits]
         crowding = sum(each.weight**2 / each.recordings for each in splits)
-        reach = sum(each.weight**2 / len(each.figures) for each in splits)
-        spread, freedom = seed_variance([each.figures for each in splits])
+        reach = sum(each.weight**2 / len(each.values) for each in splits)
+        spread, freedom = seed_variance([each.values for each in splits])
         chance = sum(_variance(run - each.resampled.mean(0)) for each in splits for run in each.resampled)
         return cls(
             mean=mean,
@@ -132,18 +134,18 @@ class Estimate:
         The percentiles of the resamples would shrink to a point near 100%, and be too close on few videos.
         """
         mean, trials = min(max(self.mean, 0.0), 1.0), self.trials
-        width = _half_width(_parts(self.resampled, max(self.recordings - 1, 1), self), _TAIL)
+        width = _half_width(_parts(self.resampled, max(self.recordings - 1, 1), self), TAIL)
         if width > _ROUNDING:
             # A few rare classes that all came out right would otherwise pass for certainty.
-            trials = min(mean * (1 - mean) * (special.ndtri(_TAIL) / width) ** 2, trials * self.runs)
+            trials = min(mean * (1 - mean) * (special.ndtri(TAIL) / width) ** 2, trials * self.runs)
         if self.recordings < self.trials and trials:
             # Few mistakes say little of how they cluster, so one more is taken to spoil its whole recording.
             mistakes = min(mean, 1 - mean) * self.trials
             trials = 1 / (1 / trials + (1 / self.recordings - 1 / self.trials) / (1 + mistakes))
-        low, high = special.betaincinv(mean * trials + 0.5, (1 - mean) * trials + 0.5, [_TAIL, 1 - _TAIL])
+        low, high = special.betaincinv(mean * trials + 0.5, (1 - mean) * trials + 0.5, [TAIL, 1 - TAIL])
         return min(float(low), mean), max(float(high), mean)
 
-    def against(self, baseline: "Estimate") -> Difference:
+    def against(self, baseline: "Estimate") -> PairedTest:
         """The paired comparison with an estimate from the same resamples."""
         value, trials = self.mean - baseline.mean, min(self.trials, baseline.trials)
         freedom = max(min(trials, self.recordings) - 1, 1)
@@ -158,8 +160,8 @@ class Estimate:
         p = _LEAST_P
         if excess(math.log(p)) > 0:
             p = math.exp(optimize.brentq(excess, math.log(p), 0)) if abs(value) > _ROUNDING else 1.0
-        width = _half_width(parts, _TAIL)
-        return Difference(value, max(value - width, -1.0), min(value + width, 1.0), p)
+        width = _half_width(parts, TAIL)
+        return PairedTest(value, max(value - width, -1.0), min(value + width, 1.0), p)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -173,8 +175,8 @@ def _among_folds(fold: Runs, mean: float, folds: int) -> Runs:
     """A fold of one recording, such as one actor's, cannot vary within itself. It does among the other folds."""
     if fold.drawn is None or folds == 1:
         return fold
-    moves = (fold.figures.mean() - mean) * math.sqrt(folds / (folds - 1)) * (fold.drawn - 1)
-    return fold._replace(resampled=fold.figures[:, None] + moves)
+    moves = (fold.values.mean() - mean) * math.sqrt(folds / (folds - 1)) * (fold.drawn - 1)
+    return fold._replace(resampled=fold.values[:, None] + moves)
 
 
 def _variance(resampled: np.ndarray) -> float:

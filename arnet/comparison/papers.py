@@ -6,10 +6,11 @@ in backticks says that the line is about that variant.
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from arnet.comparison.results import Result
+from arnet.comparison.tables import Paper
 from arnet.core import experiments
-from arnet.reports.results import Result
 
 BENCHMARKS = {
     "ActivityNet 1.2": ("activitynet", 100),
@@ -57,7 +58,7 @@ def reported(method: str) -> Iterator[Reported]:
             yield Reported(title, round(float(percent) / 100, 6), variant and variant[1], conditions.removesuffix(")"))
 
 
-def reference_for(result: Result) -> dict[str, Any] | None:
+def reference_for(result: Result) -> Paper | None:
     """The paper's figure on the result's benchmark, for its variant if there is one, and how the result differs."""
     report = result.report
     if not report.benchmark or report.fusion or report.method not in experiments.names("method"):
@@ -76,10 +77,10 @@ def reference_for(result: Result) -> dict[str, Any] | None:
         f"is the {report.stream} stream alone": report.stream,
         f"has {classes} of the {whole} classes": whole and 0 < classes < whole,
     }
-    return {
-        "value": figure.value,
-        "metric": result.main_metric,
-        "benchmark": figure.title,
-        "conditions": re.sub("`(.+?)`", r"the \1 variant", figure.conditions),
-        "differences": [text for text, holds in differences.items() if holds],
-    }
+    return Paper(
+        value=figure.value,
+        metric=result.main_metric,
+        benchmark=figure.title,
+        conditions=re.sub("`(.+?)`", r"the \1 variant", figure.conditions),
+        differences=[text for text, holds in differences.items() if holds],
+    )

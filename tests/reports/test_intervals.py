@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from arnet.comparison.intervals import Estimate, Runs, holm, resampled_counts
 from arnet.core.labels import LabelSpace
-from arnet.metrics.evaluation import evaluate
-from arnet.metrics.measures import Share, figure, measures
+from arnet.metrics.evaluation import evaluate_classes
 from arnet.metrics.scores import Scores
+from arnet.metrics.statistics import Share
+from arnet.reports.intervals import Estimate, Runs, holm, resampled_counts
 from tests.support.simulated import World, rates
 
 UNEVEN = (100, 50, 20, 10, 5, 4, 3, 2, 2)
@@ -111,33 +111,33 @@ def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])
 
 
-@pytest.mark.parametrize("rule", ["accuracy", "hit", "map", "charades", "activitynet", "gap", "parts"])
+@pytest.mark.parametrize("rule", ["accuracy", "hit", "map", "charades", "activitynet", "gap"])
 @settings(max_examples=15)
 @given(seed=st.integers(0, 999), multi_label=st.booleans())
-def test_measures_give_the_reports_figures_and_a_ranking_those_of_its_repeated_videos(rule, seed, multi_label):
+def test_a_resampled_ranking_is_that_of_its_repeated_videos(rule, seed, multi_label):
     random, videos = np.random.default_rng(seed), 26
     names = tuple(f"{'verb' if n < 9 else 'noun'}/{n}" for n in range(24))
-    space = LabelSpace(names, multi_label or rule == "parts", ("verb", "noun") * (rule == "parts"))
+    space = LabelSpace(names, multi_label or rule in ("accuracy", "hit"))
     truth = np.hstack([np.eye(size, dtype=bool)[random.integers(size, size=videos)] for size in space.part_sizes])
     if space.independent:
         truth = random.random(truth.shape) < 0.1
     scores = (random.integers(1, 6, truth.shape) / 5).astype(np.float32)  # many ties
 
-    def expected(rows):
+    def evaluated(rows):
         labels = torch.tensor(truth[rows]).long()
         labels = labels if space.multi_label else labels.argmax(1)
-        found = Scores(torch.arange(len(rows)), torch.tensor(scores[rows]), labels, torch.zeros(1))
-        return {name: value for name, value in evaluate(found, space, rule).metrics.items() if name != "clip_hit1"}
+        return evaluate_classes(
+            Scores(torch.arange(len(rows)), torch.tensor(scores[rows]), labels, torch.zeros(0)), space, rule
+        )
 
-    made, whole = measures(scores, truth, space, rule), expected(np.arange(videos))
-    assert {name: figure(made[name](), videos) for name in whole} == pytest.approx(whole, abs=1e-6)
+    statistics = evaluated(np.arange(videos)).statistics
     # A video's copies tie, which the rules that rank ties one by one cannot follow, so theirs are only left out.
     counts = random.integers(0, 2 if rule in ("charades", "activitynet", "gap") else 4, videos)
     places = random.permutation(videos)
     shuffled = counts[np.argsort(places), None].astype(np.float32)
-    repeated = expected(np.arange(videos).repeat(counts))
-    for name in {"map", "gap"} & set(whole):
-        assert made[name]()(shuffled, places)[0] == pytest.approx(repeated[name], abs=1e-6)
+    repeated = evaluated(np.arange(videos).repeat(counts)).metrics
+    for name in {"map", "gap"} & set(statistics):
+        assert statistics[name](shuffled, places)[0] == pytest.approx(repeated[name], abs=1e-6)
 
 
 def test_a_mean_over_classes_varies_as_a_stratified_sample_does():

@@ -5,25 +5,28 @@ from dataclasses import replace
 
 import numpy as np
 
+from arnet.comparison.results import Result, same_footage
 from arnet.core.errors import ArnetError, listed, option
 from arnet.core.scoring import Rule
-from arnet.metrics.measures import figure
-from arnet.reports.results import Result, SavedScores, same_footage
+from arnet.reports.scores_file import SavedScores
 
 _STEPS, _MOST_ROUNDS, _LEAST_PROBABILITY = 20, 4, 1e-12
 
 
 def aligned(results: Sequence[Result]) -> list[SavedScores]:
     """Each one's scores, in the first's order of videos and classes. Results of other videos are refused."""
-    first, data, members = results[0], same_footage(list(results)), list[SavedScores]()
+    first = results[0]
+    data = same_footage(results)
+    members: list[SavedScores] = []
     for result in results:
-        if result.scoring.rule == "ava":
+        if not result.scoring.by_class_scores:
             raise ArnetError(f"{result} is from AVA, whose results do not keep each person's scores to fuse.")
         if result.why_no_scores:
             raise ArnetError(f"{result} cannot be fused, since {result.why_no_scores}.")
         if (split := result.report.split) != first.report.split:
             raise ArnetError(f"{result} scores the {split} split, but {first} the {first.report.split} split.")
-        result.checked_measures(saved := result.load())
+        saved = result.load()
+        result.checked_statistics(saved)
         like = members[0] if members else saved
         rows = _order("videos", saved.videos.tolist(), like.videos.tolist(), result, first)
         columns = _order("classes", saved.labels.classes, like.labels.classes, result, first)
@@ -64,7 +67,7 @@ def merit(saved: SavedScores, metric: str, rule: Rule) -> tuple[float, float]:
         np.where(saved.truth, saved.scores, 1 - saved.scores) if saved.labels.independent else saved.scores[saved.truth]
     )
     likelihood = float(np.log(given.clip(_LEAST_PROBABILITY)).mean(dtype=float))
-    return round(figure(saved.measures(rule)[metric](), len(saved.videos)), 12), round(likelihood, 6)
+    return round(saved.statistics(rule, [metric])[metric].value, 12), round(likelihood, 6)
 
 
 def fit_weights(members: Sequence[SavedScores], metric: str, rule: Rule) -> list[float]:

@@ -1,0 +1,280 @@
+"""``report.json``: the one description of an evaluation, whichever command or task made it."""
+
+import json
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError, model_validator
+
+from arnet.core.errors import ArnetError, first_line
+from arnet.core.files import write_json
+from arnet.core.protocol import WHOLE_VIDEOS
+
+REPORT, PAGE = "report.json", "report.html"
+TOLERANCE = 1e-5
+"""Of a fraction. Earlier releases summed precisions in fp32."""
+_MOST_BYTES = 2**27
+_Number = Annotated[float, Field(allow_inf_nan=False)]
+_Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Videos(BaseModel):
+    """How many videos were listed, scored, unusable when packing, and found to leak. A task may count others too.
+
+    ``leaked`` is None unless all that the weights were trained on was compared.
+    """
+
+    model_config = ConfigDict(extra="allow")
+
+    expected: PositiveInt
+    evaluated: PositiveInt
+    skipped: NonNegativeInt
+    leaked: NonNegativeInt | None = None
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the evaluation stopped short of the videos that were packed."""
+        return self.evaluated + self.skipped < self.expected
+
+
+class Subset(BaseModel):
+    """The metrics of some of the videos."""
+
+    videos: NonNegativeInt
+    metrics: dict[str, _Number]
+
+
+class Training(BaseModel):
+    """How far the run behind the checkpoint had trained."""
+
+    steps: NonNegativeInt
+    finished: bool
+
+
+class Protocol(BaseModel):
+    """How each video was shown. A value is None where it does not apply, or a fusion's members differ in it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    clips: PositiveInt | None
+    crops: PositiveInt | None
+    views: PositiveInt | None = None
+    frames: PositiveInt | None
+    size: PositiveInt | None
+    short_side: int | None
+    average: str | None
+    stride: int | None
+    native_stride: bool | None
+    snippet: PositiveInt | None
+    snippet_stride: int | None = 1
+    whole_segments: bool | None = False
+    fields: str | None = None
+    whole_frame: bool | None = False
+    adaptive_stride: bool | None = False
+
+    @property
+    def reads_whole_videos(self) -> bool:
+        """As a hand-crafted method does, which has neither an input size nor multiply-adds."""
+        return self.name == WHOLE_VIDEOS
+
+
+class Cost(BaseModel):
+    """Billions of multiply-adds for one video, how many of them are flow's, and the parts that are left out."""
+
+    gmacs: _Amount
+    flow_gmacs: _Amount = 0.0
+    not_counted: list[str] = []
+
+
+class FittedOn(BaseModel):
+    """The validation results that a fusion's weights were fitted on, and the value that they reached there."""
+
+    results: list[str]
+    videos: NonNegativeInt
+    metrics: dict[str, _Number]
+
+
+class Fusion(BaseModel):
+    """The results whose scores were averaged, and their weights."""
+
+    results: list[str]
+    weights: list[float]
+    fitted_on: FittedOn | None
+
+
+class Report(BaseModel):
+    """The results of an evaluation, as ``report.json`` holds them. Its keys are this class's attributes.
+
+    A task may add keys of its own, such as ``pretext``. Defaults stand for the keys that earlier releases lack.
+
+    Attributes:
+        metrics: Their values by name, without the videos that leak. Empty if all of them do.
+        intervals: Each metric's 95% bounds, from resampling whole recordings. One recording says nothing of others,
+            so then a fraction has 0 and 1, and any other metric None.
+        fractions: The metrics that are at most 1, and of which more is better. They are shown as percentages, and
+            ``compare`` ranks by them.
+        videos: How many there were.
+        with_leaks: The metrics of all videos, if `metrics` leaves some out.
+        without_leaks: The metrics of the videos that do not leak, unless that is not known.
+        subsets: Those of a benchmark's subsets.
+        leaks: The names of the videos that leak. None if none was found, and the check was not whole.
+        per_class: A row for each class.
+        notes: What a reader must know besides the numbers.
+        scored_as: The protocol in words.
+        tables: The names of the task's own files in the folder.
+    """
+
+    model_config = ConfigDict(extra="allow")
+
+    metrics: dict[str, _Number]
+    intervals: dict[str, tuple[float, float] | None] = {}
+    fractions: list[str] = []
+    videos: Videos
+    with_leaks: Subset | None = None
+    without_leaks: Subset | None = None
+    subsets: dict[str, Subset] = {}
+    compute: dict[str, _Amount] = {}
+    fusion: Fusion | None = None
+
+    method: str | None
+    variant: str | None = None
+    stream: str | None = None
+    scale: str | None
+    checkpoint: str
+    dataset: str
+    dataset_fingerprint: str
+    benchmark: str | None
+    official_split: PositiveInt | None = None
+    trained_on_this_dataset: bool | None = None
+    pretrained_on: list[str] = []
+    split: str
+    protocol: Protocol
+    scored_as: str | None = None
+    precision: str
+
+    seed: int | None = None
+    recipe: str | None = None
+    training: Training | None = None
+    cost: Cost | None = None
+    weights_fingerprint: str | None = None
+    training_fingerprint: str | None = None
+    validation_fingerprint: str | None = None
+    started_from: list[str] | None = None
+    footage_fingerprint: str | None = None
+    packing_fingerprint: str | None = None
+    settings: dict[str, Any] | None = None
+
+    notes: list[str] = []
+    leaks: list[str] | None = None
+    tables: list[str] = []
+    per_class: list[dict[str, Any]] = []
+    calibration: dict[str, Any] | None = None
+
+    _path: Path | None = None
+
+    @model_validator(mode="after")
+    def _check_fractions(self) -> Self:
+        sections = {"metrics": self, "with_leaks": self.with_leaks, "without_leaks": self.without_leaks}
+        for key, section in sections.items():
+            for name, value in (section.metrics if section else {}).items():
+                # A correlation, which a user may add, goes down to -1.
+                if name in self.fractions and abs(value) > 1 + TOLERANCE:
+                    raise ValueError(f"{key}.{name} is {value}, which is not a fraction")
+        return self
+
+    @classmethod
+    def read(cls, path: str | Path) -> Self:
+        """Read a report of this release or an earlier one.
+
+        Args:
+            path: A ``report.json``, or its folder.
+        """
+        path = Path(path)
+        if path.is_dir():
+            path /= REPORT
+        if not path.is_file():
+            raise ArnetError(f"{path} does not exist: `arnet test` writes results.")
+        if path.stat().st_size > _MOST_BYTES:
+            raise ArnetError(f"{path} is too large to be a report: pass a folder that `arnet test` wrote.")
+        try:
+            content = json.loads(path.read_bytes())  # pydantic's parser refuses some file names
+            report = cls.model_validate(_upgraded(content))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
+            raise ArnetError(f"{path} is not a whole report of `arnet test` ({cause[:200]}).") from error
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise ArnetError(f"{path} is not a whole report of `arnet test` ({first_line(error)}).") from error
+        if "with_leaks" not in content and report.trained_on_this_dataset is False and report.fractions:
+            report.videos.leaked = None  # releases before 0.7 gave a count without comparing the training videos
+        report._path = path
+        return report
+
+    def write(self, folder: str | Path) -> None:
+        """Write ``report.json``.
+
+        Args:
+            folder: Where to.
+        """
+        self._path = Path(folder, REPORT)
+        write_json(self._path, self.to_json())
+
+    @property
+    def path(self) -> Path | None:
+        """The ``report.json`` that it was read from or written to. The other results lie beside it."""
+        return self._path
+
+    def to_json(self) -> dict[str, Any]:
+        """The content of ``report.json``."""
+        return self.model_dump(exclude_unset=True)
+
+    def summary(self) -> str:
+        """The report in a few lines, as ``arnet test`` prints it."""
+        lines = self._metric_lines()
+        if self.compute:
+            spent = "A video took {mean_gmacs:.3g} GMACs, from {min_gmacs:.3g} to {max_gmacs:.3g}."
+            lines.append(spent.format(**self.compute))
+        return "\n".join([*lines, *self._closing_lines()])
+
+    def _metric_lines(self) -> list[str]:
+        leaks = len(self.leaks or [])
+        heading = [f"{self.videos.evaluated} of {self.videos.expected} {self.split} videos"]
+        if self.with_leaks:
+            heading.append(f"less {leaks} that leak")
+        if self.scored_as:
+            heading.append(self.scored_as)
+        sections = {", ".join(heading): self.metrics}
+        sections |= {f"{subset.videos} {name} videos": subset.metrics for name, subset in self.subsets.items()}
+        if self.with_leaks:
+            sections[f"With the {leaks} that leak, which flatter it"] = self.with_leaks.metrics
+        elif leaks and self.without_leaks:
+            sections[f"Without the {leaks} that leak in the official split"] = self.without_leaks.metrics
+        return [line for title, metrics in sections.items() for line in (title, *metric_lines(metrics, self.fractions))]
+
+    def _closing_lines(self) -> list[str]:
+        if self._path is None:
+            return self.notes
+        to_open = f": open {PAGE}" if self._path.with_name(PAGE).exists() else ""
+        return [*self.notes, f"Results are in {self._path.parent}{to_open}."]
+
+
+def metric_text(value: float, is_fraction: bool) -> str:
+    """A metric's value as a reader sees it."""
+    return f"{value:.2%}" if is_fraction else f"{value:.4f}"
+
+
+def metric_lines(metrics: Mapping[str, float], fractions: Collection[str]) -> list[str]:
+    """Metrics as a command prints them."""
+    return [f"  {name:19} {metric_text(value, name in fractions):>7}" for name, value in metrics.items()]
+
+
+def _upgraded(content: dict[str, Any]) -> dict[str, Any]:
+    """A report of an earlier release had only fractions in ``metrics``, and a pretext task's numbers elsewhere."""
+    if "fractions" in content:
+        return content
+    if "pretext" not in content:
+        return content | {"fractions": list(content.get("metrics", {}))}
+    numbers = {name: value for name, value in content["pretext"].items() if isinstance(value, float)}
+    return content | {"metrics": {name: numbers[name] for name in numbers if name not in ("gain", "standard_error")}}

@@ -1,0 +1,102 @@
+"""From a module's last evaluation to its report, in the same way for every task."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+
+from arnet.core.scoring import Scoring
+from arnet.data.store.dataset import Split
+from arnet.metrics.calibration import calibration
+from arnet.modules import TaskModule
+from arnet.modules.task_report import TaskReport
+from arnet.reports.bootstrap import intervals_of
+from arnet.reports.report import Report, Subset, Videos
+from arnet.reports.writing import subset_of
+from arnet.training.leaks import leak_count, leak_names, leak_notes
+from arnet.training.scored_split import split_notes
+
+
+def report_of(
+    module: TaskModule, own: TaskReport, split: Split, stage: str, recordings: Sequence[str], facts: dict[str, Any]
+) -> Report:
+    """Join the metrics, their intervals, the leaks, the task's `own` part, and the `facts` of the job and the run.
+
+    `recordings` names that of each of the split's videos.
+    """
+    evaluation = module.evaluation
+    leaks = module.leaks
+    assert evaluation is not None and leaks is not None
+    positions = evaluation.of_all_videos.scores.positions.tolist()
+    metrics = subset_of(evaluation).metrics
+    intervals = intervals_of(
+        replace(evaluation, metrics=metrics),
+        [recordings[position] for position in evaluation.scores.positions.tolist()],
+        partial(module.recompute, split=split),
+    )
+    undefined = [name for name, value in evaluation.metrics.items() if not math.isfinite(value)]
+    notes = [
+        *leak_notes(leaks, positions),
+        *(f"{name} is not defined for these videos, and is left out." for name in undefined),
+        *own.notes,
+        *_dataset_notes(split, stage),
+    ]
+    if evaluation.per_class:
+        notes += _official_split_notes(split)
+    names = leak_names(leaks, split, positions)
+    videos = Videos(
+        expected=len(split) + split.summary.skipped,
+        evaluated=len(positions),
+        skipped=split.summary.skipped,
+        leaked=leak_count(leaks, positions),
+        **own.videos,
+    )
+    return Report(
+        metrics=metrics,
+        intervals=intervals,
+        fractions=list(evaluation.fractions),
+        videos=videos,
+        with_leaks=subset_of(evaluation.with_leaks) if evaluation.with_leaks else None,
+        without_leaks=None if names is None else _among(module, split, ~leaks.found),
+        subsets={name: _among(module, split, is_in & leaks.counted) for name, is_in in split.subsets().items()},
+        scored_as=own.scored_as,
+        notes=notes,
+        leaks=names,
+        tables=list(own.tables),
+        per_class=evaluation.per_class,
+        calibration=calibration(own.verdicts, evaluation.scores, module.labels) if own.verdicts else None,
+        **facts | {"cost": None} | own.keys,
+    )
+
+
+def _among(module: TaskModule, split: Split, is_in: np.ndarray) -> Subset:
+    """The metrics of those evaluated videos that are marked."""
+    evaluation = module.evaluation
+    assert evaluation is not None
+    scores = evaluation.of_all_videos.scores
+    rows = torch.tensor(is_in)[scores.positions]
+    if not rows.any():
+        return Subset(videos=0, metrics={})
+    if scores.positions[rows].equal(evaluation.scores.positions):
+        return subset_of(evaluation)
+    return subset_of(module.evaluate_with_added(scores.only(rows), split))
+
+
+def _dataset_notes(split: Split, stage: str) -> Iterator[str]:
+    yield from split.description.notes
+    yield from split_notes(split, stage)
+    if split.summary.skipped:
+        yield f"{split.summary.skipped} listed videos were unusable when packing; the dataset's skipped.csv names them."
+
+
+def _official_split_notes(split: Split) -> Iterator[str]:
+    count = Scoring.of(split.description.benchmark).official_splits
+    if count > 1:
+        yield (
+            f"This is split {split.description.official_split} of {count}; "
+            "`arnet mean` gives the benchmark's figure from the reports of all."
+        )
