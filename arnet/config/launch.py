@@ -58,7 +58,7 @@ class Launch:
         if tasks > 1 and "SLURMD_NODENAME" in environment and "SLURM_STEP_ID" not in environment:
             return cls(True, 1, 1, f"The job has {tasks} tasks, but only one was started: put `srun` before `arnet`.")
         if tasks % nodes or len(set(re.findall(r"(?:^|,)(\d+)", environment.get("SLURM_STEP_TASKS_PER_NODE", "")))) > 1:
-            return cls(True, 1, 1, f"SLURM spread {tasks} tasks unevenly over {nodes} nodes: set --ntasks-per-node.")
+            return cls(True, 1, 1, f"SLURM spread {tasks} tasks unevenly over {nodes} nodes: set `--ntasks-per-node`.")
         # Lightning insists on this one, and a step inherits the job's, which may differ from its own.
         environment["SLURM_NTASKS_PER_NODE"] = str(tasks // nodes)
         return cls(True, nodes, tasks // nodes)
