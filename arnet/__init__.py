@@ -8,6 +8,9 @@ from arnet.core.argument_checks import checking_arguments
 
 if TYPE_CHECKING:
     from arnet.analysis.explanation import explain
+    from arnet.comparison.comparing import Comparison, compare
+    from arnet.comparison.fusing import fuse
+    from arnet.comparison.splits import Mean, mean
     from arnet.config.checkpoints import load
     from arnet.core.errors import ArnetError, RunStopped
     from arnet.data.loading.datamodule import VideoDataModule
@@ -15,25 +18,41 @@ if TYPE_CHECKING:
     from arnet.exporting.writing import export
     from arnet.inference.extraction import extract
     from arnet.inference.predictor import Predictor
+    from arnet.reports.report import Report
     from arnet.training.building import build
+    from arnet.training.evaluation import evaluate
     from arnet.training.fitting import Run, fit
 
 __all__ = [
     "ArnetError",
+    "Comparison",
+    "Mean",
     "Predictor",
+    "Report",
     "Run",
     "RunStopped",
     "VideoDataModule",
     "build",
+    "compare",
+    "evaluate",
     "explain",
     "export",
     "extract",
     "fit",
+    "fuse",
     "load",
+    "mean",
     "pack",
 ]
 
 _HOMES = {
+    "evaluate": "arnet.training.evaluation",
+    "compare": "arnet.comparison.comparing",
+    "Comparison": "arnet.comparison.comparing",
+    "fuse": "arnet.comparison.fusing",
+    "mean": "arnet.comparison.splits",
+    "Mean": "arnet.comparison.splits",
+    "Report": "arnet.reports.report",
     "Predictor": "arnet.inference.predictor",
     "explain": "arnet.analysis.explanation",
     "export": "arnet.exporting.writing",

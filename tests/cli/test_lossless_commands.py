@@ -63,7 +63,9 @@ def test_every_command_serves_silhouettes_and_refuses_another_modality():
     assert (timeline["windows"], timeline["seconds"]) == (4, 8 / 25)  # the rate of its training data
 
     sample = next(each for each in samples(Path("data"), "test") if each.name == "daria_run")
-    assert ((plain_decode(excerpt(sample, GreyFrames("silhouette")).video, "gray") > 128) == masks["daria_run"]).mean() > 0.999
+    assert (
+        (plain_decode(excerpt(sample, GreyFrames("silhouette")).video, "gray") > 128) == masks["daria_run"]
+    ).mean() > 0.999
     with pytest.raises(ArnetError, match="`flow`, which this needs, is only for video"):
         Description.read(Path("data")).pack_again(flow="tvl1")
 
