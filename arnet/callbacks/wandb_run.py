@@ -1,10 +1,8 @@
-"""The W&B run: where it logs, and the tables that it gets."""
+"""The W&B run: whether it is online, and the tables that it gets."""
 
-import os
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import wandb
 from lightning import Callback, LightningModule, Trainer
@@ -13,55 +11,13 @@ from lightning.pytorch.trainer.states import TrainerFn
 from lightning.pytorch.utilities import rank_zero_only
 from wandb.sdk.lib.wbauth import read_netrc_auth
 
-from arnet.callbacks.lightning_internals import process_rank
-from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger, say_where
+from arnet.callbacks.wandb_logger import say_where
+from arnet.callbacks.wandb_options import Mode
 from arnet.core.errors import first_line
 from arnet.core.messages import say
 from arnet.data.loading.excerpts import excerpt
 from arnet.data.store.packing import Packing
 from arnet.data.video.encode import encode_video
-
-Mode = Literal["online", "offline", "disabled"]
-
-
-@dataclass
-class WandbOptions:
-    """Weights & Biases.
-
-    Args:
-        project: By default WANDB_PROJECT, or else arnet.
-        entity: The user or team.
-        name: By default the output folder's name.
-        group: By default the training run's name, which its tests share.
-        mode: By default WANDB_MODE, or else online if you are logged in and offline if not.
-        upload_videos: Upload this many of the evaluated videos, worst mistakes first. No footage leaves otherwise.
-    """
-
-    project: str | None = None
-    entity: str | None = None
-    name: str | None = None
-    group: str | None = None
-    mode: Mode | None = None
-    upload_videos: int = 0
-
-    def logger(
-        self, folder: Path, job: str, group: str, config: dict[str, Any], run_id: str | None = None
-    ) -> FaultTolerantWandbLogger:
-        """A logger that keeps its files in ``folder/wandb``, and never prompts."""
-        os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
-        os.environ.setdefault("WANDB_SILENT", "true")
-        is_first = process_rank() == 0
-        return FaultTolerantWandbLogger(
-            save_dir=folder,
-            project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
-            entity=self.entity,
-            name=self.name or os.environ.get("WANDB_NAME", folder.resolve().name),
-            group=self.group or os.environ.get("WANDB_RUN_GROUP", group),
-            job_type=job,
-            id=run_id,
-            mode=(self.mode or default_mode()) if is_first else "disabled",
-            config=config,
-        )
 
 
 def default_mode() -> Mode:

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from arnet.callbacks.wandb_logger import finish_wandb, say_where
-from arnet.callbacks.wandb_run import WandbOptions, whole_table
+from arnet.callbacks.wandb_options import WandbOptions
+from arnet.callbacks.wandb_run import whole_table
 from arnet.comparison import layouts
 from arnet.comparison.caveats import caveats
 from arnet.comparison.grouping import Experiment, arrange

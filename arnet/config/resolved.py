@@ -15,7 +15,7 @@ from lightning import Callback, Trainer
 from lightning.pytorch.loggers import Logger
 from lightning.pytorch.plugins.environments import LightningEnvironment
 
-from arnet.callbacks.wandb_run import WandbOptions, WandbResults
+from arnet.callbacks.wandb_options import WandbOptions
 from arnet.config import schema
 from arnet.config.config_tree import as_list
 from arnet.config.layers import NO_DATA
@@ -160,6 +160,8 @@ class Setup:
         """The W&B callback and logger; neither where ``trainer.logger`` is false."""
         if self.config["trainer.logger"] is False or self.config["trainer.fast_dev_run"]:
             return [], []
+        from arnet.callbacks.wandb_run import WandbResults  # imports wandb, which predicting does without
+
         logger = self.wandb.logger(folder, **run)
         return [WandbResults(logger, self.wandb.upload_videos)], [logger]
 

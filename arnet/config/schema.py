@@ -15,7 +15,7 @@ from lightning.fabric.utilities.exceptions import MisconfigurationException
 from lightning.pytorch.cli import OptimizerCallable
 
 from arnet.augment.training import Augmentation
-from arnet.callbacks.wandb_run import WandbOptions
+from arnet.callbacks.wandb_options import WandbOptions
 from arnet.config import config_tree
 from arnet.core.errors import ArnetError
 from arnet.core.parser import Parser, explain

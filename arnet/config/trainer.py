@@ -23,14 +23,12 @@ from lightning.pytorch.utilities.exceptions import SIGTERMException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
 from arnet.callbacks.progress import EpochLines, LossBar
-from arnet.callbacks.wandb_logger import finish_wandb
 from arnet.config.config_tree import as_list
 from arnet.config.launch import Launch
 from arnet.config.schema import reporting_bad_settings
 from arnet.core.errors import ArnetError, RunStopped, first_line, option
 from arnet.core.machine import STOP_SIGNALS
 from arnet.modules.speed import keep_freed_memory
-from arnet.modules.synced_norm import SyncBatchNorm
 
 _EXPECTED_WARNINGS = (
     "You're resuming from a checkpoint that ended before",  # the plan sees to that
@@ -56,6 +54,8 @@ def make_trainer(options: dict[str, Any], callbacks: Sequence[Callback], loggers
     options["plugins"] = [*as_list(options["plugins"])]
     _fit_to_launch(options)
     if options["sync_batchnorm"]:
+        from arnet.modules.synced_norm import SyncBatchNorm  # imports timm
+
         options["sync_batchnorm"] = False
         options["plugins"].append(SyncBatchNorm())
     with reporting_bad_settings(), _quiet_lightning():
@@ -95,6 +95,8 @@ def seeded(seed: int) -> Iterator[None]:
 @contextmanager
 def running() -> Iterator[None]:
     """Around a Trainer's run: explain its failures, close the W&B run, and never let Lightning end the process."""
+    from arnet.callbacks.wandb_logger import finish_wandb  # imports wandb, which predicting does without
+
     status = 1
     is_stopped = False
     try:

@@ -21,14 +21,14 @@ _HEAD_BYTES = 2**16
 _OTHER_FORMAT = (ArnetError, OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile, yaml.YAMLError)
 
 
-def check_replaceable(path: Path, is_own: IsOwn, kind: str, flag: str = "--out") -> bool:
+def check_replaceable(path: Path, is_own: IsOwn, kind: str, flag: str = "") -> bool:
     """Refuse to write over anything but an earlier output, or an empty file, which a full disk can leave.
 
     Args:
         path: What is about to be written or deleted.
         is_own: Recognises an earlier output.
         kind: What that is, such as ``a timeline of arnet's``.
-        flag: The option that chooses the path.
+        flag: The option that chooses the path, if not `out`.
 
     Returns:
         Whether an earlier output is there.
@@ -36,7 +36,7 @@ def check_replaceable(path: Path, is_own: IsOwn, kind: str, flag: str = "--out")
     if not os.path.lexists(path) or (path.is_file() and not path.stat().st_size):
         return False
     if not recognises(is_own, path):
-        raise ArnetError(f"{path} exists, and is not {kind}: move it, or choose another {flag}.")
+        raise ArnetError(f"{path} exists, and is not {kind}: move it, or choose another {flag or option('out')}.")
     return True
 
 

@@ -18,7 +18,8 @@ import torch
 from arnet.callbacks import wandb_logger
 from arnet.callbacks.wandb_files import STEP
 from arnet.callbacks.wandb_logger import finish_wandb, say_where
-from arnet.callbacks.wandb_run import WandbOptions, WandbResults
+from arnet.callbacks.wandb_options import WandbOptions
+from arnet.callbacks.wandb_run import WandbResults
 from tests.support.faults import serving
 from tests.support.helpers import read_json
 

@@ -1,0 +1,56 @@
+"""Where W&B logs. wandb is slow to import, and predicting does without it, so only making a logger imports it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from arnet.callbacks.lightning_internals import process_rank
+
+if TYPE_CHECKING:
+    from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger
+
+Mode = Literal["online", "offline", "disabled"]
+
+
+@dataclass
+class WandbOptions:
+    """Weights & Biases.
+
+    Args:
+        project: By default WANDB_PROJECT, or else arnet.
+        entity: The user or team.
+        name: By default the output folder's name.
+        group: By default the training run's name, which its tests share.
+        mode: By default WANDB_MODE, or else online if you are logged in and offline if not.
+        upload_videos: Upload this many of the evaluated videos, worst mistakes first. No footage leaves otherwise.
+    """
+
+    project: str | None = None
+    entity: str | None = None
+    name: str | None = None
+    group: str | None = None
+    mode: Mode | None = None
+    upload_videos: int = 0
+
+    def logger(
+        self, folder: Path, job: str, group: str, config: dict[str, Any], run_id: str | None = None
+    ) -> "FaultTolerantWandbLogger":
+        """A logger that keeps its files in ``folder/wandb``, and never prompts."""
+        from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger
+        from arnet.callbacks.wandb_run import default_mode
+
+        os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+        os.environ.setdefault("WANDB_SILENT", "true")
+        is_first = process_rank() == 0
+        return FaultTolerantWandbLogger(
+            save_dir=folder,
+            project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
+            entity=self.entity,
+            name=self.name or os.environ.get("WANDB_NAME", folder.resolve().name),
+            group=self.group or os.environ.get("WANDB_RUN_GROUP", group),
+            job_type=job,
+            id=run_id,
+            mode=(self.mode or default_mode()) if is_first else "disabled",
+            config=config,
+        )
