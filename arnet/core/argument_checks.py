@@ -38,7 +38,7 @@ def checking_arguments(function: Callable[_Parameters, _Result]) -> Callable[_Pa
         hints = get_type_hints(function)
         for name, value in signature.bind(*args, **kwargs).arguments.items():
             parameter = signature.parameters[name]
-            if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            if name in hints and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
                 _check(name, value, members_of(hints[name]))
         return function(*args, **kwargs)
 
