@@ -185,9 +185,11 @@ class ClassicalModule(VideoModule):
                 logger.log_metrics({f"train/{name}": value for name, value in figures.items()}, self.global_step - 1)
 
     def _in_workers(self, positions: Sequence[int]) -> Iterator[Described]:
-        data, steps = self.data, [Step(np.array([position])) for position in positions]
-        decoder, workers = data.evaluation_decoder(data.training), data.workers("cpu", 1)
-        for batch in ClipLoader(data.training, decoder, steps.copy, len(steps), workers, pin_memory=False):
+        data = self.data
+        steps = [Step(np.array([position])) for position in positions]
+        pipeline = data.pipeline(data.training)
+        workers = data.workers("cpu", 1)
+        for batch in ClipLoader(data.training, pipeline, steps.copy, len(steps), workers, pin_memory=False):
             yield from batch.described or ()
 
     def metric_names(self, split: Split) -> list[str]:

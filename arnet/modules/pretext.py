@@ -200,7 +200,7 @@ class PretextModule(VideoModule):
     def _read(self, position: int) -> BatchWithExtras:
         data = self.data
         assert data.evaluated is not None
-        decoded = data.evaluation_decoder(data.evaluated)([data.evaluated[position]], Step(np.array([position])))
+        decoded = data.pipeline(data.evaluated).decode([data.evaluated[position]], Step(np.array([position])))
         batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, self.device, 0))
         return _video(batch, 0, len(batch.clips))
 

@@ -7,6 +7,7 @@ from torch import nn
 
 from arnet.core.errors import first_line
 from arnet.core.messages import say
+from arnet.data.inputs.flow import has_known_cost
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.models import cost
 from arnet.models.flow_cost import SOLVERS
@@ -31,9 +32,9 @@ def video_cost(network: nn.Module, data: VideoDataModule, measured: float | None
         except Exception as error:  # a user's network can fail in any way, and the scores are worth more than the cost
             say(f"The network's cost could not be counted ({first_line(error)}).")
             return None
-        is_tvl1 = description.packing.flow == "tvl1"
-        flow = protocol.views * (view.solved_flow + view.stored_flow * is_tvl1) / 1e9
+        is_counted = has_known_cost(description)
+        flow = protocol.views * (view.solved_flow + view.stored_flow * is_counted) / 1e9
         total = protocol.views * view.network / 1e9 + flow
-        if view.stored_flow and not is_tvl1:
+        if view.stored_flow and not is_counted:
             left_out.append("the stored DIS flow")
     return {"gmacs": total, "flow_gmacs": flow, "not_counted": left_out}

@@ -10,6 +10,7 @@ from arnet.config.resolved import Setup
 from arnet.core.errors import ArnetError
 from arnet.core.files import digest_of
 from arnet.core.urls import redacted
+from arnet.data.inputs.settings import main_input
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
 from arnet.models.digest import digest_of_weights
@@ -85,9 +86,7 @@ def _settings(metadata: CheckpointMetadata, data: VideoDataModule, progress: Pro
     settings |= dict(flatten(metadata.packing, "pack"))
     settings.pop("pack.frame_rate", None)  # it belongs to the videos, and earlier releases did not record it
     settings |= {f"test.{key}": data.settings[key] for key in ("boxes", "bank", "bank_window")}
-    if made := (metadata.features or {}).get("extractor"):
-        # Each official split has an extractor of its own, so the weights' digest would keep them apart.
-        settings |= {f"extractor.{key}": value for key, value in made.items() if key != "digest"}
+    settings |= main_input(metadata).result_settings()
     return {
         key.replace("model.optimizer", "optimizer").replace("model.schedule", "schedule"): (
             redacted(value) if isinstance(value, str) else value

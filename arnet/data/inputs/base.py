@@ -378,6 +378,10 @@ class DatasetContent(MainInput):
         if description.packing.content != self.content:
             raise ArnetError(f"{root} holds {description.packing.content}, but the model reads {self.content}.")
 
+    def result_settings(self) -> dict[str, Any]:
+        """How it was made, by dotted keys, where that shapes a result and ``pack``'s options do not say."""
+        return {}
+
     def encode(
         self, footage: Footage, spans: Sequence[Span | None], packing: Packing, destination: Destination, stop: Event
     ) -> Iterator[tuple[int, Outcome]]:

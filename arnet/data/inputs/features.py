@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import torch
@@ -61,6 +62,10 @@ class StoredFeatures(DatasetContent):
 
     def not_counted(self, description: Description) -> Iterator[str]:
         yield "the features' extractor"
+
+    def result_settings(self) -> dict[str, Any]:
+        # Each official split has an extractor of its own, so the weights' digest would keep them apart.
+        return {f"extractor.{key}": value for key, value in (self.features.extractor or {}).items() if key != "digest"}
 
     def with_features(self, extracted: Sample, pack: Callable[[], Sample]) -> Sample:
         return extracted

@@ -114,6 +114,11 @@ class StoredFlow(ChannelInput):
             )
 
 
+def has_known_cost(description: Description) -> bool:
+    """Whether a dataset's flow is by the solver that networks run themselves, whose work can be counted."""
+    return description.packing.flow == "tvl1"
+
+
 def advice_on_storing(description: Description) -> Iterator[str]:
     """What would spare a network that computes flow at every step."""
     if description.packing.flow:
