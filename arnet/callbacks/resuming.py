@@ -30,10 +30,9 @@ class Resumption(ExactResume):
     Args:
         fingerprint: Of the training split, as this rank sees it.
         steps: Those of the checkpoint that this rank found.
-        processes: How many wrote it.
     """
 
-    def __init__(self, fingerprint: str, steps: int, processes: int | None = None) -> None:
+    def __init__(self, fingerprint: str, steps: int) -> None:
         self._found = (fingerprint, steps)
 
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:

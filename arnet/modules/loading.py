@@ -16,7 +16,6 @@ from arnet.data.inputs.settings import settings_for_network
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 from arnet.modules.migrations import restore_class_names
-from arnet.modules.starting import start_from_weights as start_from_weights
 from arnet.modules.task import TaskModule
 
 _TRUSTED = [f"arnet.{name}" for name in ("models", "modules", "objectives", "augment", "classical")]
@@ -141,13 +140,3 @@ def stored_task(metadata: CheckpointMetadata, trust: Sequence[str] = ()) -> type
             if isinstance(task, type) and issubclass(task, TaskModule):
                 return task
     return TaskModule
-
-
-def is_pretext(metadata: CheckpointMetadata) -> bool:
-    """Whether a checkpoint implies a method."""
-    return bool(stored_task(metadata).fine_tuning_layers(metadata))
-
-
-def start_from_checkpoint(module: TaskModule, path: Path) -> CheckpointMetadata:
-    """Start `module` from a file."""
-    return module.start_from_checkpoint(path)

@@ -68,6 +68,17 @@ def _to_format_5(stored: dict[str, Any]) -> None:
     stored["unknown_footage"] = bool(config.get("init_from") or config.get("teacher"))
 
 
+def stated_keys(record: dict[str, Any]) -> set[str]:
+    """The settings that a run's user stated. Format 5 recorded a section that was given whole by its name."""
+    return set(record["keys"]) - {"trainer"}
+
+
+def unstated_defaults(config: dict[str, Any]) -> set[str]:
+    """Before format 5 a checkpoint did not say which settings were stated. These had that time's defaults."""
+    defaults = {"variant": None, "recipe": "finetune", "init_from": None}
+    return {key for key, value in defaults.items() if config.get(key) == value}
+
+
 # Before format 5, only the dataset knew which footage a checkpoint had met, its videos' length and their rate.
 
 

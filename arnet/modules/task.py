@@ -386,7 +386,8 @@ class TaskModule(InferenceMethods, LightningModule):
     def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
         while self.staging.begun < self.staging.due(self.trainer.lr_scheduler_configs[0].scheduler.last_epoch):
             self.begin_next_stage()
-            if (count := len(self.staging.stages)) > 1:
+            count = len(self.staging.stages)
+            if count > 1:
                 say(
                     f"Stage {self.staging.begun} of {count}, {self.objective.stage}, begins at step {self.global_step}."
                 )
@@ -418,16 +419,8 @@ class TaskModule(InferenceMethods, LightningModule):
         if self.trainer.gradient_clip_val:
             allow_clipping(optimizer)
         batch = self.data.batch_size * self.trainer.world_size * self.trainer.accumulate_grad_batches
-        reference = self.schedule.reference_batch
-        stated = optimizer.defaults["lr"]
-        rate = self.schedule.peak_rate(stated, batch)
-        scaled = f" (the recipe's {stated:g} is for a batch of {reference})" if reference not in (None, batch) else ""
-        message = f"Total batch size {batch}, learning rate {rate:g}{scaled}."
-        if self.trainer.world_size > 1:
-            message += f" A batch has {self.data.batch_size} clips on each of {self.trainer.world_size} devices."
-        say(message)
-        if self.new_layer_lr != 1 and self._new_layers:
-            say(f"Layers that start from random weights get {self.new_layer_lr:g} times that rate.")
+        rate = self.schedule.peak_rate(optimizer.defaults["lr"], batch)
+        self._tell_of_rate(optimizer.defaults["lr"], rate, batch)
         self._rates = [rate * group["lr_scale"] for group in optimizer.param_groups]
         for group, group_rate in zip(optimizer.param_groups, self._rates, strict=True):
             group["lr"] = group_rate
@@ -441,6 +434,16 @@ class TaskModule(InferenceMethods, LightningModule):
         self.staging.plan(int(total), -(-len(self.data.training) // batch))
         scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: self.staging.factor(self.schedule, step))
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": scheduler, "interval": "step"}}
+
+    def _tell_of_rate(self, stated: float, rate: float, batch: int) -> None:
+        reference = self.schedule.reference_batch
+        scaled = f" (the recipe's {stated:g} is for a batch of {reference})" if reference not in (None, batch) else ""
+        message = f"Total batch size {batch}, learning rate {rate:g}{scaled}."
+        if self.trainer.world_size > 1:
+            message += f" A batch has {self.data.batch_size} clips on each of {self.trainer.world_size} devices."
+        say(message)
+        if self.new_layer_lr != 1 and self._new_layers:
+            say(f"Layers that start from random weights get {self.new_layer_lr:g} times that rate.")
 
     def _parameter_groups(self) -> list[dict[str, Any]]:
         if self._new_layers is None:
@@ -463,7 +466,8 @@ class TaskModule(InferenceMethods, LightningModule):
             for group, rate, factor in zip(
                 scheduler.optimizer.param_groups, self._rates, scheduler.lr_lambdas, strict=True
             ):
-                group["initial_lr"], group["lr"] = rate, rate * factor(scheduler.last_epoch)
+                group["initial_lr"] = rate
+                group["lr"] = rate * factor(scheduler.last_epoch)
 
     # Evaluation
 
@@ -656,6 +660,8 @@ class TaskModule(InferenceMethods, LightningModule):
         return module.to(map_location or "cpu")
 
     def on_save_checkpoint(self, content: dict[str, Any]) -> None:
+        # The metadata has them as plain values. Those of `save_hyperparameters` are objects, which would not open.
+        content.pop(self.CHECKPOINT_HYPER_PARAMS_KEY, None)
         content["new_layers"] = self._new_layers
         if self.staging.stages:
             content["stages"] = self.staging.state_dict()
@@ -684,7 +690,8 @@ def _receive_training_record(module: TaskModule, state: Any, prefix: str, notes:
 @contextmanager
 def _without_tf32() -> Iterator[None]:
     """Recent GPUs round fp32 convolutions to 10 bits unless told not to."""
-    allowed, torch.backends.cudnn.allow_tf32 = torch.backends.cudnn.allow_tf32, False
+    allowed = torch.backends.cudnn.allow_tf32
+    torch.backends.cudnn.allow_tf32 = False
     try:
         yield
     finally:

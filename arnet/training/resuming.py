@@ -13,10 +13,10 @@ from arnet.core.messages import say
 from arnet.modules import loading
 from arnet.modules.checkpoint import CheckpointMetadata
 from arnet.modules.leaks import digest_of_start, starting_files
+from arnet.modules.migrations import stated_keys, unstated_defaults
 from arnet.training.run_folder import Progress, RunFolder, result_settings
 
 _IDENTITY = (*NAMES, "init_from", "teacher", "seed_everything")
-_DEFAULTS_OF_FORMAT_4 = {"variant": None, "recipe": "finetune", "init_from": None}
 _BESIDES_THE_RESULT = ("data.protocol", "trainer.max_epochs")
 """A resumed run may change these, but keeps its own unless told to."""
 
@@ -71,11 +71,8 @@ def _is_same_request(settings: dict[str, Any], user: UserSettings, stored: dict[
     began = stored.get("stated")
     if began is not None:
         asked = record(user)
-        keys = set(began["keys"]) - {"trainer"}  # format 5 recorded a section that was given whole by its name
-        return keys <= set(asked["keys"]) and began["method_file"] == asked["method_file"]
-    # Before format 5 a checkpoint did not say which of its settings were defaults.
-    were_defaults = {key for key, value in _DEFAULTS_OF_FORMAT_4.items() if stored.get(key) == value}
-    return differing <= were_defaults and _has_network_of_method_file(user, stored)
+        return stated_keys(began) <= set(asked["keys"]) and began["method_file"] == asked["method_file"]
+    return differing <= unstated_defaults(stored) and _has_network_of_method_file(user, stored)
 
 
 def _has_network_of_method_file(user: UserSettings, stored: dict[str, Any]) -> bool:

@@ -62,7 +62,7 @@ def test_two_hosts_reach_the_same_weights_from_a_server_that_drops_connections(h
     assert drops > 3 * 37  # each sample is larger than what one connection carries
 
     on_both(hosts, *fit_arguments(toy, "local", *flags, epochs=3))
-    assert arnet.load(last(tmp_path / "remote")).origin.devices == 2
+    assert arnet.load(last(tmp_path / "remote")).metadata.devices == 2
     assert_same_run(tmp_path / "remote", tmp_path / "local")
     assert (
         score(last(tmp_path / "local"), tmp_path / "on one")["metrics"]

@@ -200,7 +200,7 @@ def test_under_torchrun_synchronised_batch_norm_makes_two_processes_one(tmp_path
     ok(run(*fit_arguments("data", "one", *flags, "--data.batch_size", 8)))
     command = fit_arguments("data", "two", *flags, "--data.batch_size", 4, "--trainer.sync_batchnorm", "true")
     subprocess.run([*torchrun(), "-m", "arnet", *map(str, command)], check=True, timeout=600)
-    assert arnet.load(last(tmp_path / "two")).origin.devices == 2
+    assert arnet.load(last(tmp_path / "two")).metadata.devices == 2
     # Rounding can flip a ReLU, which shows in the trunk's gradients. The next test checks those without one.
     two, one = (
         {key: value for key, value in weights(last(tmp_path / name)).items() if "running" in key or "head" in key}

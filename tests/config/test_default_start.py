@@ -116,10 +116,10 @@ def test_a_run_stops_without_the_weights_starts_from_them_and_resumes_without_th
     assert "Starting from the published" in said and "random weights" not in said
     checkpoint = last(Path("runs/r3d"))
     assert torch.equal(weights(checkpoint)["network.backbone.conv1.weight"], published["stem.0.weight"])
-    assert arnet.load(cached).origin.pretrained_on == ["kinetics400"]
+    assert arnet.load(cached).metadata.pretrained_on == ["kinetics400"]
     cached.unlink()
     assert "from step 1" in ok(run(*command, "--trainer.max_epochs", 2)).err
-    assert arnet.load(checkpoint).origin.pretrained_on == ["kinetics400"]
+    assert arnet.load(checkpoint).metadata.pretrained_on == ["kinetics400"]
     refused(run(*command, "--init_from", "null"), "another run")
     tuned_again = settings(data, "--method", "r3d", "--scale", "small", "--init_from", str(checkpoint))
     assert (tuned_again["variant"], tuned_again["recipe"]) == ("torchvision-18", "finetune")

@@ -129,7 +129,7 @@ def test_torchvision(name, frames, size, expected_views):
         assert_same_logits(module, clips, peer(normalised(clips, preset.mean, preset.std)))
     assert views(module) == expected_views and expected_views[2:4] == (preset.crop_size[0], preset.resize_size[0])
     assert list(module.labels.classes) == published.meta["categories"]
-    assert catalogue.entries()[module.origin.config["published"]]["url"] == published.url
+    assert catalogue.entries()[module.metadata.config["published"]]["url"] == published.url
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_pytorchvideo(name, frames, size):
     assert views(module) == (frames, 64 // frames, 256, 256, 10, 3)
     addresses = pytorchvideo.resnet.checkpoint_paths | pytorchvideo.slowfast.checkpoint_paths
     url = (addresses | pytorchvideo.csn.checkpoint_paths)[name]
-    assert catalogue.entries()[module.origin.config["published"]]["url"] == url
+    assert catalogue.entries()[module.metadata.config["published"]]["url"] == url
 
 
 class Shifted(nn.Module):
@@ -223,7 +223,7 @@ def test_tsm_authors(name, options, method, expected_views):
     frames = normalised(clips, [0.485, 0.456, 0.406], [0.229, 0.224, 0.225]).transpose(1, 2).flatten(0, 1)
     with torch.no_grad():
         assert_same_logits(module, clips, peer.new_fc(peer.base_model(frames)).unflatten(0, (2, 4)).mean(1))
-    assert (module.origin.config["method"], views(module)) == (method, expected_views)
+    assert (module.metadata.config["method"], views(module)) == (method, expected_views)
 
 
 def test_the_tsm_authors_names_give_the_catalogues_sampling():
