@@ -96,7 +96,6 @@ class VideoDataModule(LightningDataModule):
 
     Attributes:
         settings: The arguments that a checkpoint carries, so that evaluation preprocesses as training did.
-        inputs: All that is read.
         labels: The classes that number the batches' labels.
         description: The dataset's, once a stage that reads it is set up.
         evaluated: The split that this stage evaluates.
