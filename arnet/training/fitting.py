@@ -116,7 +116,7 @@ def run_config(settings: Settings) -> Config:
     user = UserSettings.read(settings)
     combined = resolve(user)
     stored = RunFolder(_run_dir(combined)).progress() if combined["data"]["root"] != NO_DATA else None
-    kept = continued(combined, user, stored.origin.config) if stored else None
+    kept = continued(combined, user, stored.metadata.config) if stored else None
     return checked(kept or with_teacher(combined, user), user)
 
 
@@ -137,7 +137,7 @@ def _train(config: Config, folder: RunFolder, callbacks: list[Callback], loggers
     stored = folder.progress()
     steps_done = stored.steps if stored else 0
     if stored and config["data.balance"] == "auto":
-        config = config.changed({"data.balance": stored.origin.data["balance"]})
+        config = config.changed({"data.balance": stored.metadata.data["balance"]})
     setup = prepare(config)
     module = setup.module
     settings = setup.config.to_dict()
@@ -147,7 +147,7 @@ def _train(config: Config, folder: RunFolder, callbacks: list[Callback], loggers
         folder.path, job="fit", group=folder.path.resolve().name, config=settings, run_id=run_id
     )
     trainer, interruptions = _make_trainer(setup, folder, stored, callbacks, wandb_callbacks, wandb_loggers + loggers)
-    stated = stored.origin.config.get("stated") if stored else record(config.user)
+    stated = stored.metadata.config.get("stated") if stored else record(config.user)
     module.metadata = replace(
         module.metadata,
         config=module.metadata.config | {"stated": stated},
@@ -156,8 +156,8 @@ def _train(config: Config, folder: RunFolder, callbacks: list[Callback], loggers
     )
 
     if stored:
-        restore_class_names(stored.origin.config, module.labels.classes)
-        folder.refuse_another_run(stored.origin, module.metadata)
+        restore_class_names(stored.metadata.config, module.labels.classes)
+        folder.refuse_another_run(stored.metadata, module.metadata)
     if stored and steps_done:
         announce_resuming(
             folder, stored, config.user, module.metadata, goes_on=not 0 <= trainer.max_steps <= steps_done
@@ -166,7 +166,7 @@ def _train(config: Config, folder: RunFolder, callbacks: list[Callback], loggers
         load_start(setup)
     for logger in wandb_loggers:
         if earlier_id and isinstance(logger, FaultTolerantWandbLogger):
-            repeats_exactly = not stored or stored.origin.devices == module.metadata.devices
+            repeats_exactly = not stored or stored.metadata.devices == module.metadata.devices
             logger.continue_from(folder.metric_rows(before=steps_done), repeats_exactly=repeats_exactly)
     folder.start(settings, run_id)
     _describe(setup.data)

@@ -120,7 +120,7 @@ def announce_resuming(
     folder: RunFolder, stored: Progress, user: UserSettings, now: CheckpointMetadata, goes_on: bool
 ) -> None:
     """Say that the `stored` run resumes, and what has changed around it. `goes_on` is whether steps remain."""
-    before = stored.origin
+    before = stored.metadata
     if user.run_config is None:
         _check_starting_files(folder, stored)
     say(f"Resuming {folder.path} from step {stored.steps}.")
@@ -135,7 +135,7 @@ def announce_resuming(
 
 def _check_starting_files(folder: RunFolder, stored: Progress) -> None:
     """Whoever replaces a starting file and repeats the command wants a new run, unless this one was interrupted."""
-    for source, digest in starting_files(stored.origin.config, stored.origin.started_from):
+    for source, digest in starting_files(stored.metadata.config, stored.metadata.started_from):
         if not Path(source).is_file() or digest_of_start(source) == digest:
             continue
         if stored.is_finished:

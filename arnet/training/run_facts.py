@@ -29,7 +29,7 @@ def run_progress(checkpoint: Path, metadata: CheckpointMetadata) -> Progress | N
         return None
     with suppress(ArnetError, KeyError):
         progress = Progress.read(checkpoint.with_name(LAST) if checkpoint.name == BEST else checkpoint)
-        runs = [(result_settings(each.config), each.dataset_fingerprint) for each in (metadata, progress.origin)]
+        runs = [(result_settings(each.config), each.dataset_fingerprint) for each in (metadata, progress.metadata)]
         # Under another name, a checkpoint from midway may be a finished run's best.
         if runs[0] == runs[1] and (progress.is_finished or checkpoint.name in (BEST, LAST)):
             return progress
@@ -81,7 +81,7 @@ def _settings(metadata: CheckpointMetadata, data: VideoDataModule, progress: Pro
     """All that shapes the result apart from the seed and the videos, by the flag that sets it."""
     config = metadata.config
     settings = result_settings(config) | {"published": config.get("published"), "devices": metadata.devices}
-    trainer = (progress.origin.config if progress else config).get("trainer", {})
+    trainer = (progress.metadata.config if progress else config).get("trainer", {})
     settings |= {f"trainer.{key}": trainer.get(key) for key in _LENGTHS}
     settings |= dict(flatten(metadata.packing, "pack"))
     settings.pop("pack.frame_rate", None)  # it belongs to the videos, and earlier releases did not record it

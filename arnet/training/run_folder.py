@@ -56,7 +56,7 @@ _FREE_TO_CHANGE = (
 class Progress(NamedTuple):
     """Where a stored run stands. `epoch` counts from 1."""
 
-    origin: CheckpointMetadata
+    metadata: CheckpointMetadata
     steps: int
     epoch: int
     within_epoch: bool
@@ -79,7 +79,7 @@ class Progress(NamedTuple):
     @property
     def is_finished(self) -> bool:
         """Whether it reached its epochs or its steps, or an ``EarlyStopping`` ended it. Running out of time is not."""
-        epochs, steps = (_as_number(self.origin.config["trainer"][key]) for key in ("max_epochs", "max_steps"))
+        epochs, steps = (_as_number(self.metadata.config["trainer"][key]) for key in ("max_epochs", "max_steps"))
         return self.stopped_early or self.epoch > epochs or self.steps >= steps
 
 
