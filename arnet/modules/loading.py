@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -85,7 +86,7 @@ def build(
     """
     parser = _parser()
     with only_importing(trust, method):
-        built = parser.instantiate(parser.parse_object({"model": model, "data": data}))
+        built = parser.instantiate(_parsed(parser, model, data))
     return built.model, built.data
 
 
@@ -93,7 +94,12 @@ def parse(model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()
     """Refuse the settings that :func:`build` would, for a class that is not trusted or an unknown argument."""
     parser = _parser()
     with only_importing(trust):
-        parser.parse_object({"model": model, "data": data})
+        _parsed(parser, model, data)
+
+
+def _parsed(parser: Parser, model: dict[str, Any], data: dict[str, Any]) -> jsonargparse.Namespace:
+    # jsonargparse converts the items of a list in place, and `data` stays in the module's metadata.
+    return parser.parse_object({"model": model, "data": deepcopy(data)})
 
 
 def _parser() -> Parser:

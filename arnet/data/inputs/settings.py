@@ -1,5 +1,6 @@
 """The one place that turns settings into inputs: the DataModule's, a dataset's and a checkpoint's."""
 
+import json
 import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -128,7 +129,13 @@ def packed_record(own: Sequence[Input]) -> dict[str, dict[str, Any]] | None:
     record = {
         each.member: {"class_path": each.spec()["class_path"], "arguments": each.packing_arguments()} for each in own
     }
-    return dict(sorted(record.items())) or None
+    # It is part of the dataset's fingerprint, which must not depend on whether 25 was parsed into 25.0.
+    return json.loads(json.dumps(record, sort_keys=True), parse_float=_whole_if_possible) or None
+
+
+def _whole_if_possible(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def content_of(packing: Packing, features: Features | None = None) -> DatasetContent:
