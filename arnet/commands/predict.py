@@ -28,7 +28,7 @@ def _predict(
     checkpoint: str,
     videos: Sequence[str],
     *,
-    top_k: PositiveInt = 5,  # type: ignore[valid-type]
+    top_k: PositiveInt = 5,
     frame_rate: float | None = None,
     extractor: str | None = None,
     submission: str | None = None,

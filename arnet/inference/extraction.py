@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from arnet.config.user_settings import Settings, dotted, with_arguments
+from arnet.config.user_settings import Settings, with_arguments
 from arnet.core.errors import ArnetError, option
 from arnet.inference.failures import Failures
 from arnet.inference.feature_dataset import FeatureDataset, write_feature_dataset
@@ -52,8 +52,6 @@ def extract(
         The dataset, or each video's file.
     """
     settings = with_arguments(settings, {"data.root": data})
-    if videos and "data.root" in dotted(settings):
-        raise ArnetError(f"Pass either videos or {option('data.root')}, not both.")
     if not videos and frame_rate is not None:
         raise ArnetError(f"{option('frame_rate')} is for videos: a dataset's rates were set when it was packed.")
     predictor = Predictor(
@@ -67,6 +65,8 @@ def extract(
         command="extract",
         needs_dataset=not videos,
     )
+    if videos and "data.root" in predictor.config.stated:
+        raise ArnetError(f"Pass either videos or {option('data.root')}, not both.")
     features = FeatureExtractor(predictor, rate, window, grid)
     if not videos:
         return write_feature_dataset(predictor, features, Path(out))

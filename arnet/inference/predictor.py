@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 
@@ -212,7 +212,7 @@ class Predictor:
 
     def score(self, decoded: DecodedBatch) -> Prediction:
         """The task's answer for the decoded views of one video."""
-        with self.computing(), torch.no_grad():
+        with self.computing(), torch.inference_mode():
             batch = self.to_batch(decoded)
             with self._precision():
                 (prediction,) = self.module.predict_videos(batch)
@@ -220,7 +220,7 @@ class Predictor:
 
     def to_batch(self, decoded: DecodedBatch) -> Batch:
         """Convert and crop on the device."""
-        return self.pipeline.to_batch(decoded.to(self.device))
+        return cast(Batch, self.pipeline.to_batch(decoded.to(self.device)))
 
     @contextmanager
     def computing(self) -> Iterator[None]:

@@ -189,6 +189,13 @@ def test_features_are_those_that_extract_stores(model, checkpoint, videos):
     assert abs(of_frames.features - found.features).mean() < 0.05 * abs(found.features).mean()
 
 
+def test_extract_takes_a_dataset_or_videos_but_not_both(model, toy, videos):
+    assert arnet.extract(model, data=toy, out="features", rate=0.1).videos == {"train": 37, "val": 7, "test": 11}
+    with pytest.raises(ArnetError, match="not both"):
+        arnet.extract(model, videos, data=toy, out="files")
+    assert not Path("files").exists()
+
+
 def test_explain_gives_what_the_command_prints(model, checkpoint, videos):
     printed = ok(run("explain", "--ckpt_path", checkpoint, videos[0], "--json", "--out", "map.mp4")).out
     explanation = arnet.explain(model, videos[0], out="map.mp4")
@@ -213,6 +220,8 @@ def test_a_model_is_left_as_it_was_and_still_serves_a_trainer(checkpoint, videos
     assert model.predict(videos[0]).scores == expected and "test/top1" in tested
     model.predict(videos[0], protocol="2x3")
     assert model.data is data and data.protocol == protocol
+    lightning.Trainer(max_steps=1, limit_val_batches=0, **QUIET).fit(model, data)
+    assert model.predict(videos[0]).scores != expected
 
 
 def test_the_guides_python_runs(checkpoint, videos):
