@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING, Any
 from arnet.core.argument_checks import checking_arguments
 
 if TYPE_CHECKING:
+    from arnet.analysis.catalogue import methods
+    from arnet.analysis.dashboard import dashboard
     from arnet.analysis.explanation import explain
+    from arnet.analysis.inspection import inspect
+    from arnet.analysis.previewing import preview
+    from arnet.analysis.probing import probe
+    from arnet.analysis.profiling import profile
+    from arnet.analysis.retrieval import retrieve
+    from arnet.cluster.evolution import evolve
+    from arnet.cluster.slurm import JobOptions
+    from arnet.cluster.submitting import submit
+    from arnet.cluster.sweeping import sweep
     from arnet.comparison.comparing import Comparison, compare
     from arnet.comparison.fusing import fuse
     from arnet.comparison.splits import Mean, mean
@@ -15,6 +26,7 @@ if TYPE_CHECKING:
     from arnet.core.errors import ArnetError, RunStopped
     from arnet.data.loading.datamodule import VideoDataModule
     from arnet.data.pack.request import pack
+    from arnet.data.sources.hashtag_manifest import hashtags
     from arnet.exporting.writing import export
     from arnet.inference.extraction import extract
     from arnet.inference.predictor import Predictor
@@ -26,6 +38,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ArnetError",
     "Comparison",
+    "JobOptions",
     "Mean",
     "Predictor",
     "Report",
@@ -34,15 +47,26 @@ __all__ = [
     "VideoDataModule",
     "build",
     "compare",
+    "dashboard",
     "evaluate",
+    "evolve",
     "explain",
     "export",
     "extract",
     "fit",
     "fuse",
+    "hashtags",
+    "inspect",
     "load",
     "mean",
+    "methods",
     "pack",
+    "preview",
+    "probe",
+    "profile",
+    "retrieve",
+    "submit",
+    "sweep",
 ]
 
 _HOMES = {
@@ -65,6 +89,18 @@ _HOMES = {
     "build": "arnet.training.building",
     "fit": "arnet.training.fitting",
     "load": "arnet.config.checkpoints",
+    "methods": "arnet.analysis.catalogue",
+    "inspect": "arnet.analysis.inspection",
+    "preview": "arnet.analysis.previewing",
+    "probe": "arnet.analysis.probing",
+    "profile": "arnet.analysis.profiling",
+    "retrieve": "arnet.analysis.retrieval",
+    "dashboard": "arnet.analysis.dashboard",
+    "hashtags": "arnet.data.sources.hashtag_manifest",
+    "sweep": "arnet.cluster.sweeping",
+    "submit": "arnet.cluster.submitting",
+    "JobOptions": "arnet.cluster.slurm",
+    "evolve": "arnet.cluster.evolution",
 }
 
 

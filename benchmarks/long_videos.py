@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import torch
 
-from arnet.commands.profile import ProfileCLI
+from arnet.config.methods import open_method
 from arnet.core.batch import BatchWithExtras
 
 CLASSES = 10
@@ -25,8 +25,10 @@ def peak_mb() -> float:
 
 def measure(method: str, scale: str, frames: int, batch_size: int) -> tuple[int, float, float, float, float]:
     """The clip's frames; MB before the step, of the clips, and at the peak; and the slowest stage's seconds."""
-    cli = ProfileCLI(["--method", method, "--scale", scale, "--classes", str(CLASSES)])
-    module, data, before = cli.model, cli.datamodule, peak_mb()
+    setup = open_method({"method": method, "scale": scale}, needs_data=False, classes=CLASSES)
+    module = setup.module
+    data = setup.data
+    before = peak_mb()
     clips, extras = data.example(batch_size, max(1, frames // data.sampling.snippet), data.size)
     batch = BatchWithExtras(clips, torch.arange(batch_size) % CLASSES, torch.arange(batch_size), extras)
     module.freeze_for_training()

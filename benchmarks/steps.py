@@ -13,7 +13,7 @@ import torch
 from measure import Row, alternate, compare, seconds
 from torch import Tensor, nn
 
-from arnet.commands.profile import ProfileCLI
+from arnet.config.methods import open_method
 from arnet.modules.speed import HALVES, default_precision, keep_freed_memory
 
 CLASSES = 400
@@ -61,7 +61,7 @@ def _timesformer() -> _Scorer:
 class Pair(NamedTuple):
     """One of arnet's networks, and the same one elsewhere."""
 
-    flags: str
+    settings: dict[str, str]
     frames: int
     size: int
     peer_name: str
@@ -69,11 +69,15 @@ class Pair(NamedTuple):
 
 
 PAIRS = {
-    "TSM": Pair("--method tsm", 8, 224, "torchvision's resnet50", _resnet50),
-    "R(2+1)D": Pair("--method r2plus1d --variant torchvision-18", 16, 112, "torchvision's r2plus1d_18", _r2plus1d_18),
-    "I3D": Pair("--method i3d --variant resnet50-8x8", 8, 224, "PyTorchVideo's i3d_r50", _i3d_r50),
-    "SlowFast": Pair("--method slowfast --variant resnet50-8x8", 32, 224, "PyTorchVideo's slowfast_r50", _slowfast_r50),
-    "TimeSformer": Pair("--method timesformer", 8, 224, "Hugging Face's TimeSformer", _timesformer),
+    "TSM": Pair({"method": "tsm"}, 8, 224, "torchvision's resnet50", _resnet50),
+    "R(2+1)D": Pair(
+        {"method": "r2plus1d", "variant": "torchvision-18"}, 16, 112, "torchvision's r2plus1d_18", _r2plus1d_18
+    ),
+    "I3D": Pair({"method": "i3d", "variant": "resnet50-8x8"}, 8, 224, "PyTorchVideo's i3d_r50", _i3d_r50),
+    "SlowFast": Pair(
+        {"method": "slowfast", "variant": "resnet50-8x8"}, 32, 224, "PyTorchVideo's slowfast_r50", _slowfast_r50
+    ),
+    "TimeSformer": Pair({"method": "timesformer"}, 8, 224, "Hugging Face's TimeSformer", _timesformer),
 }
 
 
@@ -83,7 +87,7 @@ def make_step(name: str, who: str) -> Callable[[], None]:
     if who != "peer" and DEVICE == "cpu":
         keep_freed_memory()
     if who == "arnet":
-        network: nn.Module = ProfileCLI([*pair.flags.split(), "--classes", str(CLASSES)]).model.network
+        network: nn.Module = open_method(pair.settings, needs_data=False, classes=CLASSES).module.network
         score: Callable[[Tensor], Tensor] = network
     else:
         network, score = pair.peer()

@@ -8,7 +8,8 @@ from typing import Any
 
 import torch
 
-from arnet.commands.profile import ProfileCLI
+from arnet.analysis.profiling import network_size
+from arnet.config.methods import open_method
 from arnet.core import experiments
 
 PAGE = Path(__file__).parent / "reference" / "methods.md"
@@ -83,8 +84,7 @@ def _cost_table(slug: str, method: dict[str, Any]) -> Iterator[str]:
     yield "| Variant | Network | View | Views | Parameters | GMACs |\n|---|---|---|---|---|---|"
     for variant, settings in {"": method, **method.get("variants", {})}.items():
         with torch.device("meta"):
-            cli = ProfileCLI(["--method", slug, "--variant", variant or "null"])
-            size = cli.size(cli.model.network)
+            size = network_size(open_method({"method": slug, "variant": variant or None}, needs_data=False))
         yield (
             f"| {f'`{variant}`' if variant else 'default'} | {settings['about']['network']} | {size['input']} | "
             f"{size['views']} | {size['parameters']:,} | {size['gmacs_per_view']:.2f} |"

@@ -19,7 +19,7 @@ from arnet.data.inputs.flow import advice_on_storing
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.plan import Step
 from arnet.data.store.remote import Url
-from arnet.modules import VideoModule
+from arnet.modules import TaskModule
 from arnet.modules.optimisation import parameter_groups
 from arnet.modules.speed import HALVES, default_precision, fuse
 
@@ -61,12 +61,40 @@ class Timings:
         return "storage" if self.storage / workers > self.decoding / min(workers, cores) else "decoding"
 
 
+@dataclass(frozen=True)
+class Bottleneck:
+    """What each part of a training step takes for one clip, and which of them limits training.
+
+    Args:
+        storage_ms: Reading the sample, in one worker.
+        decoding_ms: Decoding it, in one worker.
+        augmentation_ms: Augmenting it, on the device.
+        model_ms: The forward and backward passes, and the optimiser's step.
+        workers: The loader's processes for each device.
+        precision: That of the steps.
+        clips_per_second: What one device would train on.
+        limit: ``storage``, ``decoding``, ``augmentation`` or ``model``.
+        advice: Sentences on what to change.
+    """
+
+    storage_ms: float
+    decoding_ms: float
+    augmentation_ms: float
+    model_ms: float
+    workers: int
+    precision: str
+    clips_per_second: float
+    limit: str
+    advice: list[str]
+
+
 def diagnose(
-    module: VideoModule, data: VideoDataModule, device: torch.device, precision: str, could_read_flow: bool
-) -> dict[str, Any]:
+    module: TaskModule, data: VideoDataModule, device: torch.device, precision: str, could_read_flow: bool
+) -> Bottleneck:
     """Time the parts of a few training steps one after another, and say which is the limit and what to change."""
     devices = torch.cuda.device_count() if device.type == "cuda" else 1
-    workers, cores = data.workers(device.type, devices), max(1, cores_for_each(devices))
+    workers = data.workers(device.type, devices)
+    cores = max(1, cores_for_each(devices))
     timings = _time_steps(module, data, device, precision)
     limit = timings.limit(workers, cores)
     if limit in ("storage", "decoding"):
@@ -75,17 +103,20 @@ def diagnose(
         advice = _augmentation_advice(data)
     else:
         advice = _model_advice(data, device, precision, could_read_flow and not data.inputs.in_channels)
-    return {
-        **{f"{name}_ms": value for name, value in vars(timings).items()},
-        "workers": workers,
-        "precision": precision,
-        "clips_per_second": 1000 / timings.step(workers, cores),
-        "limit": limit,
-        "advice": list(advice),
-    }
+    return Bottleneck(
+        storage_ms=timings.storage,
+        decoding_ms=timings.decoding,
+        augmentation_ms=timings.augmentation,
+        model_ms=timings.model,
+        workers=workers,
+        precision=precision,
+        clips_per_second=1000 / timings.step(workers, cores),
+        limit=limit,
+        advice=list(advice),
+    )
 
 
-def _time_steps(module: VideoModule, data: VideoDataModule, device: torch.device, precision: str) -> Timings:
+def _time_steps(module: TaskModule, data: VideoDataModule, device: torch.device, precision: str) -> Timings:
     module.to(device).freeze_for_training()
     optimizer = module.make_optimizer(parameter_groups(module, 1, 1))
     fuse(optimizer)

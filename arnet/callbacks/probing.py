@@ -2,14 +2,16 @@
 
 from typing import Literal, get_args
 
+import numpy as np
 import torch
 from lightning import Callback, LightningModule, Trainer
 from torch import Tensor
 
 from arnet.augment.probes import TimeProbe, frame_order, moving_region
 from arnet.core.batch import Batch
-from arnet.core.inputs import RGB, VECTORS
-from arnet.data.inputs.flow import flow_of_clips
+from arnet.core.inputs import RGB
+from arnet.data.inputs.collection import Inputs
+from arnet.data.store.packing import Packing
 
 Probe = Literal["original", TimeProbe, "moving_masked", "background_masked"]
 PROBES: tuple[Probe, ...] = get_args(Probe)
@@ -20,17 +22,21 @@ class Probing(Callback):
 
     Args:
         seed: Of the shuffles.
-        flow: The method of the clips' stored flow, if they have any. It is computed afresh from the altered frames.
+        inputs: What the network reads. Each follows the altered frames: stored flow is computed afresh, say.
+        packing: Of the dataset.
 
     Attributes:
         colour: The mean RGB of all the clips. It says nothing of one video, and is no darker or brighter than they are.
         moving_share: The mean share of a crop that moves.
     """
 
-    def __init__(self, seed: int, flow: str | None) -> None:
-        self.seed, self.flow = seed, flow
+    def __init__(self, seed: int, inputs: Inputs, packing: Packing) -> None:
+        self.seed = seed
+        self.inputs = inputs
+        self.packing = packing
         self.probe: Probe = "original"
-        self.colour, self.moving_share = torch.zeros(3), 0.0
+        self.colour = torch.zeros(3)
+        self.moving_share = 0.0
         self._means: dict[int, Tensor] = {}
 
     def on_test_batch_start(
@@ -40,13 +46,15 @@ class Probing(Callback):
         views = len(batch.clips) // len(batch.positions)
         for place, position in enumerate(batch.positions.tolist()):
             rows = slice(place * views, (place + 1) * views)
-            clips, boxes = batch.clips[rows], batch.extras.get("boxes")
+            clips = batch.clips[rows]
+            extras = {name: values[rows] for name, values in batch.extras.items()}
             with torch.autocast(clips.device.type, enabled=False):
-                self._alter(clips[:, RGB], None if boxes is None else boxes[rows], position)
-                if self.flow:
-                    clips[:, VECTORS] = flow_of_clips(clips[:, RGB], self.flow)
+                order = self._alter(clips[:, RGB], position)
+                self.inputs.follow_probe(clips, extras, order, self.packing)
 
-    def _alter(self, clips: Tensor, boxes: Tensor | None, position: int) -> None:
+    def _alter(self, clips: Tensor, position: int) -> np.ndarray:
+        """Change the colours in place, and give the frame that each place now shows."""
+        order = np.arange(clips.shape[2])
         if self.probe == "original":
             share = moving_region(clips).float().mean()
             self._means[position] = torch.cat([clips.mean((0, 2, 3, 4)), share[None]]).cpu()
@@ -56,8 +64,7 @@ class Probing(Callback):
         else:
             order = frame_order(self.probe, clips.shape[2], self.seed, position)
             clips.copy_(clips[:, :, order])
-            if boxes is not None:
-                boxes.copy_(boxes[:, order])
+        return order
 
     def on_test_epoch_end(self, trainer: Trainer, module: LightningModule) -> None:
         if self.probe != "original":

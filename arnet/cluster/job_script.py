@@ -5,7 +5,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from arnet.cluster.slurm import Request
+from arnet.cluster.slurm import JobOptions
+from arnet.core.errors import option
 
 ARNET = (sys.executable, "-m", "arnet")
 
@@ -16,8 +17,8 @@ cd {folder} || exit 1
 trap 'terminated=1' TERM
 terminated=
 
-# After a signal some ranks fail on purpose, so --kill-on-bad-exit would kill rank 0 while it closes its logs.
-# --wait still ends the ranks that a crashed one has left waiting.
+# After a signal some ranks fail on purpose, so `--kill-on-bad-exit` would kill rank 0 while it closes its logs.
+# `--wait` still ends the ranks that a crashed one has left waiting.
 arnet() {{
     srun {options} {arnet} "$@"
 }}
@@ -32,7 +33,7 @@ requeue_or_exit() {{
             job=${{SLURM_ARRAY_JOB_ID:+${{SLURM_ARRAY_JOB_ID}}_$SLURM_ARRAY_TASK_ID}}
             scontrol requeue "${{job:-$SLURM_JOB_ID}}"
         else
-            echo "arnet: the job has reached --max_restarts {max_restarts}; submit it again to continue." >&2
+            echo "arnet: the job has reached {limit}; submit it again to continue." >&2
         fi
     fi
     exit "$1"
@@ -40,26 +41,30 @@ requeue_or_exit() {{
 """
 
 
-def job_script(request: Request, body: str, name: str, log: Path, resumes: bool, array: str | None = None) -> str:
+def job_script(job: JobOptions, body: str, name: str, log: Path, resumes: bool, array: str | None = None) -> str:
     """A whole script.
 
     Args:
-        request: The resources.
+        job: The resources.
         body: Shell commands. They may call ``arnet``, and ``requeue_or_exit STATUS`` if the job resumes.
         name: The job's name, unless the user chose one.
         log: The output file.
         resumes: The work continues where it stopped, so the job may stop before its time limit and requeue itself.
         array: The indexes of an array's elements.
     """
-    signal = f"USR1@{request.warning_seconds}" if resumes else None
-    directives = request.directives(name, log, {"signal": signal, "array": array})
-    options = "--kill-on-bad-exit=0 --wait=600"
-    if request.cpus_per_task:
-        options += f" --cpus-per-task={request.cpus_per_task}"  # SLURM 22.05's srun does not inherit it
+    signal = f"USR1@{job.warning_seconds}" if resumes else None
+    directives = job.directives(name, log, {"signal": signal, "array": array})
+    options = ["--kill-on-bad-exit=0", "--wait=600"]
+    if job.cpus_per_task:
+        options.append(f"--cpus-per-task={job.cpus_per_task}")  # SLURM 22.05's srun does not inherit it
     parts = [
         "\n".join(["#!/bin/bash", *directives, ""]),
-        _LAUNCH.format(folder=shlex.quote(str(Path.cwd())), options=options, arnet=shlex.join(ARNET)),
-        *([_REQUEUE.format(max_restarts=request.max_restarts)] if resumes else []),
+        _LAUNCH.format(folder=shlex.quote(str(Path.cwd())), options=" ".join(options), arnet=shlex.join(ARNET)),
+        *(
+            [_REQUEUE.format(max_restarts=job.max_restarts, limit=option("max_restarts", job.max_restarts))]
+            if resumes
+            else []
+        ),
         body,
     ]
     return "\n".join(parts)

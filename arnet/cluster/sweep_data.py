@@ -1,6 +1,5 @@
 """Whether a sweep's runs all saw the same videos, and started from the same files."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 import torch
 
 from arnet.callbacks.checkpoints import LAST
+from arnet.cluster.job_commands import text_of
 from arnet.cluster.sweep_runs import Run, Stage
 from arnet.core.errors import ArnetError, listed, option
 from arnet.core.files import digest_of
@@ -18,6 +18,7 @@ from arnet.data.store.dataset import Description
 from arnet.data.store.remote import root_at
 from arnet.data.store.unlabelled import split_without_labels
 from arnet.modules.leaks import digest_of_start, starting_files
+from arnet.reports.report import Report
 
 
 class _Input(NamedTuple):
@@ -68,31 +69,31 @@ def _readings(run: Run) -> Iterator[_Reading]:
         return _Input(use, root, _videos_now, (split,))
 
     fit = run.fit
-    origin = _origin(fit)
-    if origin:
-        data = origin["data"]
-        root = _flag(fit, "data.root") or data["root"]
+    metadata = _metadata(fit)
+    if metadata:
+        data = metadata["data"]
+        root = _stated(fit, "data.root") or data["root"]
         training = "unlabelled" if data.get("unlabelled") else "train"
-        yield videos("trained on other videos", root, training), fit, origin["dataset_fingerprint"]
-        if origin.get("validation_fingerprint") is not None:
-            yield videos("validated on other videos", root, "val"), fit, origin["validation_fingerprint"]
-        if origin.get("second_fingerprint"):
-            second = _flag(fit, "data.second_root") or data["second_root"]
-            yield videos("trained on other videos", second, "train"), fit, origin["second_fingerprint"]
-        for source, digest in starting_files(origin["config"], origin.get("started_from", [])):
+        yield videos("trained on other videos", root, training), fit, metadata["dataset_fingerprint"]
+        if metadata.get("validation_fingerprint") is not None:
+            yield videos("validated on other videos", root, "val"), fit, metadata["validation_fingerprint"]
+        if metadata.get("second_fingerprint"):
+            second = _stated(fit, "data.second_root") or data["second_root"]
+            yield videos("trained on other videos", second, "train"), fit, metadata["second_fingerprint"]
+        for source, digest in starting_files(metadata["config"], metadata.get("started_from", [])):
             yield _Input("started from other weights", source, _start_now), fit, digest
-        for setting, meaning in learned_features(origin).items():
-            folder = _flag(fit, f"data.{setting}") or data[setting]
+        for setting, meaning in learned_features(metadata).items():
+            folder = _stated(fit, f"data.{setting}") or data[setting]
             yield _Input("read other features", folder, _features_now), fit, digest_of(meaning)
     if run.test and run.is_finished:
-        with suppress(OSError, ValueError, KeyError):  # the user has moved or edited the report
-            report = json.loads((run.test.folder / "report.json").read_bytes())
-            root = _flag(run.test, "data.root") or report["dataset"]
-            split = _flag(run.test, "data.test_split") or (origin["data"].get("test_split") if origin else None)
-            yield videos(_TESTED, root, None if split == "null" else split), run.test, report["dataset_fingerprint"]
+        with suppress(ArnetError):  # the user has moved or edited the report
+            report = Report.read(run.test.folder)
+            root = _stated(run.test, "data.root") or report.dataset
+            split = _stated(run.test, "data.test_split") or (metadata["data"].get("test_split") if metadata else None)
+            yield videos(_TESTED, root, None if split == "null" else split), run.test, report.dataset_fingerprint
 
 
-def _origin(fit: Stage) -> dict[str, Any] | None:
+def _metadata(fit: Stage) -> dict[str, Any] | None:
     """Mapping the file leaves its weights unread, which matters for a thousand runs."""
     try:
         return torch.load(fit.folder / "checkpoints" / LAST, map_location="cpu", weights_only=True, mmap=True)["arnet"]
@@ -100,9 +101,9 @@ def _origin(fit: Stage) -> dict[str, Any] | None:
         return None
 
 
-def _flag(stage: Stage, key: str) -> str | None:
-    """Unlike a stored address, a flag's has its credentials, and follows a dataset that was moved."""
-    return next((flag.partition("=")[2] for flag in stage.flags if flag.startswith(f"--{key}=")), None)
+def _stated(stage: Stage, key: str) -> str | None:
+    """Unlike a stored address, a stated one has its credentials, and follows a dataset that was moved."""
+    return text_of(stage.settings[key]) if key in stage.settings else None
 
 
 def _start_now(source: str) -> str | None:

@@ -29,7 +29,7 @@ class SweepFile:
         name: Names the folder and the W&B group.
         settings: What all runs share.
         axes: The values of each setting that varies, with the splits under `SPLIT`.
-        test: The flags of ``test``, or None for no test.
+        test: The settings of ``test``, or None for no test.
     """
 
     name: str
@@ -54,8 +54,9 @@ class SweepFile:
             raise ArnetError("A sweep is a mapping, with keys such as `methods: [tsn, tsm]` and `settings`.")
         if "parameters" in content:
             raise ArnetError("This is a W&B Sweeps configuration: pass it to `wandb sweep`.")
-        for key in (key for key in content if key not in _KEYS):
-            raise unknown("key", str(key), _KEYS)
+        for key in content:
+            if key not in _KEYS:
+                raise unknown("key", str(key), _KEYS)
         name = content.get("name", stem)
         if type(name) not in (str, int) or not re.fullmatch(r"[^./\\\x00-\x1f][^/\\\x00-\x1f]{0,59}", str(name)):
             raise ArnetError(f"`name` names a folder, so it takes up to 60 characters and no slash, not {name!r}.")
@@ -65,8 +66,8 @@ class SweepFile:
         grid = [(key, _values(key, values)) for key, values in flatten(_mapping(content, "grid"))]
         # Sorted, so that the order of the file's lines does not reach the runs' names.
         axes = _unique(iter([*lists, *sorted(grid, key=lambda axis: axis[0])]))
-        for key in sorted(settings.keys() & axes.keys()):
-            raise ArnetError(f"{key} both varies and is in `settings`: keep one.")
+        if settings.keys() & axes.keys():
+            raise ArnetError(f"{min(settings.keys() & axes.keys())} both varies and is in `settings`: keep one.")
         if (count := math.prod(map(len, axes.values()))) > MAX_RUNS:
             raise ArnetError(f"The grid has {count} runs, and the limit is {MAX_RUNS}.")
         for seed in axes.get("seed_everything", []):
@@ -83,8 +84,8 @@ class SweepFile:
         test = content.get("test", True)
         if not isinstance(test, bool | dict):
             raise ArnetError("`test` must be true, false, or flags of `arnet test`, such as `{protocol: 10x3}`.")
-        flags = None if test is False else _unique(flatten({} if test is True else test))
-        return cls(str(name), settings, axes, flags)
+        of_test = None if test is False else _unique(flatten({} if test is True else test))
+        return cls(str(name), settings, axes, of_test)
 
 
 def _mapping(content: dict[str, Any], key: str) -> dict[str, Any]:

@@ -3,13 +3,11 @@
 import re
 import shlex
 import shutil
-from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 import torch
 
-from arnet.commands.parsing import call_with_arguments
+from arnet.commands.parsing import Command, find_command
 from arnet.core.errors import ArnetError
 from arnet.core.outputs import check_replaceable
 from arnet.data.synthetic import write_task
@@ -23,32 +21,20 @@ _OWN_FILE = re.compile(
 )
 
 
-def run(arguments: Sequence[str]) -> None:
-    """Run the command."""
-    call_with_arguments(demo, "demo", arguments)
-
-
-def demo(out: str = "arnet-demo") -> None:
+def _demo(out: str = "arnet-demo") -> None:
     """Make small videos, then pack, fit, test and predict. Needs no network.
 
     Args:
         out: The folder for everything that the demo makes. Running it again replaces those files.
     """
     folder = Path(out)
-    if folder.exists() and not (folder / _MARKER).exists() and any(folder.iterdir()):
-        raise ArnetError(f"{folder} holds files that are not the demo's: choose another --out.")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / _MARKER).touch()
-    videos, data, run_dir, results = made = [folder / name for name in _MADE]
-    for file in (file for path in made for file in path.rglob("*") if file.is_file()):
-        check_replaceable(file, lambda own: bool(_OWN_FILE.fullmatch(own.relative_to(folder).as_posix())), "the demo's")
-    for path in filter(Path.exists, made):
-        shutil.rmtree(path)
-
+    _clear(folder)
+    videos, data, run_dir, results = (folder / name for name in _MADE)
     print(f"Writing videos of a square that moves left or right to {videos}. Only the frames' order tells which.")
     write_task("slide", videos, {"train": 128, "val": 16, "test": 32})
     torch.set_num_threads(1)  # with layers this small, threads mostly wait for each other
-    checkpoint, offline = run_dir / "checkpoints" / "last.ckpt", ["--wandb.mode", "offline"]
+    checkpoint = run_dir / "checkpoints" / "last.ckpt"
+    offline = ["--wandb.mode", "offline"]
     _show_and_run("pack", videos, data)
     _show_and_run("fit", "--method", "tsm", "--scale", "tiny", "--data.root", data, "--run_dir", run_dir, *offline)
     # One device: several would each start the demo again.
@@ -56,7 +42,23 @@ def demo(out: str = "arnet-demo") -> None:
     _show_and_run("predict", "--ckpt_path", checkpoint, min((videos / "test" / "moving left").iterdir()))
 
 
-def _show_and_run(command: str, *arguments: str | Path) -> None:
+def _clear(folder: Path) -> None:
+    """Delete what an earlier demo made, once it is sure that nothing else is among it."""
+    if folder.exists() and not (folder / _MARKER).exists() and any(folder.iterdir()):
+        raise ArnetError(f"{folder} holds files that are not the demo's: choose another --out.")
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / _MARKER).touch()
+    made = [folder / name for name in _MADE]
+    for file in (file for path in made for file in path.rglob("*") if file.is_file()):
+        check_replaceable(file, lambda own: bool(_OWN_FILE.fullmatch(own.relative_to(folder).as_posix())), "the demo's")
+    for path in filter(Path.exists, made):
+        shutil.rmtree(path)
+
+
+def _show_and_run(name: str, *arguments: str | Path) -> None:
     words = [str(argument) for argument in arguments]
-    print(f"\n$ {shlex.join(['arnet', command, *words])}", flush=True)
-    import_module(f"arnet.commands.{command}").run(words)
+    print(f"\n$ {shlex.join(['arnet', name, *words])}", flush=True)
+    find_command(name).run(name, words)
+
+
+command = Command(_demo)

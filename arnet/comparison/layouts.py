@@ -2,11 +2,11 @@
 
 import re
 import textwrap
-import unicodedata
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from arnet.comparison.tables import Row, Table
+from arnet.core.columns import aligned, display_width
 from arnet.core.messages import printable
 
 _TITLES = {"mean_class_accuracy": "mean class", "map": "mAP", "map_keep_all": "mAP, keep-all", "gap": "GAP"}
@@ -50,13 +50,8 @@ def as_text(tables: Sequence[Table]) -> str:
     """For a terminal."""
     lines = []
     for heading, cells, notes in _laid_out(tables, str):
-        widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-        cells.insert(1, ["-" * width for width in widths])
-        lines += [heading, ""]
-        for row in cells:
-            gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
-            padded = [cell + gaps[place] if place < _WORDS else gaps[place] + cell for place, cell in enumerate(row)]
-            lines.append("  ".join(padded).rstrip())
+        rule = ["-" * max(map(display_width, column)) for column in zip(*cells, strict=True)]
+        lines += [heading, "", *aligned([cells[0], rule, *cells[1:]], right=range(_WORDS, len(rule)))]
         wrapper = textwrap.TextWrapper(_NOTE_WIDTH, "", "  ", break_long_words=False, break_on_hyphens=False)
         lines += ["", *map(wrapper.fill, notes), ""]
     return "\n".join(lines)
@@ -215,8 +210,3 @@ def _percent(fraction: float | None) -> str:
 
 def _p(value: float) -> str:
     return "<0.001" if value < 0.001 else f"{value:.3f}"
-
-
-def _width(text: str) -> int:
-    """In a terminal's cells."""
-    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -35,15 +35,21 @@ def checking_arguments(function: Callable[_Parameters, _Result]) -> Callable[_Pa
 
     @functools.wraps(function)
     def checked(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
-        hints = get_type_hints(function)
-        for name, value in signature.bind(*args, **kwargs).arguments.items():
-            parameter = signature.parameters[name]
-            if name in hints and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-                _check(name, value, members_of(hints[name]))
+        check_arguments(function, signature.bind(*args, **kwargs).arguments)
         return function(*args, **kwargs)
 
     checked.__module__ = "arnet"  # where pickle finds it
     return checked
+
+
+def check_arguments(function: Callable[..., Any], arguments: Mapping[str, Any]) -> None:
+    """Check those of `arguments` that `function` takes as text, a path, a number, a switch or a choice."""
+    hints = get_type_hints(function)
+    parameters = inspect.signature(function).parameters
+    for name, value in arguments.items():
+        parameter = parameters[name]
+        if name in hints and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            _check(name, value, members_of(hints[name]))
 
 
 def _check(name: str, value: Any, members: tuple[Any, ...]) -> None:

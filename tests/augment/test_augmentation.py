@@ -8,10 +8,10 @@ import torch
 from PIL import Image
 
 import arnet
+from arnet.analysis.previewing import CAPTION_HEIGHT, GAP
 from arnet.augment.mixing import mix
 from arnet.augment.rand_augment import OPERATIONS, rand_augment
 from arnet.augment.training import Augmentation
-from arnet.commands.preview import CAPTION_HEIGHT, GAP
 from arnet.core.directions import mirror_classes
 from arnet.modules import VideoModule
 from tests.support.helpers import NO_WANDB, fit_arguments, last, ok, read_json, refused, run, score, write

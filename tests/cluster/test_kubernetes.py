@@ -6,7 +6,7 @@ import torch
 import yaml
 from torch.distributed.run import parse_args
 
-from arnet.config.flag_check import check_flags
+from arnet.commands.parsing import check_words
 from tests.support.helpers import REPOSITORY
 
 VERSION = "1.34"  # the first in which podReplacementPolicy is stable
@@ -32,7 +32,7 @@ def test_the_command_parses_and_agrees_with_the_job():
     (container,) = POD["containers"]
     launch = parse_args([word.replace("$(NODE_RANK)", "1") for word in container["command"][1:] + container["args"]])
     assert (launch.module, launch.training_script, launch.training_script_args[0]) == (True, "arnet", "fit")
-    check_flags("fit", launch.training_script_args[1:])
+    check_words("fit", launch.training_script_args[1:])
     assert int(launch.nnodes) == JOB["spec"]["completions"] == JOB["spec"]["parallelism"]
     assert launch.nproc_per_node == container["resources"]["limits"]["nvidia.com/gpu"]
     assert launch.master_addr == f"{JOB['metadata']['name']}-0.{SERVICE['metadata']['name']}"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import arnet
 from tests.support.helpers import ok, refused, run
 
 FIT = ("fit", "--method", "tsm", "--data.root", "/only/on/the/nodes")
@@ -114,6 +115,36 @@ def test_credentials_reach_only_sbatch(program):
     assert "hunter2" not in shown.out + shown.err + sent.out + sent.err
     holders = [path.name for path in Path().rglob("*") if path.is_file() and "hunter2" in path.read_text()]
     assert holders == ["received.txt"] and Path("runs/logs").is_dir()
+
+
+def test_python_submits_what_the_command_does(program):
+    job = arnet.JobOptions(gpus=4, time="1:00:00")
+    settings = {"method": "tsm", "data": {"root": Path("data")}, "trainer.max_epochs": 3, "trust": ["mine", "ours"]}
+    flags = ("--method=tsm", "--data.root=data", "--trainer.max_epochs=3", "--trust=mine", "--trust=ours")
+    planned = arnet.submit("fit", settings, job=job, dry_run=True)
+    assert planned.job is None
+    assert planned.script == script_of("--gpus", 4, "--time", "1:00:00", "fit", *flags)
+
+    program("sbatch", "cat >received.txt; echo 41")
+    assert arnet.submit("pack", {"sound": True, "out": "data", "source": "videos"}, array=2).job == "41"
+    assert Path("received.txt").read_text() == script_of("--array", 2, *PACK, "--sound=true")
+
+
+@pytest.mark.parametrize(
+    ("command", "settings", "words"),
+    [
+        ("fit", {"method": "tsm", "data.root": "data", "trainer.max_epoch": 3}, "max_epochs"),
+        ("fit", {"method": "tsm", "data.root": "data", "trainer.callbacks": [object()]}, "cannot be given objects"),
+        ("test", {"protocol": "10x3"}, "ckpt_path"),
+        ("test", {"ckpt_path": "later.ckpt", "report_clips": "many"}, "whole number"),
+        ("pack", {"source": "videos"}, "`out`"),
+        ("pack", {"source": "videos", "out": "data", "short_sid": 128}, "short_side"),
+    ],
+)
+def test_a_python_callers_mistakes_are_caught_without_talk_of_flags(command, settings, words):
+    with pytest.raises(arnet.ArnetError, match=words) as caught:
+        arnet.submit(command, settings, dry_run=True)
+    assert "--" not in str(caught.value)
 
 
 def test_a_missing_or_refusing_sbatch_gives_one_sentence(program):

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest import mock
 
@@ -10,10 +11,11 @@ import pytest
 import yaml
 from wandb import wandb_agent
 
-from arnet.cluster import job_script, sweep_local
+import arnet
+from arnet.cluster import job_script, sweep_local, sweeping
 from arnet.cluster.sweep_file import SweepFile
-from arnet.config import flag_check
 from tests.support.helpers import REPOSITORY, last, ok, read_json, refused, run, wandb_history, wandb_records
+from tests.support.simulated import scores_of, write_result
 
 EXAMPLES = REPOSITORY / "experiments" / "sweeps"
 BASE = "methods: [tsm]\nsettings: {data.root: data}\n"
@@ -26,7 +28,7 @@ done
 echo "$@" >>calls.txt
 [ ! -e "$1-$name" ] || . "./$1-$name"
 mkdir -p "$folder/checkpoints"
-echo '{"metrics": {"top1": 0.25, "top5": 1}}' >"$folder/report.json"
+cp stand-in/report.json "$folder"
 """
 
 
@@ -34,9 +36,10 @@ echo '{"metrics": {"top1": 0.25, "top5": 1}}' >"$folder/report.json"
 def calls(monkeypatch):
     """Puts the stand-in in arnet's place, and gives the commands that it has had since it was last asked."""
     Path("stand-in.sh").write_text(STAND_IN)
+    write_result("stand-in", *scores_of([1, 0, 0, 0]))
     for module in (sweep_local, job_script):
         monkeypatch.setattr(module, "ARNET", ("bash", "stand-in.sh"))
-    monkeypatch.setattr(flag_check, "check_flags", lambda *_: None)
+    monkeypatch.setattr(sweeping, "check_settings", lambda *_: None)
 
     def taken():
         path = Path("calls.txt")
@@ -132,6 +135,30 @@ def test_a_signal_reaches_the_fit_and_stops_the_sweep(calls, name, delay):
     assert result.status == 128 + signal.Signals[f"SIG{name}"] and Path("saved").exists()
     assert brief(calls()) == ["fit tsm-seed0"]
     assert result.out.split()[3:] == ["tsm-seed0", "stopped", "tsm-seed1", "pending"]
+
+
+def test_python_gets_the_failures_in_the_result_and_a_stop_as_an_exception(calls):
+    Path("grid.yaml").write_text(BASE + "seeds: [0, 1]")
+    Path("fit-tsm-seed0").write_text("exit 1")
+    with ThreadPoolExecutor() as pool:  # where no signal can be handled
+        result = pool.submit(arnet.sweep, "grid.yaml").result()
+    assert result.failed == ["tsm-seed0"]
+    assert result.runs[1].metrics["top1"] == 0.25
+
+    handler = signal.getsignal(signal.SIGTERM)
+    Path("fit-tsm-seed0").write_text("kill -TERM $PPID; exec sleep 10")
+    with pytest.raises(arnet.RunStopped, match="the same call continues"):
+        arnet.sweep("grid.yaml")
+    assert signal.getsignal(signal.SIGTERM) == handler
+
+
+def test_the_marks_that_an_earlier_release_left_still_count(calls):
+    folder = Path("runs/grid/tsm-split2-lr=0.01")
+    (folder / "test").mkdir(parents=True)
+    (folder / "finished.txt").write_text("a190075966fdb2f5\n")
+    (folder / "test" / "finished.txt").write_text("94c317ae9edf16da\n")
+    text = "methods: [tsm]\nsplits: [2]\nsettings: {data.root: 'data-{split}'}\ngrid: {optimizer.lr: [0.01]}\n"
+    assert planned(text + "test: {protocol: 2x3}")[folder.name]["status"] == "finished"
 
 
 def test_credentials_go_to_the_commands_alone(calls):

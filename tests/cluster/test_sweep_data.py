@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 import torch
 
-from arnet.cluster import sweep_local
+from arnet.cluster import evolution, sweep_local
 from arnet.cluster.sweep_file import SweepFile
 from arnet.cluster.sweep_runs import runs_of
-from arnet.commands import evolve
 from arnet.data.store.dataset import Split
 from arnet.modules.leaks import digest_of_start
 from tests.support.helpers import class_folders, last, ok, read_json, refused, run
@@ -33,8 +32,7 @@ def finish(trained, toy):
         each.fit.mark_finished()
         each.test.mark_finished()
         fingerprint = read_json(toy / "dataset.json")["splits"]["test"]["fingerprint"]
-        report = {"metrics": {"top1": 1.0}, "dataset": "data", "dataset_fingerprint": fingerprint}
-        (each.test.folder / "report.json").write_text(json.dumps(report))
+        write_result(each.test.folder, *scores_of([1, 1, 1]), dataset="data", dataset_fingerprint=fingerprint)
         return each.fit.folder
 
     return finished
@@ -87,13 +85,13 @@ def test_a_dataset_that_changes_during_the_sweep_gives_no_table(finish, monkeypa
 def test_a_search_stops_when_its_dataset_changes(toy, monkeypatch):
     shutil.copytree(toy, "data")
 
-    def train(graph, flags, folder):
+    def train(graph, settings, folder):
         (folder / "checkpoints").mkdir(parents=True)
         if folder.name == "0001":
             change("val")
         return graph, 1.0
 
-    monkeypatch.setattr(evolve, "_train", train)
+    monkeypatch.setattr(evolution, "_train", train)
     command = ("evolve", "--out", "search", "--scale", "tiny", "--data.root", "data", "--population", 3, "--rounds", 0)
     refused(run(*command), "data changed during the search")
     assert len(read_json(Path("search/search.json"))["candidates"]) == 1
@@ -103,11 +101,11 @@ def test_a_search_outlives_a_setting_that_a_later_release_adds(toy, monkeypatch)
     brief = ("--scale", "tiny", "--data.size", 32, "--data.frames", 4, "--trainer.max_epochs", 1)
     command = ("evolve", "--out", "search", "--data.root", toy, "--population", 1, "--rounds", 0, *brief)
 
-    def as_before(config, now=evolve.result_settings):
+    def as_before(config, now=evolution.result_settings):
         return {key: value for key, value in now(config).items() if key != "data.whole_frame"}
 
     with monkeypatch.context() as patch:
-        patch.setattr(evolve, "result_settings", as_before)
+        patch.setattr(evolution, "result_settings", as_before)
         ok(run(*command))
         assert "earlier release" not in ok(run(*command)).err
     config = Path("search/0000/config.yaml")

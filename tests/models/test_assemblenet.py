@@ -11,7 +11,7 @@ import torch
 from torch import nn
 
 import arnet
-from arnet.commands import evolve
+from arnet.cluster import evolution as searching
 from arnet.models.backbones import AssembleNet
 from arnet.models.backbones.assemblenet import DilatedInTime, WeightedSum
 from arnet.models.backbones.assembly_graph import Node, check_graph
@@ -121,7 +121,7 @@ def test_a_search_resumes_and_its_best_graph_trains(toy, toy_videos, tmp_path, m
     ok(search("parts", 0))
     with monkeypatch.context() as patch:  # it dies between a candidate's run and its record
         patch.setattr(
-            evolve, "Candidate", lambda *row, real=evolve.Candidate: real(*row) if row[2] is None else exit(1)
+            searching, "Candidate", lambda *row, real=searching.Candidate: real(*row) if row[2] is None else exit(1)
         )
         assert search("parts", 2).status
     assert "Candidate 1" not in ok(search("parts", 2)).err

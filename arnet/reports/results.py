@@ -1,5 +1,0 @@
-"""Moved."""
-
-from arnet.comparison.results import Result
-
-__all__ = ["Result"]
