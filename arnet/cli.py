@@ -55,11 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             print(version("arnet"))
         elif command in COMMANDS:
             limit_spinning()
-            module = _import_command(command)
-            if hasattr(module, "command"):
-                module.command.run(command, rest)
-            else:
-                module.run(rest)
+            _import_command(command).command.run(command, rest)
         else:
             raise unknown("command", command, COMMANDS)
     except Exception as error:

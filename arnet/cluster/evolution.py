@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from arnet.config.config_tree import as_list, flatten, pieces_of
+from arnet.config.config_tree import as_list, classes_in, flatten
 from arnet.config.methods import method_config, require_dataset, resolve
 from arnet.config.user_settings import Settings, UserSettings, dotted, with_arguments
 from arnet.core.errors import ArnetError, first_line, is_on_command_line, option
@@ -170,7 +170,7 @@ def candidate_settings(settings: Settings) -> dict[str, Any]:
 def _checked_root(settings: Settings) -> Root:
     """The dataset, once it is sure that the settings name a backbone to search."""
     backbone = dict(flatten(resolve(settings))).get("model.network.backbone.class_path")
-    if AssembleNet not in pieces_of({"class_path": backbone}):
+    if AssembleNet not in classes_in({"class_path": backbone}):
         raise ArnetError(f"`arnet evolve` searches the graph of an AssembleNet backbone, not {backbone}.")
     config = method_config(settings)
     require_dataset(config)

@@ -233,11 +233,6 @@ def check_words(name: str, words: Sequence[str]) -> None:
         check_checkpoint_settings(settings, logs=command.settings == "evaluation")
 
 
-def call_with_arguments(function: Callable[..., Any], command: str, arguments: Sequence[str]) -> Any:
-    """Parse `arguments` by the function's signature and docstring, and call it."""
-    Command(function).run(command, arguments)
-
-
 class _Line:
     """A command's words, sorted by whom they are for.
 

@@ -218,21 +218,3 @@ def _describe(published: Published) -> None:
         f"Reading {published.source} as {spelled_method_of(published)}, with {len(published.classes)} {classes}. "
         f"Unless you say otherwise, a clip is {frames} frames {spacing}."
     )
-
-
-def resolve_with_start(arguments: Sequence[str], needs_data: bool = True) -> tuple[dict[str, Any], list[str]]:
-    """The settings of a command line."""
-    from arnet.commands.parsing import parse_settings
-    from arnet.config.methods import resolve
-
-    own = [
-        each
-        for before, each in zip(["", *arguments], arguments, strict=False)
-        if "--classes" in (before, each) or each == "--json"
-    ]
-    rest = [
-        each
-        for before, each in zip(["", *arguments], arguments, strict=False)
-        if "--classes" not in (before, each) and each != "--json"
-    ]
-    return resolve(parse_settings(rest), needs_data), own

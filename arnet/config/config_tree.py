@@ -123,9 +123,6 @@ def as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-pieces_of = classes_in
-
-
 def _parameters(component: Any) -> list[inspect.Parameter]:
     """Those of a class's constructor, after its ancestors', which it may pass arguments on to."""
     constructors = (ancestor.__init__ for ancestor in reversed(component.__mro__))

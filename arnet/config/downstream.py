@@ -25,12 +25,6 @@ def check_downstream(layer: Any) -> None:
         raise ArnetError(f"`downstream` may set the classifier, the sampling and the views, but not {listed(wrong)}.")
 
 
-def downstream_data(metadata: CheckpointMetadata) -> dict[str, Any]:
-    """The clips that the backbone reads once the task is over."""
-    check_downstream(metadata.config.get("downstream"))
-    return loading.stored_task(metadata).backbone_data(metadata)
-
-
 def downstream_method(
     metadata: CheckpointMetadata, source: str, trust: Sequence[str]
 ) -> tuple[dict[str, Any], dict[str, Any]] | None:

@@ -15,12 +15,13 @@ import torch
 from arnet.classical import base
 from arnet.classical.svm import Svm
 from arnet.comparison.papers import reported
-from arnet.config.hand_crafted import refuse_flags_without_effect
+from arnet.config.methods import method_config
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.data.pack.splitting import recording_names
 from arnet.data.store.dataset import Split
 from arnet.modules import descriptor_identity
+from arnet.modules.classical import ClassicalModule
 from arnet.modules.describing import Describer
 from tests.support.faults import WITH_SIGNALS
 from tests.support.helpers import NO_WANDB, assert_same_run, last, ok, read_csv, refused, run, samples, score, weights
@@ -192,12 +193,13 @@ def test_a_pipeline_stays_on_the_cpu():
 
 
 @pytest.mark.parametrize(
-    "flag", ["--optimizer.lr=1", "--data.frames=4", "--model.class_weights=balanced", "--trainer.max_epochs=2"]
+    ("key", "value"),
+    [("optimizer.lr", 1), ("data.frames", 4), ("model.class_weights", "balanced"), ("trainer.max_epochs", 2)],
 )
-def test_a_flag_about_clips_or_gradients_is_refused(flag):
-    refuse_flags_without_effect(["--model.network.encoder.words", "3", "--data.cache_gb=1", "--protocol", "1x1"])
-    with pytest.raises(ArnetError, match=f"^{flag.partition('=')[0]} would do nothing"):
-        refuse_flags_without_effect([flag])
+def test_a_setting_about_clips_or_gradients_is_refused(key, value):
+    ClassicalModule.check_settings({"model.network.encoder.words": 3, "data.cache_gb": 1, "protocol": "1x1"})
+    with pytest.raises(ArnetError, match=f"^`{key}` would do nothing"):
+        method_config({"method": "mhi", key: value})
 
 
 @pytest.mark.proof
