@@ -55,7 +55,7 @@ class Bootstrap:
     ) -> dict[str, Interval | None]:
         """For metrics of which nothing is known but how to compute them.
 
-        Plain percentiles are too close on few recordings, so they are widened as Student's t is (Hesterberg, 2015).
+        Plain percentiles are too close on few recordings, so they are widened as Student's t is.
         """
         resamples = np.clip(_RECOMPUTING_WORK // self._scores, _LEAST_RECOMPUTED, _MOST_RECOMPUTED)
         rows = torch.arange(len(places))

@@ -164,7 +164,11 @@ def test_an_action_is_wrong_if_a_part_is_and_each_part_has_a_matrix():
 
 def test_the_page_agrees_with_the_other_files(page, many):
     report, rows = read_json(many / "report.json"), read_csv(many / "predictions.csv")
-    assert page.locator(".metrics dd").all_inner_texts() == [f"{value:.2%}" for value in report["metrics"].values()]
+    shown = [
+        (f"{value:.2%}", "{:.2%} to {:.2%}".format(*report["intervals"][name]))
+        for name, value in report["metrics"].items()
+    ]
+    assert page.locator(".metrics dd").all_inner_texts() == [text for pair in shown for text in pair]
     assert [row[:2] for row in rows_of(page, "#subsets")] == [["All", "20"], ["Without leaks", "19"]]
     rows = [row for row in rows if row["leaked"] == "0"]
     gap = abs(np.mean([float(row["score"]) for row in rows]) - report["metrics"]["top1"])  # all share one bin

@@ -159,7 +159,11 @@ def assert_same_run(run_dir, other):
 
 def score(checkpoint, out, *flags, command="test"):
     ok(run(command, "--ckpt_path", checkpoint, "--out", out, *NO_WANDB, *flags))
-    return read_json(out / "report.json")
+    report = read_json(out / "report.json")
+    for name, value in report["metrics"].items():  # whatever the task
+        low, high = report["intervals"][name] or (value, value)
+        assert low <= value <= high
+    return report
 
 
 def about(method, variant=None):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from arnet.core.files import atomic_write
 from arnet.core.labels import LabelSpace
+from arnet.data.inputs.settings import main_input
 from arnet.data.store.dataset import Split
 from arnet.metrics.calibration import Verdicts, worst_verdicts
 from arnet.metrics.scores import Scores
@@ -40,14 +41,13 @@ def write_page(
         kind = "detections"
     elif labels.independent:
         verdicts = worst_verdicts(scores)
-    has_frames = not split.description.is_derived
+    main = main_input(split.description)
     data = {
         "classes": report.per_class,
         "matrices": list(content.matrices(scores, labels)),
-        "mistakes": content.mistakes(verdicts, scores, split, clips if has_frames else 0),
+        "mistakes": content.mistakes(verdicts, scores, split, clips if main.has_pictures else 0),
     }
-    held = {"content": split.description.packing.modality, "has_views": report.protocol.frames is not None}
-    html = _template().render(report=report, data=data, kind=kind, has_frames=has_frames, **held)
+    html = _template().render(report=report, data=data, kind=kind, main=main)
     with atomic_write(out / PAGE) as file:
         file.write(html.encode(errors="backslashreplace"))  # a file's name need not be valid Unicode
 
