@@ -40,7 +40,7 @@ def as_plain(value: Any, objects: dict[str, Any], key: str = "") -> Any:
         return value
     if hasattr(value, "spec"):  # an input
         return as_plain(value.spec(), objects, key)
-    if dataclasses.is_dataclass(value):
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return as_plain(dataclasses.asdict(value), objects, key)
     raise ArnetError(
         f"{option(key.replace('[]', ''))} cannot be a {type(value).__name__} object, since a checkpoint must be able "

@@ -65,11 +65,6 @@ class Published:
         is_version_1 = benchmark == "ssv2" and "TSM_something_" in self.source  # the authors' name for it
         return "ssv1" if is_version_1 else benchmark
 
-    @property
-    def flags(self) -> list[str]:
-        """The flags of ``fit`` that choose this network."""
-        return ["--method", self.method, *(["--variant", self.variant] if self.variant else [])]
-
     def fitted_to(self, wanted: Mapping[str, Tensor]) -> Weights:
         """The weights in the shapes of a network's state, whose classifier may have other classes.
 
