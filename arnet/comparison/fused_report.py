@@ -93,7 +93,7 @@ def _protocol(results: Sequence[Result]) -> Protocol:
     shared = {key: _shared([protocol.get(key) for protocol in protocols]) for key in protocols[0]}
     views = shared["clips"] * shared["crops"] if shared["clips"] and shared["crops"] else None
     name = shared["name"] or "+".join(sorted({each.views for each in results}))
-    return Protocol(**shared | {"name": name, "views": views})
+    return Protocol.model_validate(shared | {"name": name, "views": views})
 
 
 def _cost(results: Sequence[Result]) -> Cost | None:

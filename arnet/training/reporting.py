@@ -55,6 +55,7 @@ def report_of(
         leaked=leak_count(leaks, positions),
         **own.videos,
     )
+    further: dict[str, Any] = {**facts, "cost": None, **own.keys}
     return Report(
         metrics=metrics,
         intervals=intervals,
@@ -69,7 +70,7 @@ def report_of(
         tables=list(own.tables),
         per_class=evaluation.per_class,
         calibration=calibration(own.verdicts, evaluation.scores, module.labels) if own.verdicts else None,
-        **facts | {"cost": None} | own.keys,
+        **further,
     )
 
 

@@ -98,6 +98,7 @@ def test_a_checkpoints_metric_needs_trust_unless_it_is_a_plain_one(class_path, t
     arnet.load("model.ckpt")
     refused(run(*test), class_path, f"--trust {class_path.rpartition('.')[0]}")
     assert "own_metric" not in sys.modules and not Path("out").exists()
+    assert "count" not in json.loads(ok(run(*test, "--metrics", "{}", "--json")).out)["metrics"]
     if class_path == "own_metric.Count":
         assert json.loads(ok(run(*test, "--trust", "own_metric", "--json")).out)["metrics"]["count"] == 11
 
