@@ -87,6 +87,7 @@ def open_checkpoint(
         _check_root(config)
     with seeded(config["seed_everything"]):
         setup = config.instantiate(module, source)
+    setup = replace(setup, data=setup.data.for_checkpoint(module.metadata))
     module.check_command(command, source)
     check_finished(module, source)
     if config["stream"] is not None:

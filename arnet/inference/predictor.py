@@ -15,7 +15,6 @@ from arnet.config.user_settings import Settings, with_arguments
 from arnet.core.argument_checks import checking_arguments
 from arnet.core.batch import Batch, DecodedBatch
 from arnet.core.errors import ArnetError, option
-from arnet.data.inputs.settings import as_trained
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.loading.pipelines import EvaluationPipeline
 from arnet.data.sources.frame_rates import check_frame_rate
@@ -96,7 +95,7 @@ class Predictor:
             self._precision = setup.lone_trainer().precision_plugin.predict_step_context
         self._frame_rate = frame_rate
         self._extractor = cache(partial(self._load_extractor, extractor, trust))
-        self._inputs = as_trained(setup.data.inputs, self.module.metadata)
+        self._inputs = setup.data.inputs
         self.check_serves(command)
         setup.data.setup("predict")
         self._prepare(setup.data)

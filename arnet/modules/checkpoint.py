@@ -13,9 +13,8 @@ from lightning.pytorch.plugins import TorchCheckpointIO
 
 from arnet.core.errors import ArnetError
 from arnet.core.files import atomic_write, check_format_version
-from arnet.data.inputs.settings import check_teacher, trained_record
+from arnet.data.inputs.settings import trained_record
 from arnet.data.loading.datamodule import VideoDataModule
-from arnet.data.store.dataset import Description
 from arnet.data.store.footprints import FOOTPRINT
 from arnet.modules import migrations
 
@@ -61,15 +60,6 @@ class CheckpointMetadata:
     unknown_footage: bool = False
     started_from: list[str] = field(default_factory=list)
     median_seconds: float | None = None
-
-    def check_features(self, data: VideoDataModule, with_bank: bool = True) -> None:
-        """Superseded by the DataModule's ``use_model``."""
-        if with_bank or not hasattr(data, "description"):
-            data.use_model(data.labels, self, data.describe)
-
-    def check_flow(self, data: VideoDataModule, dataset: Description) -> None:
-        """Superseded by ``check_teacher``."""
-        check_teacher(data.inputs, self, data.root, dataset)
 
     def trained_on(self, data: VideoDataModule) -> "CheckpointMetadata":
         """This metadata, after training with `data`."""

@@ -59,7 +59,6 @@ def find_leaks(
         # The dataset marks those videos too, but they are not among a benchmark's official leaks.
         learned = leaks.learned | check.seen
         leaks = Leaks(leaks.packed & ~learned, learned, leaks.unchecked or check.unchecked, leaks.is_benchmark)
-    feature_datasets = [feature_datasets] if isinstance(feature_datasets, Path) else feature_datasets or ()
     for banked in (each for dataset in feature_datasets for each in _splits_at_hand(dataset, [split.name])):
         marked = is_among(split.footprints(), banked.footprints()[banked.leaked()])
         check = banked.extractor_check()

@@ -293,7 +293,8 @@ class TaskModule(InferenceMethods, LightningModule):
         """
         if not self.metadata.data:
             raise ArnetError("Only a module that was trained, or that comes from arnet.load, knows its preprocessing.")
-        return VideoDataModule.from_settings(self.metadata.data | ({"root": root} if root else {}) | changes)
+        data = VideoDataModule.from_settings(self.metadata.data | ({"root": root} if root else {}) | changes)
+        return data.for_checkpoint(self.metadata)
 
     @property
     def modalities(self) -> tuple[str, ...]:

@@ -28,7 +28,6 @@ from arnet.core.recording import Described
 from arnet.data.inputs.base import Input, Trained
 from arnet.data.inputs.collection import Inputs
 from arnet.data.inputs.settings import as_trained, check_imported, inputs_of, on_dataset, own_inputs
-from arnet.data.loading import superseded
 from arnet.data.loading.balance import UNEVEN_RATIO, balanced_weights
 from arnet.data.loading.loader import ClipLoader
 from arnet.data.loading.pipelines import EvaluationPipeline, Pipeline, TrainingPipeline
@@ -200,6 +199,13 @@ class VideoDataModule(LightningDataModule):
     def with_settings(self, **changes: Any) -> Self:
         """A copy with these arguments changed, which is not set up yet."""
         return self.from_settings(self._arguments | changes)
+
+    def for_checkpoint(self, trained: Trained) -> Self:
+        """A copy, not yet set up, whose inputs are those that a checkpoint learned from."""
+        changed = self.with_settings()
+        changed._chosen_inputs = as_trained(self._chosen_inputs, trained)
+        changed._start_stage("predict")
+        return changed
 
     def with_one_view(self) -> Self:
         """A copy, set up as this one is, whose protocol keeps only the central clip and crop."""
@@ -496,6 +502,3 @@ def _check_numbers(arguments: dict[str, Any]) -> None:
         raise ArnetError(f"{option('data.num_workers')} must be auto, or 0 or more, not {workers}.")
     if not 0 < arguments["cache_gb"] < math.inf:
         raise ArnetError(f"{option('data.cache_gb')} must be above 0, not {arguments['cache_gb']}.")
-
-
-superseded.add_to(VideoDataModule)
