@@ -45,7 +45,6 @@ class ClassicalModule(VideoModule):
     After the last step, or where a limit ends the run, the pipeline is fitted to the videos of all steps so far.
     """
 
-    describes = True
     commands = ("validate", "test", "predict")
     fixed_settings: ClassVar[Layer] = {
         "data.protocol": "1x1",
@@ -89,12 +88,6 @@ class ClassicalModule(VideoModule):
                 f"{listed(useless)} would do nothing, since a hand-crafted method describes whole videos and is fitted "
                 f"once. Its settings are under {option('model.network')}, and `arnet fit --print_config` shows them."
             )
-
-    def start_from(self, source: str | None) -> CheckpointMetadata | None:
-        """Start from `source`, if there is one."""
-        metadata = self.start_from_checkpoint(Path(source)) if source else None
-        self.load_starting_weights()
-        return metadata
 
     def start_from_checkpoint(self, path: Path) -> CheckpointMetadata:
         """Give the descriptor a checkpoint's weights. Only one that has weights takes them, and it must."""
@@ -163,23 +156,28 @@ class ClassicalModule(VideoModule):
         return torch.zeros((), requires_grad=True)
 
     def on_train_batch_end(self, outputs: Any, batch: Batch, batch_idx: int) -> None:
-        trainer, data, steps = self.trainer, self.data, batch_idx + 1
+        trainer = self.trainer
+        data = self.data
+        steps = batch_idx + 1
         if steps >= trainer.num_training_batches or trainer.should_stop or self.global_step == trainer.max_steps:
             plan = plan_training(len(data.training), data.batch_size, data.seed, 0)
             self._fit(np.concatenate(plan if self.current_epoch else plan[:steps]).tolist())
 
     def _fit(self, positions: list[int]) -> None:
-        split, describe = self.data.training, self.data.describe
+        split = self.data.training
+        describe = self.data.describe
         assert isinstance(describe, Describer)
         records = split.records()
         positions.sort(key=lambda each: (records[each].name, each))  # or the result would depend on the shards' order
         labels = np.array([self.labels.numbers[records[position].labels[0]] for position in positions])
-        count = f"{len(positions)}" + f" of the {len(split)}" * (len(positions) < len(split))
+        count = f"{len(positions)} of the {len(split)}" if len(positions) < len(split) else len(positions)
         if len(set(labels)) < 2:
             raise ArnetError(f"A classifier needs two classes, but the {count} videos that were read are of one.")
         say(f"Fitting the classifier to {count} videos.")
-        videos, recordings = DescribedSplit(split, positions, describe, self._in_workers), recording_names(records)
-        if figures := self.network.fit(videos, labels, [recordings[each] for each in positions], self.data.seed):
+        videos = DescribedSplit(split, positions, describe, self._in_workers)
+        recordings = recording_names(records)
+        figures = self.network.fit(videos, labels, [recordings[each] for each in positions], self.data.seed)
+        if figures:
             say("On the training videos: " + ", ".join(f"{name} {value:.3g}" for name, value in figures.items()) + ".")
             for logger in self.loggers:
                 logger.log_metrics({f"train/{name}": value for name, value in figures.items()}, self.global_step - 1)

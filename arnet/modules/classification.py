@@ -42,7 +42,6 @@ class VideoModule(TaskModule):
         "retrieve",
     )
     result_tables: ClassVar[tuple[str, ...]] = ()
-    classifies = True
 
     def check_classes(self, classes: Sequence[Any]) -> None:
         if len(classes) < 2:

@@ -23,7 +23,6 @@ from arnet.models import Stream
 from arnet.models.front_ends import Rgb
 from arnet.models.heads import Features
 from arnet.modules.checkpoint import CheckpointMetadata
-from arnet.modules.classification import VideoModule
 from arnet.modules.settings import ClipFitter, Layer
 from arnet.modules.task import TaskModule
 from arnet.modules.task_report import TaskReport
@@ -42,7 +41,7 @@ _FINE_TUNING = {
 }
 
 
-class PretextModule(VideoModule):
+class PretextModule(TaskModule):
     """Trains a stream's front end and backbone by a :class:`Pretext` task.
 
     A held-out video's questions depend only on its place in its split, so they are the same for every run, batch
@@ -55,15 +54,6 @@ class PretextModule(VideoModule):
     fixed_settings: ClassVar[Layer] = {"monitor": None}  # a benchmark's metric needs classes
     network: Stream
     objective: Pretext
-    # Until the parser takes a TaskModule.
-    classifies = False
-    check_classes = TaskModule.check_classes
-    check_modality = TaskModule.check_modality
-    on_validation_epoch_end = TaskModule.on_validation_epoch_end
-    score_videos = TaskModule.score_videos
-    evaluate = TaskModule.evaluate
-    scored_classes = TaskModule.scored_classes
-    dataset_settings = TaskModule.dataset_settings
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)

@@ -69,8 +69,8 @@ def test_an_earlier_releases_checkpoint_takes_the_rate_from_its_dataset_if_that_
     Path("data/dataset.json").write_text(json.dumps(described))
     fingerprint = torch.load(last(slow / "run"), weights_only=True)["arnet"]["dataset_fingerprint"]
     for root, rate in [("data", 5), ("gone", 30)]:
-        origin = CheckpointMetadata({}, {"root": root}, described["packing"], fingerprint)
-        assert rate_of(origin, "frames") == rate
+        metadata = CheckpointMetadata({}, {"root": root}, described["packing"], fingerprint)
+        assert rate_of(metadata, "frames") == rate
 
 
 @pytest.mark.parametrize(
@@ -78,8 +78,8 @@ def test_an_earlier_releases_checkpoint_takes_the_rate_from_its_dataset_if_that_
     [("silhouette", ".", 5), ("depth", "a.npy", 5), ("skeleton", "a.json", 5), ("depth", "a_sdepth.bin", 15)],
 )
 def test_masks_depth_and_keypoints_do_too_unless_their_format_has_a_rate(modality, name, rate):
-    origin = CheckpointMetadata({}, packing={"modality": modality, "frame_rate": 5})
-    assert rate_of(origin, name) == rate
+    metadata = CheckpointMetadata({}, packing={"modality": modality, "frame_rate": 5})
+    assert rate_of(metadata, name) == rate
 
 
 def test_appended_frames_get_the_datasets_rate():

@@ -92,7 +92,7 @@ def test_a_run_does_not_resume_on_other_validation_videos(trained, toy_videos):
     refused(run(*fit_arguments("data", RUN, *NO_WANDB, epochs=4)), "it validated on other videos")
     assert digests(RUN) == before
 
-    origin, _ = read_checkpoint(last(RUN))
-    RunFolder(RUN).refuse_another_run(replace(origin, validation_fingerprint=None), origin)  # as before format 5
+    metadata, _ = read_checkpoint(last(RUN))
+    RunFolder(RUN).refuse_another_run(replace(metadata, validation_fingerprint=None), metadata)  # as before format 5
     with pytest.raises(ArnetError, match="validated on other"):
-        RunFolder(RUN).refuse_another_run(replace(origin, validation_fingerprint=""), origin)
+        RunFolder(RUN).refuse_another_run(replace(metadata, validation_fingerprint=""), metadata)
