@@ -86,8 +86,6 @@ class TaskModule(InferenceMethods, LightningModule):
     lower_is_better: ClassVar[tuple[str, ...]] = ("loss",)
     result_tables: ClassVar[tuple[str, ...]] = ("measures.csv",)
     fixed_settings: ClassVar[Mapping[str, Any]] = {}
-    classifies: ClassVar[bool] = False
-    describes: ClassVar[bool] = False
 
     def __init__(
         self,
@@ -155,15 +153,6 @@ class TaskModule(InferenceMethods, LightningModule):
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_data": None}  # as Lightning leaves out the trainer
-
-    @property
-    def origin(self) -> CheckpointMetadata:
-        """The metadata."""
-        return self.metadata
-
-    @origin.setter
-    def origin(self, metadata: CheckpointMetadata) -> None:
-        self.metadata = metadata
 
     def check_classes(self, classes: Sequence[Any]) -> None:
         """Refuse classes that this task cannot be built for."""
@@ -627,6 +616,9 @@ class TaskModule(InferenceMethods, LightningModule):
     def predict_videos(self, batch: Batch) -> list[Prediction]:
         """The answer for each video of a batch. A task that serves ``predict`` defines it."""
         raise ArnetError(f"A {type(self).__name__} makes no predictions: it does not define predict_videos.")
+
+    def predict_step(self, batch: Batch, batch_idx: int) -> Any:
+        return self.predict_videos(batch)
 
     def profile(self, data: VideoDataModule | None, profile_network: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """What the method costs. `profile_network` gives a network's size and speed; `data` is None without any."""
