@@ -54,6 +54,7 @@ format: .venv/.installed-dev
 	$(BIN)/ruff check --fix .
 
 docs: .venv/.installed
+	$(BIN)/python docs/generate_reference.py
 	$(BIN)/python docs/generate_methods.py $(METHOD)
 
 proofs: .venv/.installed-dev
