@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+import shutil
 import sys
 from contextlib import chdir
 from dataclasses import dataclass
@@ -71,6 +72,15 @@ def test_the_guides_commands_do_the_same(followed, monkeypatch):
     results = [ok(run(*shlex.split(line)[1:])) for line in blocks("sh")[0].splitlines()]
     assert Description.read(Path("packed")).splits == Description.read(Path("data")).splits
     assert results[-1].out.index("run") < results[-1].out.index("jump")
+
+
+def test_its_run_resumes_but_not_without_it(followed, monkeypatch):
+    monkeypatch.chdir(followed.folder)
+    run_dir = shutil.copytree("runs/sensor", "runs/longer")
+    again = {"method": "sensor.yaml", "scale": "tiny", "data": "data", "run_dir": run_dir}
+    with pytest.raises(arnet.ArnetError, match=r"holds another run \(data\.inputs"):
+        arnet.fit(**again, settings={"trainer.max_epochs": 7, "data.inputs": None})
+    assert arnet.fit(**again, settings={"trainer.max_epochs": 7}).steps == followed.run.steps // 6 * 7
 
 
 def test_a_plain_trainer_predicts_with_it_and_saves_it(followed):
