@@ -226,7 +226,7 @@ def test_every_command_serves_skeletons():
 
     ok(run(*fit_arguments("data", "run", *NO_WANDB, method="st-gcn")))
     score(checkpoint := last(Path("run")), Path("results"))
-    assert "frames of skeletons" in Path("results/report.html").read_text()
+    assert "frames of openpose18 skeletons" in Path("results/report.html").read_text()
     ok(run("preview", "data", "--scale", "tiny", "--clips", 1))
     assert 0.005 < (np.asarray(Image.open("preview.png"))[14:, :128] > 0).mean() < 0.2
     tested = {row["video"]: float(row["score"]) for row in read_csv(Path("results/predictions.csv"))}
