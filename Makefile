@@ -40,7 +40,7 @@ newer-python: $(NEWER)/.installed
 
 $(NEWER)/.installed: pyproject.toml
 	micromamba create -q -y -p $(CURDIR)/$(NEWER) -c conda-forge python=$(NEWER_PYTHON) pip
-	$(NEWER)/bin/python -m pip install -q --no-compile -e '.[dev]'
+	$(NEWER)/bin/python -m pip install -q --no-compile --no-cache-dir -e '.[dev]'
 	touch $@
 
 lint: .venv/.installed-dev
