@@ -115,6 +115,14 @@ def test_every_private_name_in_the_source_is_tested_here():
     assert used - own - of_named_tuples - compared - tested == set()
 
 
+def test_lightnings_private_parts_are_used_in_one_file():
+    parts = re.compile(
+        r'fit_loop|epoch_loop|"loops"|rank_zero_only\.rank|(trainer|strategy)\._|_wandb_init|\._experiment'
+    )
+    users = [path.name for path in (REPOSITORY / "arnet").rglob("*.py") if parts.search(path.read_text("utf-8"))]
+    assert users == ["lightning_internals.py"]
+
+
 def test_the_libraries_that_lend_them_have_an_upper_bound():
     project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]

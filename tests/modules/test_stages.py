@@ -41,7 +41,7 @@ def trunk(folder):
 def test_a_later_stage_holds_the_rest_still_and_a_run_resumes_or_extends_within_it(toy, tmp_path):
     whole, cut = tmp_path / "whole", tmp_path / "cut"
     assert "Stage 2 of 2, head, begins at step 3." in fit(toy, whole).err
-    fit(toy, cut, "--trainer.callbacks", "{class_path: test_stages.StopAt, init_args: {step: 3}}")
+    fit(toy, cut, "--trainer.callbacks", "{class_path: tests.modules.test_stages.StopAt, init_args: {step: 3}}")
     assert not (cut / "checkpoints" / "best.ckpt").exists()
     refused(run("test", "--ckpt_path", last(cut), "--trust", __name__), "before its method's last stage")
     first_stage = trunk(cut)
