@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from arnet.core.machine import environment_defaults
+
 # In the environment, so that worker processes word their errors as their parent does.
 _ON_COMMAND_LINE = "ARNET_COMMAND_LINE"
 
@@ -56,13 +58,8 @@ def is_on_command_line() -> bool:
 @contextmanager
 def on_command_line() -> Iterator[None]:
     """Within this, messages name settings as flags."""
-    was_set = is_on_command_line()
-    os.environ[_ON_COMMAND_LINE] = "1"
-    try:
+    with environment_defaults(**{_ON_COMMAND_LINE: "1"}):
         yield
-    finally:
-        if not was_set:
-            del os.environ[_ON_COMMAND_LINE]
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
