@@ -73,6 +73,7 @@ def fused_report(
         **first.model_dump(include=_OF_THE_VIDEOS),
         trained_on_this_dataset=False if False in trained_here else _shared(trained_here),
         protocol=_protocol(members),
+        input_unit=_shared([report.input_unit for report in reports]),
         cost=_cost(members),
         **_identity(members, fusion),
         notes=notes,

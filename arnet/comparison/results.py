@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 
 from arnet.core import experiments
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, option
 from arnet.core.files import digest_of
 from arnet.core.scoring import Scoring
 from arnet.metrics.evaluation import RANKS_TIES_BY_NAME
@@ -49,7 +49,7 @@ class Result:
         if not result.metrics:
             raise NothingToRankError(
                 f"{result.path} has no metric to rank, as a pretext task has no classes: "
-                "fine-tune its checkpoint with `arnet fit --init_from`."
+                f"fine-tune its checkpoint, as the {option('init_from')} of `fit`."
             )
         if report.benchmark not in (None, *experiments.names("dataset")):
             raise ArnetError(f"{result.path} is from a benchmark that this arnet does not know: upgrade arnet.")

@@ -197,7 +197,6 @@ def _input(result: Result) -> str:
     if not (protocol.frames and protocol.snippet and protocol.size):
         return "several"
     frames = protocol.frames * protocol.snippet
-    is_features = result.cost and "the features' extractor" in result.cost.not_counted
-    shape = f"{frames} features" if is_features else f"{frames}x{protocol.size}x{protocol.size}"
-    shape = f"{frames} poses" if result.settings.get("data.skeleton") else shape
+    unit = result.report.input_unit
+    shape = f"{frames} {unit}" if unit else f"{frames}x{protocol.size}x{protocol.size}"
     return shape + (f", stride {protocol.stride}" if protocol.stride else "")

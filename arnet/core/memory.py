@@ -2,6 +2,8 @@
 
 import re
 
+from arnet.core.errors import option
+
 _HOST = re.compile(
     r"DefaultCPUAllocator|std::bad_alloc|MemoryError|Cannot allocate memory"
     r"|Insufficient memory|Failed to allocate memory",  # OpenCV's and ONNX Runtime's
@@ -21,11 +23,11 @@ def memory_shortage(error: BaseException, has_loader_flags: bool) -> str | None:
     text = str(error)
     if text.endswith("exited unexpectedly") and "killed by signal" in str(error.__cause__):
         text = str(error.__cause__)
-    lower = "lower --data.batch_size or --data.num_workers, or " if has_loader_flags else ""
+    lower = f"lower {option('data.batch_size')} or {option('data.num_workers')}, or " if has_loader_flags else ""
     if _GPU.search(text):
         return "The GPU ran out of memory."
     if _SHARED.search(text):
-        return f"Shared memory ran out: {lower}enlarge /dev/shm (in Docker, with --shm-size)."
+        return f"Shared memory ran out: {lower}enlarge /dev/shm (in Docker, with `--shm-size`)."
     if _KILLED_WORKER.search(text):
         return f"A loader's worker was killed, most likely because memory ran out: {lower}give the job more memory."
     if isinstance(error, MemoryError) or _HOST.search(text):

@@ -17,4 +17,6 @@ def printable(text: str) -> str:
 
     So are the marks that reorder text, and the surrogates of a file name that is not Unicode, which UTF-8 cannot hold.
     """
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)
+    return re.sub(
+        r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text
+    )

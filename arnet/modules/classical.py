@@ -86,7 +86,7 @@ class ClassicalModule(VideoModule):
         if useless:
             raise ArnetError(
                 f"{listed(useless)} would do nothing, since a hand-crafted method describes whole videos and is fitted "
-                f"once. Its settings are under {option('model.network')}, and `arnet fit --print_config` shows them."
+                f"once. Its settings are under {option('model.network')}."
             )
 
     def start_from_checkpoint(self, path: Path) -> CheckpointMetadata:
@@ -112,8 +112,8 @@ class ClassicalModule(VideoModule):
 
     def _remedy(self) -> str:
         return (
-            f"run `arnet fit --method {self.network.descriptor.trained_by}` at this {option('scale')}, and pass its "
-            f"checkpoint as {option('init_from')}"
+            f"run `fit` with {option('method', self.network.descriptor.trained_by)} at this {option('scale')}, "
+            f"and pass its checkpoint as {option('init_from')}"
         )
 
     def setup(self, stage: str) -> None:

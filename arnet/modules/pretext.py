@@ -114,7 +114,7 @@ class PretextModule(TaskModule):
             raise ArnetError(f"{error} Without {option('method')}, `fit` takes the checkpoint's own trunk.") from error
 
     def refusal(self, command: str, source: str | Path) -> str:
-        return f"{super().refusal(command, source)} `arnet fit --init_from` puts a classifier on it."
+        return f"{super().refusal(command, source)} `fit` with {option('init_from')} puts a classifier on it."
 
     def metric_names(self, split: Split) -> list[str]:
         return [self.objective.figure, "loss"]

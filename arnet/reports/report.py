@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, 
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.files import write_json
 from arnet.core.protocol import WHOLE_VIDEOS
+from arnet.reports.migrations import upgraded
 
 REPORT, PAGE = "report.json", "report.html"
 TOLERANCE = 1e-5
@@ -123,6 +124,7 @@ class Report(BaseModel):
         per_class: A row for each class.
         notes: What a reader must know besides the numbers.
         scored_as: The protocol in words.
+        input_unit: What a view's time steps are, such as ``poses``, unless they are pictures.
         tables: The names of the task's own files in the folder.
     """
 
@@ -152,6 +154,7 @@ class Report(BaseModel):
     split: str
     protocol: Protocol
     scored_as: str | None = None
+    input_unit: str | None = None
     precision: str
 
     seed: int | None = None
@@ -200,7 +203,7 @@ class Report(BaseModel):
             raise ArnetError(f"{path} is too large to be a report: pass a folder that `arnet test` wrote.")
         try:
             content = json.loads(path.read_bytes())  # pydantic's parser refuses some file names
-            report = cls.model_validate(_upgraded(content))
+            report = cls.model_validate(upgraded(content))
         except ValidationError as error:
             fault = error.errors()[0]
             cause = ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))
@@ -268,13 +271,3 @@ def metric_text(value: float, is_fraction: bool) -> str:
 def metric_lines(metrics: Mapping[str, float], fractions: Collection[str]) -> list[str]:
     """Metrics as a command prints them."""
     return [f"  {name:19} {metric_text(value, name in fractions):>7}" for name, value in metrics.items()]
-
-
-def _upgraded(content: dict[str, Any]) -> dict[str, Any]:
-    """A report of an earlier release had only fractions in ``metrics``, and a pretext task's numbers elsewhere."""
-    if "fractions" in content:
-        return content
-    if "pretext" not in content:
-        return content | {"fractions": list(content.get("metrics", {}))}
-    numbers = {name: value for name, value in content["pretext"].items() if isinstance(value, float)}
-    return content | {"metrics": {name: numbers[name] for name in numbers if name not in ("gain", "standard_error")}}

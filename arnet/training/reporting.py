@@ -65,6 +65,7 @@ def report_of(
         without_leaks=None if names is None else _among(module, split, ~leaks.found),
         subsets={name: _among(module, split, is_in & leaks.counted) for name, is_in in split.subsets().items()},
         scored_as=own.scored_as,
+        input_unit=module.data.inputs.main.unit,
         notes=notes,
         leaks=names,
         tables=list(own.tables),

@@ -209,8 +209,8 @@ def test_the_commands_refuse_what_would_do_nothing(fit, data):
     refused(fit("no", "--init_from", last(Path("run"))), "--init_from", "would do nothing")
     refused(run("test", "--ckpt_path", last(Path("run")), *TRUST, "--protocol", "10x3"), "--protocol would do nothing")
     tdd = ("fit", "--method", "tdd", "--scale", "tiny", "--data.root", data, "--run_dir", "no")
-    refused(run(*tdd), "arnet fit --method two-stream", "--init_from")
-    refused(run(*tdd, "--init_from", last(Path("run"))), last(Path("run")), "arnet fit --method two-stream")
+    refused(run(*tdd), "`fit` with --method two-stream", "--init_from")
+    refused(run(*tdd, "--init_from", last(Path("run"))), last(Path("run")), "`fit` with --method two-stream")
     refused(run("profile", "--method", "idt"), "pass --data.root")
     assert not Path("no").exists()
 

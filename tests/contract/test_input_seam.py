@@ -44,8 +44,7 @@ NOT_SHARED = (
     "config/dataset_fitting.py",
     "config/method_layers.py",
     "modules/migrations.py",
-    # It words the stored reports of every release, which name no input, and must not import torch.
-    "comparison/tabulation.py",
+    "reports/migrations.py",
     # Components, each of which is made for its inputs.
     "models/*",
     "classical/*",

@@ -53,6 +53,10 @@ def sentences_with_flags(file):
 
 def test_no_message_of_the_library_spells_a_flag():
     package = REPOSITORY / "arnet"
-    library = set(package.rglob("*.py")) - {package / "cli.py", *package.glob("commands/*.py")}
+    library = set(package.rglob("*.py")) - {
+        package / "cli.py",
+        package / "core/errors.py",
+        *package.glob("commands/*.py"),
+    }
     assert len(library) > 400
     assert [place for file in sorted(library) for place in sentences_with_flags(file)] == []

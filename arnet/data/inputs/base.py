@@ -305,6 +305,7 @@ class MainInput(Input):
 
     Attributes:
         modality: What a network's or a descriptor's ``reads`` calls its dataset.
+        unit: What a table calls its time steps, such as ``poses``. None for pictures, whose size it gives instead.
         usual_method: The method whose settings ``preview`` shows it with, unless the user names one.
         is_cropped: Whether clips are cut out of larger pictures, and may be flipped.
         is_encoded: Whether it is stored as encoded video, which ``pack``'s options for video can change.
@@ -313,6 +314,7 @@ class MainInput(Input):
     """
 
     modality: Modality = "video"
+    unit: ClassVar[str | None] = "steps"
     usual_method: ClassVar[str] = "tsm"
     is_cropped: ClassVar[bool] = False
     is_encoded: ClassVar[bool] = False

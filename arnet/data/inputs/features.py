@@ -36,6 +36,7 @@ class StoredFeatures(DatasetContent):
     modality: Modality = "video"
 
     name = "features"
+    unit = "features"
 
     def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
         if not description.features or description.features.meaning != self.features.meaning:

@@ -25,6 +25,7 @@ class Pictures(DatasetContent):
     """Workers hand over whole YUV frames, which the device crops, scales and converts."""
 
     is_cropped = True
+    unit = None
     has_pictures = True
 
     def write_frames(self, sample: Sample, numbers: np.ndarray, out: np.ndarray) -> int:

@@ -35,6 +35,7 @@ class Joints(LosslessArray):
 
     name = "joints"
     modality = "skeleton"
+    unit = "poses"
     usual_method = "st-gcn"
     has_pictures = True
     has_time_stride = False  # its networks replay a short sequence themselves
