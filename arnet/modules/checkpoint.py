@@ -165,10 +165,10 @@ def read_checkpoint(path: Path) -> tuple[CheckpointMetadata, dict[str, Any]]:
 def _trainer_settings(trainer: Trainer, stated: dict[str, Any]) -> dict[str, Any]:
     """`stated`, with what `trainer` does otherwise that shapes the weights."""
     settings = dict(stated)
+    overfits = trainer.overfit_batches  # type: ignore[attr-defined]  # which sets the limit on batches by itself
     for key in _TRAINER_LIMITS:
         actual = getattr(trainer, key)
-        # Overfitting sets the limit on batches by itself.
-        if key not in stated or (_limit(stated[key]) != _limit(actual) and not trainer.overfit_batches):
+        if key not in stated or (_limit(stated[key]) != _limit(actual) and not overfits):
             settings[key] = actual
     settings["accumulate_grad_batches"] = trainer.accumulate_grad_batches
     settings["gradient_clip_val"] = trainer.gradient_clip_val

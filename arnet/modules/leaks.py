@@ -102,7 +102,8 @@ def held_out_and_seen(metadata: CheckpointMetadata, root: Root) -> list[str]:
 
 def inheriting(metadata: CheckpointMetadata, start: CheckpointMetadata, source: str) -> CheckpointMetadata:
     """`metadata`, for weights that start from, or are taught by, those of `start`, which came from `source`."""
-    footage, is_whole = start.known_footage(apart_from=metadata.dataset_fingerprint)  # which training adds
+    footage, _ = start.known_footage()
+    _, is_whole = start.known_footage(apart_from=metadata.dataset_fingerprint)  # which training adds
     return replace(
         metadata,
         footage=metadata.footage | footage,

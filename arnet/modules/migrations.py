@@ -52,7 +52,7 @@ def _to_format_4(stored: dict[str, Any]) -> None:
 def _to_format_5(stored: dict[str, Any]) -> None:
     config = stored["config"]
     # Format 4 gained these between its releases.
-    added = {"skeleton": None, "unlabelled": False, "people": 0, "sound": False}
+    added: dict[str, Any] = {"skeleton": None, "unlabelled": False, "people": 0, "sound": False}
     added |= {"second_root": None, "second_share": 0.0}
     for data in _data_sections(stored):
         data.update(added | data)

@@ -146,6 +146,7 @@ class TaskModule(InferenceMethods, LightningModule):
         self.leaks: Leaks | None = None
         self._data: VideoDataModule | None = None
         self._stage = ""
+        self._has_trained = False
         for layer in untrained(self.modules()):
             watch_loading(layer)
         self.register_load_state_dict_pre_hook(_receive_training_record)
@@ -322,6 +323,9 @@ class TaskModule(InferenceMethods, LightningModule):
     def on_fit_start(self) -> None:
         # Unlike `setup`, this runs after a checkpoint is restored, so a resumed run downloads nothing.
         self._load_named_weights()
+        if not self._has_trained:  # so the dataset that it was built for, which may not be this one, is unseen
+            self.metadata = replace(self.metadata, dataset_fingerprint="", second_fingerprint="")
+        self._has_trained = True
         if self.trainer.is_global_zero:  # which alone writes checkpoints
             self.metadata = self.metadata.with_footage_of(self.data)
         clipping = self.metadata.config.get("trainer", {}).get("gradient_clip_val")
@@ -661,6 +665,7 @@ class TaskModule(InferenceMethods, LightningModule):
         self.metadata.store(content)
 
     def on_load_checkpoint(self, content: dict[str, Any]) -> None:
+        self._has_trained = True
         self._new_layers = content.get("new_layers")
         if "stages" in content:
             self.staging.load_state_dict(content["stages"])

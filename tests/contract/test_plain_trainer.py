@@ -17,6 +17,7 @@ import arnet
 from arnet.callbacks.resuming import StepSeeds
 from arnet.core.errors import ArnetError
 from arnet.data.store.dataset import Description
+from arnet.data.synthetic import write_task
 from arnet.models import Stream
 from arnet.models.backbones import TimmFrames
 from arnet.models.heads import GlobalPool
@@ -77,12 +78,15 @@ def test_the_users_callbacks_and_loggers_work_and_every_command_opens_the_checkp
 
 
 def test_a_checkpoint_records_the_datamodule_that_really_trained(toy):
+    write_task("slide", Path("videos"), {"train": 4, "val": 2}, seed=1)
+    arnet.pack("videos", "other")
     module, _ = build(toy)
     trainer = Trainer(max_steps=1, **QUIET)
-    trainer.fit(module, arnet.VideoDataModule(toy, frames=2, size=40, num_workers=0))
+    trainer.fit(module, arnet.VideoDataModule("other", frames=2, size=40, num_workers=0))
     trainer.save_checkpoint("mine.ckpt", weights_only=True)
     loaded = arnet.load("mine.ckpt")
     assert loaded.datamodule().size == loaded.metadata.config["data"]["size"] == 40
+    assert list(map(len, loaded.metadata.footage.values())) == [4]
 
 
 def test_every_checkpoint_resumes_to_the_unbroken_runs_weights(toy):
