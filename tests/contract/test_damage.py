@@ -11,6 +11,7 @@ import torch
 from jsonargparse import ArgumentParser
 
 from tests.support.helpers import NO_WANDB, fit_arguments, last, read_json, refused, run, spawn
+from tests.support.payload import Payload
 
 
 @pytest.fixture
@@ -60,11 +61,6 @@ def test_a_missing_or_cut_file(trained, data, name, harm):
 def test_a_newer_dataset(data):
     (data / "dataset.json").write_text(json.dumps(read_json(data / "dataset.json") | {"format_version": 6, "new": 1}))
     refused(run(*fit_arguments(data, "run")), "dataset.json", "format version 6", "upgrade")
-
-
-class Payload:
-    def __reduce__(self):
-        return Path.touch, (Path("ran"),)
 
 
 def edited(change):

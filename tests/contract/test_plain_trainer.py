@@ -23,6 +23,7 @@ from arnet.models.backbones import TimmFrames
 from arnet.models.heads import GlobalPool
 from arnet.modules import ClipModule, FrameModule, PretextModule, TaskModule, VideoModule
 from tests.support.helpers import REPOSITORY, ok, read_csv, run, weights
+from tests.support.payload import Payload
 
 SMALL = {"data.frames": 4, "data.size": 32, "data.num_workers": 0}
 QUIET = {"logger": False, "enable_checkpointing": False, "enable_progress_bar": False, "enable_model_summary": False}
@@ -137,11 +138,6 @@ def test_load_from_checkpoint_opens_every_released_format(version):
     assert paths
     for path in paths:
         assert_same_weights(TaskModule.load_from_checkpoint(path), weights(path))
-
-
-class Payload:
-    def __reduce__(self):
-        return os.mkdir, ("ran",)
 
 
 def test_load_from_checkpoint_runs_no_code_from_the_file(trained):

@@ -39,6 +39,7 @@ from tests.support.helpers import (
     score,
     weights,
 )
+from tests.support.payload import Payload
 
 KINETICS = torchvision.models.video.R3D_18_Weights.DEFAULT.meta["categories"]
 SMALL_CLIPS = ("--data.frames", 4, "--data.size", 32, "--data.num_workers", 0)
@@ -420,11 +421,6 @@ def test_wrappers_and_other_class_counts(mc3):
         module = arnet.load(file)
         assert module.labels.classes == tuple(map(str, range(101)))
         torch.testing.assert_close(module.network.head.classifier.bias, state["fc.bias"], rtol=0, atol=1e-3)
-
-
-class Payload:
-    def __reduce__(self):
-        return Path.touch, (Path("ran"),)
 
 
 @pytest.mark.parametrize(
