@@ -134,6 +134,19 @@ def say_where(run: wandb.Run) -> None:
         say(f"W&B run: {run.url}")
 
 
+@contextmanager
+def finishing_wandb() -> Iterator[None]:
+    """End the run that is started within this. One that the caller had open before stays open."""
+    is_callers = wandb.run is not None
+    status = 1
+    try:
+        yield
+        status = 0
+    finally:
+        if not is_callers:
+            finish_wandb(status)
+
+
 def finish_wandb(status: int) -> None:
     """End the open run, if any, within a bounded time."""
     if (run := wandb.run) is not None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from arnet.callbacks.wandb_logger import finish_wandb, say_where
+from arnet.callbacks.wandb_logger import finishing_wandb, say_where
 from arnet.callbacks.wandb_options import WandbOptions
 from arnet.callbacks.wandb_run import whole_table
 from arnet.comparison import layouts
@@ -185,11 +185,9 @@ def _log(options: WandbOptions, out: Path | None, comparison: Comparison) -> Non
         for number in range(1, len(comparison.tables) + 1)
     }
     logger = options.logger(out or Path(), job="compare", group="comparisons", config={})
-    try:
+    with finishing_wandb():
         say_where(logger.experiment)
         if out and (picture := out / "comparison.png").exists():
             media["comparison/accuracy_against_cost"] = wandb.Image(str(picture))
         logger.log_metrics(media)
         logger.finalize("success")
-    finally:
-        finish_wandb(0)

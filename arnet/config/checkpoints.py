@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import torch
 
-from arnet.config.config_tree import as_list, merge
+from arnet.config.config_tree import merge
 from arnet.config.downstream import check_downstream
 from arnet.config.implied_settings import method_of, spelled_method_of
 from arnet.config.launch import launch_settings
@@ -44,7 +44,7 @@ def load(checkpoint: str | Path, trust: Sequence[str] = (), device: str | torch.
         device: Where its weights go, such as ``cuda``.
     """
     published = open_published(str(checkpoint))
-    module = loading.load(checkpoint, as_list(trust)) if published is None else _load_published(published, checkpoint)
+    module = loading.load(checkpoint, trust) if published is None else _load_published(published, checkpoint)
     try:
         return module.to(device)
     except (RuntimeError, AssertionError) as error:  # torch asserts that it was built with CUDA

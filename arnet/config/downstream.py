@@ -13,6 +13,7 @@ from arnet.core.errors import ArnetError, first_line, listed, option
 from arnet.modules import loading
 from arnet.modules.checkpoint import CheckpointMetadata
 from arnet.modules.pretext import CLIP_SETTINGS
+from arnet.modules.trust import is_trusted
 
 
 def check_downstream(layer: Any) -> None:
@@ -42,7 +43,7 @@ def downstream_method(
     names = {key: metadata.config.get(key) for key in ("method", "variant", "scale")}
     try:  # resolving the settings imports every class that they name, even where no argument takes one
         for key, path in flatten({"model": model, **names}):
-            if key.endswith("class_path") and "." in str(path) and not loading.is_trusted(str(path), trust):
+            if key.endswith("class_path") and "." in str(path) and not is_trusted(str(path), trust):
                 raise ValueError(f"{path} is imported only with {option('trust')}")
         with torch.device("meta"):
             loading.build(merge(model, {"classes": ["a", "b"]}), data | {"root": "."}, trust)

@@ -95,16 +95,16 @@ def seeded(seed: int) -> Iterator[None]:
 @contextmanager
 def running() -> Iterator[None]:
     """Around a Trainer's run: explain its failures, close the W&B run, and never let Lightning end the process."""
-    from arnet.callbacks.wandb_logger import finish_wandb  # imports wandb, which predicting does without
+    from arnet.callbacks.wandb_logger import finishing_wandb  # imports wandb, which predicting does without
 
-    status = 1
-    is_stopped = False
     try:
-        with _quiet_lightning(), _keeping_signal_handlers(), _explaining_failures():
+        with finishing_wandb(), _quiet_lightning(), _keeping_signal_handlers(), _explaining_failures():
             yield
-        status = 0
     except RunStopped:
-        is_stopped = True
+        if torch.distributed.is_initialized():
+            # A launcher that sees one node fail would kill the first while it is still closing its W&B run.
+            with suppress(RuntimeError):
+                torch.distributed.barrier()
         raise
     except SIGTERMException:
         raise RunStopped(signal.SIGTERM) from None  # Lightning's own status is 0
@@ -112,12 +112,6 @@ def running() -> Iterator[None]:
         if isinstance(error.__context__, KeyboardInterrupt):
             raise KeyboardInterrupt from None
         raise
-    finally:
-        finish_wandb(status)
-        if is_stopped and torch.distributed.is_initialized():
-            # A launcher that sees one node fail would kill the first while it is still closing its W&B run.
-            with suppress(RuntimeError):
-                torch.distributed.barrier()
 
 
 @contextmanager

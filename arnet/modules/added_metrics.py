@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import torch
@@ -14,7 +13,8 @@ from torchmetrics import Metric
 
 from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.labels import LabelSpace
-from arnet.core.user_code import importing_from
+from arnet.core.user_code import import_class, importing_from
+from arnet.modules.trust import is_trusted_by_user
 
 MetricSettings = Mapping[str, Any]
 """By name, a ``torchmetrics.Metric``, or its ``class_path`` with its arguments beside it or under ``init_args``."""
@@ -92,7 +92,7 @@ def check_trusted(settings: MetricSettings, trust: Sequence[str], source: str) -
     """Refuse the metrics that the checkpoint `source` names, unless building them can run no code of its choosing."""
     for name, setting in settings.items():
         class_path = _class_path(name, setting)
-        if class_path.startswith(tuple(f"{module}." for module in trust)):
+        if is_trusted_by_user(class_path, trust):
             continue
         if class_path.startswith("torchmetrics.") and f"{_class(name, class_path).__module__}.".startswith(_HARMLESS):
             continue
@@ -111,11 +111,8 @@ def _class_path(name: str, setting: Any) -> str:
 
 
 def _class(name: str, class_path: str) -> type[Metric]:
-    try:
-        with importing_from(Path.cwd()):
-            found = resolve_name(class_path)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise ArnetError(f"The metric '{name}' cannot be imported from {class_path} ({first_line(error)}).") from error
+    with importing_from(Path.cwd()):
+        found = import_class(class_path)
     if not (isinstance(found, type) and issubclass(found, Metric)):
         raise ArnetError(f"The metric '{name}' must be a torchmetrics Metric, which {class_path} is not.")
     return found

@@ -1,26 +1,24 @@
 """Building a module from a checkpoint, importing only the classes that are trusted."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 import jsonargparse
-from jsonargparse._common import parsing_settings
 
 from arnet.core.errors import ArnetError, first_line
 from arnet.core.parser import Parser
-from arnet.core.user_code import import_class, importing_from
+from arnet.core.user_code import import_class
 from arnet.data.inputs.settings import settings_for_network
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 from arnet.modules.migrations import restore_class_names
 from arnet.modules.task import TaskModule
+from arnet.modules.trust import is_trusted, only_importing, trust_list
 
-_TRUSTED = [f"arnet.{name}" for name in ("models", "modules", "objectives", "augment", "classical")]
-_TRUSTED += ["torch.nn", "torch.optim"]
 _Task = TypeVar("_Task", bound=TaskModule)
 
 
@@ -65,7 +63,7 @@ def _rebuild(
         return by_hand, by_hand.metadata.config["model"]
 
     own_path = f"{task.__module__}.{task.__qualname__}"
-    trust = [*_as_list(trust), own_path]  # which the caller has imported
+    trust = [*trust_list(trust), own_path]  # which the caller has imported
     model = stored | {"init_args": stored["init_args"] | arguments}
     if task is not TaskModule:
         saved_by = stored_task(metadata, trust)
@@ -80,10 +78,7 @@ def _rebuild(
 def build(
     model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = (), method: str | None = None
 ) -> tuple[TaskModule, VideoDataModule]:
-    """The module and the DataModule that these settings describe, importing only what is trusted.
-
-    A trusted module that is not installed may lie in the working directory, or beside the file `method`.
-    """
+    """The module and the DataModule that these settings describe, importing only what is trusted."""
     parser = _parser()
     with only_importing(trust, method):
         built = parser.instantiate(_parsed(parser, model, data))
@@ -107,34 +102,6 @@ def _parser() -> Parser:
     parser.add_subclass_arguments(TaskModule, "model", fail_untyped=False)  # a user's class need have no types
     parser.add_class_arguments(VideoDataModule, "data")
     return parser
-
-
-def is_trusted(class_path: str, trust: Sequence[str]) -> bool:
-    """Whether a checkpoint may name this class."""
-    return f"{class_path}.".startswith(tuple(f"{module}." for module in (*_TRUSTED, *_module_names(trust))))
-
-
-@contextmanager
-def only_importing(trust: Sequence[str], method: str | None = None) -> Iterator[None]:
-    """Let jsonargparse import nothing else for a while. Its setting is global, and has no public way back."""
-    modules = _module_names(trust)
-    folders = [Path(each).parent for each in _as_list(trust) if each.endswith(".py")]
-    folders += [Path.cwd(), Path(str(method or "")).parent]
-    before = dict(parsing_settings)
-    try:
-        jsonargparse.set_parsing_settings(import_path_denylist=["*"], import_path_allowlist=[*_TRUSTED, *modules])
-        with importing_from(*folders, only={name.partition(".")[0] for name in modules}):
-            yield
-    finally:
-        parsing_settings.update(before)
-
-
-def _as_list(trust: Sequence[str]) -> list[str]:
-    return [str(trust)] if isinstance(trust, str | Path) else list(map(str, trust))
-
-
-def _module_names(trust: Sequence[str]) -> list[str]:
-    return [Path(each).stem if each.endswith(".py") else each for each in _as_list(trust)]
 
 
 def stored_task(metadata: CheckpointMetadata, trust: Sequence[str] = ()) -> type[TaskModule]:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from arnet.config.checkpoints import open_checkpoint
-from arnet.config.config_tree import as_list
 from arnet.config.resolved import Setup
 from arnet.config.user_settings import Settings, with_arguments
 from arnet.core.errors import ArnetError, first_line, option, unknown
@@ -14,6 +13,7 @@ from arnet.data.store.dataset import Split
 from arnet.modules import TaskModule
 from arnet.modules.added_metrics import check_trusted
 from arnet.modules.task_report import TaskReport
+from arnet.modules.trust import only_importing
 from arnet.reports.page.writing import MOST_CLIPS, write_page
 from arnet.reports.recordings import recordings_of
 from arnet.reports.report import PAGE, Report
@@ -87,8 +87,9 @@ def _add_metrics(setup: Setup, trust: Sequence[str]) -> None:
         setup.module.add_metrics((config["metrics"] or {}) | config.objects("metrics"))
     elif not setup.module.added_metrics:
         stored = setup.metadata.config.get("metrics") or {}
-        check_trusted(stored, as_list(trust), setup.source)
-        setup.module.add_metrics(stored)
+        check_trusted(stored, trust, setup.source)
+        with only_importing(trust, setup.metadata.config.get("method")):
+            setup.module.add_metrics(stored)
 
 
 def _score(setup: Setup, stage: str, folder: Path, facts: dict[str, Any]) -> bool:

@@ -13,6 +13,7 @@ from torchmetrics import Metric
 from torchmetrics.classification import MulticlassAUROC, MulticlassConfusionMatrix, MulticlassF1Score
 
 import arnet
+from arnet.core import experiments
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.modules.added_metrics import AddedMetrics
@@ -101,6 +102,22 @@ def test_a_checkpoints_metric_needs_trust_unless_it_is_a_plain_one(class_path, t
     assert "count" not in json.loads(ok(run(*test, "--metrics", "{}", "--json")).out)["metrics"]
     if class_path == "own_metric.Count":
         assert json.loads(ok(run(*test, "--trust", "own_metric", "--json")).out)["metrics"]["count"] == 11
+
+
+def test_a_metric_beside_a_method_file_trains_and_is_trusted_by_its_file(toy, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("mine").mkdir()
+    Path("mine/beside_method.py").write_text("from tests.modules.test_added_metrics import Count\n")
+    method = experiments.read("method", "tsm") | {"metrics": {"count": {"class_path": "beside_method.Count"}}}
+    Path("mine/method.yaml").write_text(json.dumps(method))
+    settings = QUIET | {"trainer.max_epochs": 1, "data.frames": 4, "data.size": 32}
+    trained = arnet.fit("mine/method.yaml", scale="tiny", data=toy, run_dir="run", settings=settings)
+    assert "val/count" in trained.metrics
+
+    del sys.modules["beside_method"]
+    sys.path.remove(str(Path("mine").resolve()))
+    report = arnet.evaluate(trained.last, "out", settings=QUIET, trust=["mine/beside_method.py"], report_clips=0)
+    assert report.metrics["count"] == 11
 
 
 def test_multi_label_data_and_a_value_for_each_class():

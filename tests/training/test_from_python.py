@@ -13,10 +13,11 @@ import lightning
 import numpy as np
 import pytest
 import torch
+import wandb
 from lightning.pytorch.loggers import CSVLogger
 
 import arnet
-from tests.support.helpers import NO_WANDB, assert_same_run, fit_arguments, ok, read_csv, run, weights
+from tests.support.helpers import NO_WANDB, assert_same_run, fit_arguments, last, ok, read_csv, run, weights
 
 QUICK = {"trainer.max_epochs": 1, "trainer.logger": False, "data.num_workers": 0, "model.network.backbone.width": 2}
 
@@ -174,3 +175,11 @@ def test_a_script_fits_twice_on_two_devices(on_two_devices):
 def test_a_notebook_fits_twice_on_two_devices(on_two_devices):
     """It has no file to run again, and Lightning knows it by its prompt."""
     assert steps_printed("-c", f"import sys; sys.ps1 = 'In: '\n{on_two_devices}") == ["steps 1 True", "steps 2 True"]
+
+
+def test_the_callers_own_wandb_run_stays_open(trained):
+    with wandb.init(mode="offline", dir=Path.cwd()) as own:
+        arnet.evaluate(last(trained), "out", settings={"trainer.logger": False}, report_clips=0)
+        assert wandb.run is own
+        own.log({"after": 1})
+    wandb.teardown()
