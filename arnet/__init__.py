@@ -111,3 +111,7 @@ def __getattr__(name: str) -> Any:
     found = getattr(import_module(_HOMES[name]), name)
     globals()[name] = checking_arguments(found) if isfunction(found) else found
     return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__  # so that a notebook completes the names that are not imported yet

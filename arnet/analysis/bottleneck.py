@@ -145,7 +145,7 @@ def _time_steps(module: TaskModule, data: VideoDataModule, device: torch.device,
         with timing("decoding", clips):
             decoded = loader.pipeline.decode(samples, step)
         with timing("augmentation", clips):
-            batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, device, 0))
+            batch = data.to_batch(decoded, device)
         with timing("model", clips):
             optimizer.zero_grad()
             with torch.autocast(device.type, HALVES.get(precision), enabled=precision in HALVES):

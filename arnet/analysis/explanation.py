@@ -1,11 +1,10 @@
 """Where a network finds a class in a video, drawn on its frames."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import torch
 
@@ -53,7 +52,7 @@ class MappedFrame:
 
 @dataclass(frozen=True)
 class Explanation:
-    """What :func:`explain` drew.
+    """What :func:`explain` drew. Printing it gives a summary.
 
     Args:
         video: As it was given.
@@ -75,12 +74,11 @@ class Explanation:
     empty: bool
     frames: list[MappedFrame]
 
-    def to_json(self) -> str:
+    def to_json(self) -> dict[str, Any]:
         """As ``arnet explain`` prints it for a program."""
-        return json.dumps(asdict(self), indent=2, default=str)
+        return asdict(self) | {"out": str(self.out)}
 
-    def summary(self) -> str:
-        """The same for a person."""
+    def __str__(self) -> str:
         frames = self.frames
         layers = listed([f"{layer.name} ({layer.side}x{layer.side})" for layer in self.layers], limit=3)
         shown = f"the {len(frames)} frames" if len(frames) > 1 else "the one frame"

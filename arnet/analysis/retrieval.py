@@ -149,7 +149,7 @@ def _features(setup: Setup, splits: list[Split]) -> list[Tensor]:
     for split in splits:
         rows = torch.empty(len(split), embed.width)
         for decoded in data.evaluation_loader(split, device):
-            batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, device, 0))
+            batch = data.to_batch(decoded, device)
             parts = (slice(start, start + data.batch_size) for start in range(0, len(batch.clips), data.batch_size))
             views = [embed(batch.clips[part], {k: v[part] for k, v in batch.extras.items()}) for part in parts]
             rows[decoded.positions] = torch.cat(views).view(len(batch.positions), -1, embed.width).mean(1).cpu()

@@ -48,7 +48,7 @@ class HeadStart(Callback):
         data = module.data
         batches = int(min(math.ceil(self.clips / data.batch_size), trainer.num_training_batches))
         for batch in islice(data.training_loader(lambda: (0, 0)), batches):
-            ready = data.on_after_batch_transfer(data.transfer_batch_to_device(batch, module.device, 0))
+            ready = data.to_batch(batch, module.device)
             module(ready.clips, **ready.extras)
         for hook in hooks:
             hook.remove()

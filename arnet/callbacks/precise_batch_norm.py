@@ -46,7 +46,7 @@ class PreciseBatchNorm(Callback):
         data = module.data
         loader = data.training_loader(lambda: (trainer.current_epoch, 0))
         for batch in islice(loader, int(min(self.batches, trainer.num_training_batches))):
-            ready = data.on_after_batch_transfer(data.transfer_batch_to_device(batch, module.device, 0))
+            ready = data.to_batch(batch, module.device)
             module(ready.clips, **ready.extras)
 
         for norm, momentum in zip(norms, momenta, strict=True):

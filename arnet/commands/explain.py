@@ -1,11 +1,7 @@
 """``arnet explain``."""
 
-from arnet.analysis.explanation import Explanation, explain
+from arnet.analysis.explanation import explain
+from arnet.commands import print_text_or_json
 from arnet.commands.parsing import Command
 
-
-def _show(result: Explanation, json: bool = False) -> None:
-    print(result.to_json() if json else result.summary())
-
-
-command = Command(explain, show=_show, settings="checkpoint")
+command = Command(explain, show=print_text_or_json, settings="checkpoint")

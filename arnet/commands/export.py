@@ -1,11 +1,7 @@
 """``arnet export``."""
 
+from arnet.commands import print_text_or_json
 from arnet.commands.parsing import Command
-from arnet.exporting.writing import Export, export
+from arnet.exporting.writing import export
 
-
-def _show(result: Export, json: bool = False) -> None:
-    print(result.to_json() if json else result.summary())
-
-
-command = Command(export, show=_show, settings="checkpoint")
+command = Command(export, show=print_text_or_json, settings="checkpoint")

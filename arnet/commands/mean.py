@@ -1,13 +1,7 @@
 """``arnet mean``."""
 
-from json import dumps
-
+from arnet.commands import print_text_or_json
 from arnet.commands.parsing import Command
-from arnet.comparison.splits import Mean, mean
+from arnet.comparison.splits import mean
 
-
-def _show(result: Mean, json: bool = False) -> None:
-    print(dumps(result.to_json(), indent=2) if json else result.summary())
-
-
-command = Command(mean, show=_show)
+command = Command(mean, show=print_text_or_json)

@@ -212,13 +212,6 @@ def setting_arguments(kind: "Kind") -> list[Argument]:
     ]
 
 
-def parse_settings(words: Sequence[str]) -> dict[str, Any]:
-    """The mapping that these flags of ``fit`` stand for."""
-    line = _Line([], {}, _setting_options("method"), passes_on=False)
-    line.read(words)
-    return line.settings
-
-
 def check_words(name: str, words: Sequence[str]) -> None:
     """Find a mistake in a command without its dataset or checkpoint, which may exist only on a cluster, or later."""
     command = find_command(name)

@@ -41,6 +41,9 @@ class Comparison:
         """The content of ``comparison.json``."""
         return dict(TypeAdapter(Comparison).dump_python(self))
 
+    def __str__(self) -> str:
+        return self.summary().rstrip("\n")
+
     def summary(self, layout: Layout = "text") -> str:
         """The tables with their notes, as ``arnet compare`` prints them.
 

@@ -23,8 +23,7 @@ class FusedReport(Report):
     fusion: Fusion
     _members: Sequence[Result] = ()
 
-    def summary(self) -> str:
-        """The report in a few lines, as ``arnet fuse`` prints it."""
+    def __str__(self) -> str:
         fitted_on = self.fusion.fitted_on
         lines = [f"Weights, fitted on {fitted_on.videos} validation videos" if fitted_on else "Weights"]
         for member, weight in zip(self._members, self.fusion.weights, strict=False):

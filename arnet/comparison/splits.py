@@ -47,8 +47,7 @@ class Mean:
         """As plain values."""
         return asdict(self)
 
-    def summary(self) -> str:
-        """In a few lines, as ``arnet mean`` prints it."""
+    def __str__(self) -> str:
         videos = "{evaluated} of {expected} videos".format(**self.videos)
         lines = [f"{self.benchmark}, {len(self.splits)} splits, {videos}", *metric_lines(self.metrics, self.fractions)]
         if self.leaked:

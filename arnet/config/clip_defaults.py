@@ -6,10 +6,11 @@ from typing import Any
 
 from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
 from arnet.config.config_tree import flatten, merge
-from arnet.config.dataset_fitting import has_frames_to_fit, holds_pictures, needs_true_speed, reads_flow
+from arnet.config.dataset_fitting import needs_true_speed, reads_flow
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option
 from arnet.core.protocol import resolve_protocol
+from arnet.data.inputs.settings import main_input
 from arnet.data.store.dataset import Description
 from arnet.data.store.lengths import read_lengths
 from arnet.data.store.remote import root_at
@@ -31,7 +32,7 @@ def with_clip_defaults(
         stated: What the user's settings and files say, by dotted keys. None of it is changed.
         dataset: The one at ``data.root``.
     """
-    if dataset is None or not has_frames_to_fit(dataset) or settings["data"].get("key_frame"):
+    if dataset is None or not main_input(dataset).has_time_stride or settings["data"].get("key_frame"):
         return settings
     clips = _ClipFitter(settings, stated, dataset)
     task.fit_clips(clips)
@@ -82,7 +83,7 @@ def refuse_half_a_change(run: Mapping[str, Any], chosen: Mapping[str, Any]) -> N
 def _shows_whole_frame(final: dict[str, Any], named: set[str], dataset: Description) -> bool:
     if "data.whole_frame" in final:
         return final["data.whole_frame"] is True
-    if dataset.benchmark or not holds_pictures(dataset):
+    if dataset.benchmark or not main_input(dataset).has_pictures:
         return False
     if "data.augmentation.crop" in named:
         return False

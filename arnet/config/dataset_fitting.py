@@ -30,16 +30,6 @@ def with_input_layer(settings: dict[str, Any], method: Method, dataset: Descript
     return merge(merge(settings, {"model.network": trunk, "data.snippet": 1}), layer)
 
 
-def has_frames_to_fit(dataset: Description) -> bool:
-    """Whether its clips have a stride to fit. A skeleton's networks replay a short sequence themselves."""
-    return not dataset.packing.skeleton
-
-
-def holds_pictures(dataset: Description) -> bool:
-    """Whether a backbone reads its frames, and not features that another one made of them."""
-    return not dataset.features
-
-
 def needs_true_speed(values: dict[str, Any]) -> bool:
     """Whether these dotted settings read sound, which is cut at its true speed, so the pictures must keep theirs."""
     return bool(values.get("data.sound"))

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from arnet.config.config_tree import flatten
-from arnet.config.dataset_fitting import holds_pictures
 from arnet.config.layers import dataset_of
 from arnet.config.user_settings import UserSettings
 from arnet.core import experiments
 from arnet.core.scoring import Scoring
+from arnet.data.inputs.settings import main_input
 from arnet.modules.checkpoint import read_checkpoint
 from arnet.published import catalogue
 
@@ -63,4 +63,4 @@ def _suits_the_data(method: str, user: UserSettings, expects_data: bool) -> bool
     # Each edition of Kinetics holds out videos that another trains on.
     if benchmark.startswith("kinetics") or benchmark in experiments.read("method", method)["recipes"]:
         return False
-    return holds_pictures(dataset) and not Scoring.of(dataset.benchmark).task
+    return main_input(dataset).has_pictures and not Scoring.of(dataset.benchmark).task

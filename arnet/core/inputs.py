@@ -11,6 +11,5 @@ VECTORS = slice(3, 5)
 KEY_FRAME = slice(5, 8)
 RESIDUAL = slice(8, 11)
 
-CHANNELS: dict[Fields | None, int] = {None: 3, "flow": 5, "compressed": 11, "compressed_steps": 11}
 VECTOR_STEPS = 64
 """Loader workers give vectors as whole numbers of this many steps to a pixel."""

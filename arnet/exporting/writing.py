@@ -1,7 +1,6 @@
 """Writing an export, which takes its name only once it has passed its check."""
 
 import copy
-import json
 import mmap
 import os
 from collections.abc import Iterator, Sequence
@@ -37,7 +36,7 @@ _ON_THE_CPU = {"trainer.accelerator": "cpu", "trainer.devices": 1, "trainer.prec
 
 @dataclass(frozen=True)
 class Export:
-    """What :func:`export` wrote.
+    """What :func:`export` wrote. Printing it gives a summary.
 
     Args:
         files: The model, and after it the file of its weights if they are too large for it.
@@ -53,14 +52,13 @@ class Export:
     check: Check
     metadata: dict[str, Any]
 
-    def to_json(self) -> str:
+    def to_json(self) -> dict[str, Any]:
         """As ``arnet export`` prints it for a program."""
         values = asdict(self)
         del values["runtime"]
-        return json.dumps(values, indent=2, default=str)
+        return values | {"files": list(map(str, self.files))}
 
-    def summary(self) -> str:
-        """The same for a person."""
+    def __str__(self) -> str:
         files = " and ".join(map(str, self.files))
         return (
             f"Wrote {files} ({self.bytes / 1e6:.1f} MB, {len(self.metadata['classes'])} classes).\n"

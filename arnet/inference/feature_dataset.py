@@ -1,11 +1,11 @@
 """A packed dataset's features as another dataset, to train on or to serve as a bank."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -39,12 +39,11 @@ class FeatureDataset:
     videos: dict[str, int]
     features: Features
 
-    def to_json(self) -> str:
+    def to_json(self) -> dict[str, Any]:
         """As ``arnet extract`` prints it for a program."""
-        return json.dumps(asdict(self), indent=2, default=str)
+        return asdict(self) | {"out": str(self.out)}
 
-    def summary(self) -> str:
-        """The same for a person."""
+    def __str__(self) -> str:
         held = ", ".join(f"{count} {name}" for name, count in self.videos.items())
         grid = self.features.grid
         return f"{self.out} holds {held} videos, as {self.features.width}x{grid}x{grid} features."

@@ -41,8 +41,7 @@ class FeatureFile:
     shape: tuple[int, ...]
     complete: bool
 
-    def summary(self) -> str:
-        """A line for a person."""
+    def __str__(self) -> str:
         return printable(f"{self.out} holds {'x'.join(map(str, self.shape))} features of {self.video}.")
 
 

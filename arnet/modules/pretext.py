@@ -191,7 +191,7 @@ class PretextModule(TaskModule):
         data = self.data
         assert data.evaluated is not None
         decoded = data.pipeline(data.evaluated).decode([data.evaluated[position]], Step(np.array([position])))
-        batch = data.on_after_batch_transfer(data.transfer_batch_to_device(decoded, self.device, 0))
+        batch = data.to_batch(decoded, self.device)
         return _video(batch, 0, len(batch.clips))
 
     def collect_scores(self) -> Scores:

@@ -109,6 +109,7 @@ class Report(BaseModel):
     """The results of an evaluation, as ``report.json`` holds them. Its keys are this class's attributes.
 
     A task may add keys of its own, such as ``pretext``. Defaults stand for the keys that earlier releases lack.
+    Printing it gives the summary that ``arnet test`` shows.
 
     Attributes:
         metrics: Their values by name, without the videos that leak. Empty if all of them do.
@@ -233,8 +234,7 @@ class Report(BaseModel):
         """The content of ``report.json``."""
         return self.model_dump(exclude_unset=True)
 
-    def summary(self) -> str:
-        """The report in a few lines, as ``arnet test`` prints it."""
+    def __str__(self) -> str:
         lines = self._metric_lines()
         if self.compute:
             spent = "A video took {mean_gmacs:.3g} GMACs, from {min_gmacs:.3g} to {max_gmacs:.3g}."

@@ -98,7 +98,7 @@ def test_a_loaded_model_is_exported_and_can_still_be_trained(shifting, without_t
     model = arnet.load(shifting.checkpoint).train()
     result = arnet.export(model, out="model.onnx")
     assert result.files == [Path("model.onnx")] and result.check.passed
-    assert json.loads(result.to_json())["metadata"] == shifting.report["metadata"]
+    assert result.to_json()["metadata"] == shifting.report["metadata"]
     assert model.network.training and all(each.requires_grad for each in model.parameters())
 
 

@@ -199,7 +199,7 @@ def test_extract_takes_a_dataset_or_videos_but_not_both(model, toy, videos):
 def test_explain_gives_what_the_command_prints(model, checkpoint, videos):
     printed = ok(run("explain", "--ckpt_path", checkpoint, videos[0], "--json", "--out", "map.mp4")).out
     explanation = arnet.explain(model, videos[0], out="map.mp4")
-    assert json.loads(explanation.to_json()) == json.loads(printed)
+    assert explanation.to_json() == json.loads(printed)
     assert explanation.score == model.predict(videos[0]).scores[explanation.label]
 
 

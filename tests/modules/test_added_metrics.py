@@ -74,7 +74,7 @@ def test_objects_equal_scikit_learn_without_the_leaks(trained, toy_videos):
     labels, scores = saved("out", without=leaks)
     assert report.metrics["auroc"] == pytest.approx(sklearn.roc_auc_score(labels, scores[:, 1]))
     assert (report.metrics["count"], report.with_leaks.metrics["count"]) == (11, 13)
-    assert "count               11.0000" in report.summary() and "11.0000" in Path("out/report.html").read_text()
+    assert "count               11.0000" in str(report) and "11.0000" in Path("out/report.html").read_text()
     assert not metrics["count"].update_called
 
 

@@ -99,4 +99,4 @@ def test_the_reports_of_every_released_format_are_read():
         report, stored = arnet.Report.read(path), read_json(path)
         assert report.metrics and report.metrics.items() <= stored.get("metrics", stored.get("pretext")).items()
         assert report.fractions == list(stored.get("metrics", [])) and report.to_json().keys() >= stored.keys()
-        assert f"{stored['videos']['evaluated']} of" in report.summary()
+        assert f"{stored['videos']['evaluated']} of" in str(report)

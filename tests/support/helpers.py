@@ -23,7 +23,7 @@ import torch
 
 from arnet.callbacks.wandb_files import records
 from arnet.cli import main
-from arnet.commands.parsing import parse_settings
+from arnet.commands.parsing import find_command
 from arnet.config.config_tree import flatten
 from arnet.config.methods import open_method, resolve
 from arnet.core import experiments
@@ -179,7 +179,7 @@ def methods_page(method):
 
 def settings_of(*flags):
     """The mapping that these flags of `fit` stand for."""
-    return parse_settings([str(flag) for flag in flags])
+    return find_command("fit").parse("fit", [str(flag) for flag in flags])["settings"]
 
 
 def resolved(*flags):

@@ -7,9 +7,9 @@ from arnet.core.errors import ArnetError, option
 from arnet.core.labels import LabelSpace
 from arnet.core.recording import Recording
 from arnet.data.inputs import arrays
+from arnet.data.inputs.base import naming
 from arnet.data.inputs.boxes import read_boxes
 from arnet.data.store.shards import BOXES, Sample
-from arnet.data.video.container import UnusableVideoError
 from arnet.data.video.decode import decode_frames
 
 MOST_PIXELS = 2**30
@@ -31,10 +31,8 @@ def read_whole(sample: Sample, most_frames: int | None = None) -> Recording:
         return recording._replace(frames=recording.frames[numbers[0] : numbers[-1] + 1])
     frames = np.empty((length, facts.height, facts.width, 3), np.uint8)
     planes = np.empty((length, facts.height * 3 // 2, facts.width), np.uint8)
-    try:
+    with naming(sample):
         colourspace = decode_frames(sample.video, facts, numbers.tolist(), planes)
-    except UnusableVideoError as error:
-        raise ArnetError(f"The stored video {sample.name} cannot be used: {error}.") from error
     reformatter = av.video.reformatter.VideoReformatter()
     for picture, frame in zip(planes, frames, strict=True):
         stored = av.VideoFrame.from_ndarray(picture, "yuv420p")

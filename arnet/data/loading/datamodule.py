@@ -478,6 +478,10 @@ class VideoDataModule(LightningDataModule):
 
     # On the device
 
+    def to_batch(self, decoded: DecodedBatch, device: torch.device) -> Batch | BatchWithExtras:
+        """What a Trainer makes of a loader's batch, for a caller that iterates over the loader itself."""
+        return self.on_after_batch_transfer(self.transfer_batch_to_device(decoded, device, 0))
+
     def transfer_batch_to_device(self, batch: DecodedBatch, device: torch.device, dataloader_idx: int) -> DecodedBatch:
         return batch.to(device)
 
