@@ -48,7 +48,7 @@ class Methods(list[Method]):
     def to_json(self) -> list[dict[str, Any]]:
         return [asdict(method) for method in self]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:  # which a notebook shows
         header = ("slug", "family", "input", "sees order", "name", "variants")
         return "\n".join(aligned([header, *map(_row, self)]))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from arnet.core.errors import ArnetError, did_you_mean, listed
+from arnet.core.errors import ArnetError, did_you_mean, listed, option
 from arnet.models.backbones import Backbone, TimmFrames
 from arnet.models.backbones.diffusion import DiffusionResNet
 from arnet.models.backbones.eco import EcoInception, EcoResNet
@@ -119,7 +119,12 @@ class Survey:
         for stream in _of_type(self._network, FlowGuided):
             chosen += [self._maps[level] for level in stream.levels[-1:] if level in self._maps]
         if not chosen:
-            raise ArnetError(f"No layer of this {type(self._network).__name__} is known to give a map of the frames.")
+            name = type(self._network).__name__
+            if self._maps:
+                raise ArnetError(
+                    f"The features of this {name} are no map of the frames: pass {option('layer')}.{self._offer()}"
+                )
+            raise ArnetError(f"No layer of this {name} is known to give a map of the frames.")
         return list(dict.fromkeys(chosen))
 
     def layer(self, name: str) -> Layer:
@@ -127,12 +132,17 @@ class Survey:
         by_name = {self.names[module]: layer for module, layer in self._maps.items()}
         if name in by_name:
             return replace(by_name[name], attended=False)
-        # The latest of the outermost are the ones that people want.
-        offered = listed(sorted(by_name, key=lambda each: -each.count("."))[::-1], limit=8)
-        choose = f" Choose from {offered}." if by_name else ""
+        choose = self._offer()
         if name in self.names.values():
             raise ArnetError(f"The layer '{name}' gives no map of the frames.{choose}")
         raise ArnetError(f"There is no layer '{name}'.{did_you_mean(name, by_name) or choose}")
+
+    def _offer(self) -> str:
+        """A sentence, with a leading space, that lists the layers that gave maps; empty if none did."""
+        names = [self.names[module] for module in self._maps]
+        # The latest of the outermost are the ones that people want.
+        offered = listed(sorted(names, key=lambda each: -each.count("."))[::-1], limit=8)
+        return f" Choose from {offered}." if names else ""
 
     def _enter(self, trunk: nn.Module, module: nn.Module, arguments: tuple[Any, ...]) -> None:
         if self.doors.setdefault(trunk, module) is module:

@@ -175,7 +175,9 @@ class Result:
 
 def as_paths(given: str | Path | Sequence[str | Path]) -> list[Path]:
     """One or more paths of results, as a caller gave them."""
-    paths = [given] if isinstance(given, str | Path) else given
+    paths = [given] if isinstance(given, str | Path | Report) else list(given or ())
+    if any(isinstance(each, Report) for each in paths):
+        raise ArnetError("Results are read from their folders: pass `report.path` in place of a report.")
     if not paths:
         raise ArnetError("No results were given: pass the folders that `arnet test` wrote.")
     return [Path(path) for path in paths]

@@ -1,6 +1,7 @@
 """Opening any checkpoint. A published one becomes a shipped method, with its source's preprocessing."""
 
 import copy
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -75,9 +76,14 @@ def open_checkpoint(
     if isinstance(checkpoint, TaskModule):
         module = _sharing_weights(checkpoint)
         source = "the model"
-    else:
+    elif isinstance(checkpoint, str | os.PathLike):
         module = load(checkpoint, trust)
         source = str(checkpoint)
+    else:
+        raise ArnetError(
+            f"{option('checkpoint')} must be a loaded model or a path, such as `run.checkpoint`, not "
+            f"{type(checkpoint).__name__}."
+        )
     if not module.metadata.data:
         raise ArnetError("Only a module that was trained, or that comes from arnet.load, knows its preprocessing.")
     check_downstream(module.metadata.config.get("downstream"))

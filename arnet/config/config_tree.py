@@ -104,6 +104,17 @@ def options(settings: Any) -> Iterator[str]:
             yield from (path.removesuffix("class_path") + name for name in names - {"self", "args", "kwargs"})
 
 
+def required_but_null(settings: Any) -> Iterator[str]:
+    """The dotted keys of these settings that are null, though their component's constructor has no default."""
+    values = dict(flatten(settings))
+    for key, path in values.items():
+        if key.endswith(".class_path") and isinstance(component := _class_of({"class_path": path}), type):
+            for parameter in inspect.signature(component).parameters.values():
+                argument = key.removesuffix("class_path") + parameter.name
+                if parameter.default is parameter.empty and argument in values and values[argument] is None:
+                    yield argument
+
+
 def classes_in(settings: Any) -> Iterator[type]:
     """The classes that these settings name in full."""
     paths = (value for key, value in flatten(settings) if key.endswith("class_path") and "." in str(value))

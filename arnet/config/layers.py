@@ -140,6 +140,8 @@ def _new_run(
         settings = _lay_over(settings, layer, scale if start is None else "paper", chosen)
     if "model" not in settings:
         raise ArnetError(f"{chosen.get('method')} is no method: it has no `model` section.")
+    if isinstance(settings["model"], dict) and "class_path" not in settings["model"]:
+        settings["model"] = merge({"class_path": "arnet.modules.VideoModule"}, settings["model"])
     if start is None:  # a published checkpoint has colours of its own
         settings = with_colours_of_weights(settings, in_method_file | chosen)
     settings = with_fine_tuning(settings, in_method_file | chosen, scale)

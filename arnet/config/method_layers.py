@@ -10,6 +10,7 @@ from arnet.config.user_settings import read_settings_file
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option, unknown
 
+_SCALES = ("paper", "small", "tiny")
 _NEED_WEIGHTS = ("weights", "frozen", "frozen_stages", "frozen_before")
 
 
@@ -59,7 +60,11 @@ class Method:
             layer.pop("about", None)
             on_features = layer.pop("on_features", on_features)
             recipes |= layer.pop("recipes", {})
-            scales.append(layer.pop("scales", {}).get(scale) or {})
+            by_scale = layer.pop("scales", {})
+            for name in by_scale:
+                if name not in _SCALES:
+                    raise unknown(f"{slug} scale", str(name), _SCALES)
+            scales.append(by_scale.get(scale) or {})
         return cls(layers, scales, recipes, on_features, is_users)
 
     @property

@@ -23,6 +23,8 @@ def as_plain(value: Any, objects: dict[str, Any], key: str = "") -> Any:
         objects: Receives the callbacks, loggers, metrics and the like, by their dotted keys. They are left out.
         key: Where `value` stands.
     """
+    if key == "metrics" and isinstance(value, list | tuple):
+        raise ArnetError(f'{option(key)} must give each metric a name, as in {{"f1": MulticlassF1Score(10)}}.')
     if isinstance(value, Mapping):
         return _plain_mapping(value, objects, key)
     if isinstance(value, list | tuple):

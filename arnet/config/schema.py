@@ -17,7 +17,7 @@ from lightning.pytorch.cli import OptimizerCallable
 from arnet.augment.training import Augmentation
 from arnet.callbacks.wandb_options import WandbOptions
 from arnet.config import config_tree
-from arnet.core.errors import ArnetError
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.parser import Parser, explain
 from arnet.core.yaml_text import dump_yaml
 from arnet.data.loading.datamodule import VideoDataModule
@@ -71,7 +71,19 @@ def validated(settings: dict[str, Any], kind: Kind) -> Namespace:
     augmentation = (f"data.augmentation.{field.name}" for field in fields(Augmentation))
     parser.nested_options = chain(config_tree.options(settings), augmentation)
     # Any earlier `parse_args` of jsonargparse's leaves state behind that adds the base class's defaults.
-    return Context().run(parser.parse_string, dump_yaml(settings))
+    values = Context().run(parser.parse_string, dump_yaml(settings))
+    if kind == "method":
+        _refuse_missing_arguments(settings, values)
+    return values
+
+
+def _refuse_missing_arguments(settings: dict[str, Any], values: Namespace) -> None:
+    """jsonargparse makes None the default of an argument that has neither a type nor a default."""
+    stated = dict(config_tree.flatten(settings))
+    nulls = config_tree.required_but_null({"model": values["model"].as_dict()})
+    missing = [option(key) for key in nulls if key not in stated]
+    if missing:
+        raise ArnetError(f"Set {listed(missing)}, for which the constructor has no default.")
 
 
 @contextmanager

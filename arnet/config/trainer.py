@@ -2,7 +2,6 @@
 
 import logging
 import os
-import random
 import re
 import signal
 import sys
@@ -12,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-import numpy as np
 import torch
 from lightning import Callback, Trainer, seed_everything
 from lightning.fabric.utilities.exceptions import MisconfigurationException
@@ -23,6 +21,7 @@ from lightning.pytorch.utilities.exceptions import SIGTERMException
 from lightning.pytorch.utilities.warnings import PossibleUserWarning
 
 from arnet.callbacks.progress import EpochLines, LossBar
+from arnet.callbacks.resuming import restoring_generators
 from arnet.config.config_tree import as_list
 from arnet.config.launch import Launch
 from arnet.config.schema import reporting_bad_settings
@@ -76,13 +75,16 @@ def _fit_to_launch(options: dict[str, Any]) -> None:
     options["plugins"] += launch.plugins()
 
 
+def callers_seed() -> int | None:
+    """What the caller gave to ``lightning.seed_everything``, if it called that."""
+    seed = os.environ.get("PL_GLOBAL_SEED")
+    return None if seed is None else int(seed)
+
+
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Lightning's ``seed_everything``, after which the caller gets its own generators on the CPU back."""
-    with ExitStack() as restore:
-        restore.callback(random.setstate, random.getstate())
-        restore.callback(np.random.set_state, np.random.get_state())
-        restore.callback(torch.set_rng_state, torch.get_rng_state())
+    with restoring_generators() as restore:
         for name in ("PL_GLOBAL_SEED", "PL_SEED_WORKERS"):
             if name in os.environ:
                 restore.callback(os.environ.update, {name: os.environ[name]})

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 from types import NoneType, UnionType
@@ -35,6 +35,7 @@ def checking_arguments(function: Callable[_Parameters, _Result]) -> Callable[_Pa
 
     @functools.wraps(function)
     def checked(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> _Result:
+        _refuse_unknown_names(function, signature, kwargs)
         check_arguments(function, signature.bind(*args, **kwargs).arguments)
         return function(*args, **kwargs)
 
@@ -50,6 +51,18 @@ def check_arguments(function: Callable[..., Any], arguments: Mapping[str, Any]) 
         parameter = parameters[name]
         if name in hints and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             _check(name, value, members_of(hints[name]))
+
+
+def _refuse_unknown_names(function: Callable[..., Any], signature: inspect.Signature, names: Iterable[str]) -> None:
+    """With Python's own TypeError, which here also says what to write."""
+    known = signature.parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values()):
+        return
+    for name in names:
+        if name not in known:
+            elsewhere = " Any setting goes in the mapping `settings`." if "settings" in known else ""
+            hint = did_you_mean(name, known) or elsewhere
+            raise TypeError(f"{function.__qualname__}() got an unexpected keyword argument {name!r}.{hint}")
 
 
 def _check(name: str, value: Any, members: tuple[Any, ...]) -> None:

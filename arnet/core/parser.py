@@ -1,7 +1,7 @@
 """A parser whose errors are one sentence, with a suggestion for a mistyped option."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
@@ -96,7 +96,12 @@ def explain(message: str, options: Iterable[str] = ()) -> str:
 
     innermost = message.rpartition(f'Parser key "{keys[-1]}":')[2] if keys else message
     lines = [line.strip().removeprefix("- ") for line in innermost.splitlines()]
-    cause = next((line for line in lines if line and not _NOT_A_CAUSE.match(line)), message)
+    causes = [line for line in lines if line and not _NOT_A_CAUSE.match(line)] or [message]
+    cause = causes[0]
+    if len(causes) > 1 and all(line.startswith("Expected a ") for line in causes):  # one for each type of a union
+        cause = "Expected a " + " or ".join(re.sub(r"^Expected a |\. Got value.*", "", line) for line in causes)
+    if fixed := re.match(r"Subclasses are disabled for (\w+)", cause):
+        cause = f"It is always arnet's own {fixed[1]}, so set its arguments and no class"
     cause = re.sub(r"^Type .* callable class: |\. Got value: (Namespace|\{).*|<class '|'>|typing\.", "", cause)
     cause = cause[:300].rstrip(".")
     return f"{option('.'.join(keys))}: {cause}." if keys else f"{cause}."
@@ -106,11 +111,26 @@ def unknown_option(path: str, options: Iterable[str]) -> ArnetError:
     """The error for the dotted key `path`, with the nearest of `options`."""
     kind, dashes = ("option", "--") if is_on_command_line() else ("setting", "")
     options = sorted(options, key=len)
+    if path in options or path.endswith(".class_path"):  # so the fault lies in the place of its component
+        path = _misplaced_part(path, options)
+        options = [each for each in options if not each.startswith(f"{path}.")]
+        parent = path.rpartition(".")[0]
+        if parent and not any(each.startswith(f"{parent}.") for each in options):
+            return ArnetError(f"There is no {kind} {option(path)}, since {option(parent)} names no class_path.")
     # Some of jsonargparse's messages give only the last part of the path.
     by_last_part = {each.rpartition(".")[2]: each for each in reversed(options)}
-    nearest = get_close_matches(path, by_last_part, n=1, cutoff=0.85)
+    nearest = [each for each in options if each.startswith(f"{path}_") and "." not in each]
+    nearest += [by_last_part[each] for each in get_close_matches(path, by_last_part, n=1, cutoff=0.85)]
     if nearest:
-        hint = f" Did you mean '{dashes}{by_last_part[nearest[0]]}'?"
+        hint = f" Did you mean '{dashes}{nearest[0]}'?"
     else:
         hint = did_you_mean(dashes + path, [dashes + each for each in options])
     return ArnetError(f"There is no {kind} {option(path)}.{hint}")
+
+
+def _misplaced_part(path: str, options: Collection[str]) -> str:
+    """The component that `path` belongs to, or the nearest one above it that is itself no option."""
+    component = path.rpartition(".")[0]
+    while component in options and "." in component:
+        component = component.rpartition(".")[0]
+    return component if "." in component else path

@@ -76,9 +76,9 @@ class Feeder:
         paths = [videos] if isinstance(videos, str | os.PathLike) or not isinstance(videos, Iterable) else list(videos)
         others = [type(path).__name__ for path in paths if not isinstance(path, str | os.PathLike)]
         if others:
-            raise ArnetError(
-                f"A video is a path, or one array of all its frames as numpy.stack makes it, but here is a {others[0]}."
-            )
+            kind = type(videos).__name__
+            given = f"{kind} of {others[0]}" if isinstance(videos, list | tuple) else kind
+            raise ArnetError(f"A video is a path, or one array of all its frames as numpy.stack makes it, not {given}.")
         if fps is not None:
             raise ArnetError(
                 f"{option('fps')} is for frames in memory. A video file has its own times, "

@@ -143,6 +143,9 @@ class CheckpointMetadata:
 
 def read_checkpoint(path: Path) -> tuple[CheckpointMetadata, dict[str, Any]]:
     """A checkpoint's metadata and whole content. Only tensors and plain values are unpickled."""
+    in_a_run = sorted(map(str, path.glob("checkpoints/*.ckpt")))
+    if in_a_run:
+        raise ArnetError(f"The checkpoint {path} is not a file: pass {' or '.join(in_a_run[:2])}.")
     if not path.is_file():
         raise ArnetError(f"The checkpoint {path} {'is not a file' if path.exists() else 'does not exist'}.")
     try:

@@ -283,7 +283,8 @@ class TaskModule(InferenceMethods, LightningModule):
         """
         if not self.metadata.data:
             raise ArnetError("Only a module that was trained, or that comes from arnet.load, knows its preprocessing.")
-        data = VideoDataModule.from_settings(self.metadata.data | ({"root": root} if root else {}) | changes)
+        stored = self.metadata.data | {"num_workers": "auto"}
+        data = VideoDataModule.from_settings(stored | ({"root": root} if root else {}) | changes)
         return data.for_checkpoint(self.metadata)
 
     @property

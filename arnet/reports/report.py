@@ -234,6 +234,10 @@ class Report(BaseModel):
         """The content of ``report.json``."""
         return self.model_dump(exclude_unset=True)
 
+    def __repr_args__(self) -> list[tuple[str | None, Any]]:
+        """What a notebook shows. All fields would fill a screen."""
+        return [(name, getattr(self, name)) for name in ("method", "split", "metrics", "intervals", "videos", "notes")]
+
     def __str__(self) -> str:
         lines = self._metric_lines()
         if self.compute:

@@ -25,7 +25,7 @@ from arnet.config.layers import NO_DATA
 from arnet.config.methods import checked, require_dataset, resolve
 from arnet.config.resolved import Config, Setup
 from arnet.config.teachers import with_teacher
-from arnet.config.trainer import seeded
+from arnet.config.trainer import callers_seed, seeded
 from arnet.config.user_settings import Settings, UserSettings, with_arguments
 from arnet.core.errors import ArnetError, RunStopped, listed, option
 from arnet.core.messages import say
@@ -107,6 +107,7 @@ def fit(
     settings = run_settings(method, variant, scale, recipe, data, settings, trust)
     config = run_config(with_arguments(settings, {"run_dir": run_dir}))
     require_dataset(config)
+    _tell_of_callers_seed(config)
     with RunFolder(_run_dir(config.settings)) as folder, seeded(config["seed_everything"]):
         return _train(config, folder, as_list(callbacks), as_list(loggers))
 
@@ -124,6 +125,16 @@ def _check_kind(name: str, objects: Any, kind: type) -> None:
     for each in as_list(objects):
         if not isinstance(each, kind):
             raise ArnetError(f"{option(name)} takes objects of Lightning's class {kind.__name__}, not {each!r}.")
+
+
+def _tell_of_callers_seed(config: Config) -> None:
+    """The same call must resume a run in any process, so a run's seed is a setting and nothing else."""
+    seed = callers_seed()
+    if "seed_everything" not in config.settings and seed not in (None, config["seed_everything"]):
+        say(
+            f"This run's seed is {config['seed_everything']}, whatever Lightning's own is: for that, add "
+            f"{option('seed_everything', seed)} to its settings."
+        )
 
 
 def _run_dir(settings: dict[str, Any]) -> Path:
