@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from arnet.cluster.slurm import JobOptions
     from arnet.cluster.submitting import submit
     from arnet.cluster.sweeping import sweep
+    from arnet.comparison.averaging import Mean, mean
     from arnet.comparison.comparing import Comparison, compare
     from arnet.comparison.fusing import fuse
-    from arnet.comparison.splits import Mean, mean
     from arnet.config.checkpoints import load
     from arnet.core.errors import ArnetError, RunStopped
     from arnet.data.loading.datamodule import VideoDataModule
@@ -73,7 +73,7 @@ _HOMES = {
     "ArnetError": "arnet.core.errors",
     "Comparison": "arnet.comparison.comparing",
     "JobOptions": "arnet.cluster.slurm",
-    "Mean": "arnet.comparison.splits",
+    "Mean": "arnet.comparison.averaging",
     "Predictor": "arnet.inference.predictor",
     "Report": "arnet.reports.report",
     "Run": "arnet.training.fitting",
@@ -92,7 +92,7 @@ _HOMES = {
     "hashtags": "arnet.data.sources.hashtag_manifest",
     "inspect": "arnet.analysis.inspection",
     "load": "arnet.config.checkpoints",
-    "mean": "arnet.comparison.splits",
+    "mean": "arnet.comparison.averaging",
     "methods": "arnet.analysis.catalogue",
     "pack": "arnet.data.pack.request",
     "preview": "arnet.analysis.previewing",

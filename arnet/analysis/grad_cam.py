@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.analysis.feature_maps import Layer, Survey
+from arnet.core.channels import KEY_FRAME
 from arnet.core.errors import ArnetError
-from arnet.core.inputs import KEY_FRAME
 from arnet.core.labels import LabelSpace
 from arnet.models.front_ends import FrontEnd
 from arnet.models.front_ends.compressed import KeyFrames

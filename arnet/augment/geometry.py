@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from arnet.augment.colour import Box, cut_and_scale
+from arnet.core.channels import VECTOR_STEPS
 from arnet.core.devices import tensor_like
-from arnet.core.inputs import VECTOR_STEPS
 
 
 class Geometry(NamedTuple):

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from arnet.augment.probes import TimeProbe, frame_order, moving_region
 from arnet.core.batch import Batch
-from arnet.core.inputs import RGB
+from arnet.core.channels import RGB
 from arnet.data.inputs.collection import Inputs
 from arnet.data.store.packing import Packing
 

@@ -2,6 +2,6 @@
 
 from arnet.commands import print_text_or_json
 from arnet.commands.parsing import Command
-from arnet.comparison.splits import mean
+from arnet.comparison.averaging import mean
 
 command = Command(mean, show=print_text_or_json)

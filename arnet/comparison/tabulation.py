@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from arnet.comparison.averaging import split_weights
 from arnet.comparison.grouping import Experiment, Ground
 from arnet.comparison.papers import reference_for
 from arnet.comparison.results import Result, shared_recordings
-from arnet.comparison.splits import split_weights
 from arnet.comparison.tables import Difference, RecordingCounts, Row, Summary, Table, VideoCounts
 from arnet.core.errors import ArnetError, listed
 from arnet.reports.bootstrap import Bootstrap

@@ -70,7 +70,7 @@ class Batch(NamedTuple):
 
     clips: Tensor
     """``(videos * views, 3, time, height, width)`` RGB in [0, 1]. Training has one view.
-    The DataModule's ``fields`` add the channels of :mod:`arnet.core.inputs`."""
+    The DataModule's ``fields`` add the channels of :mod:`arnet.core.channels`."""
     labels: Tensor
     """``(videos,)`` class numbers, or ``(videos, classes)`` zeros and ones for multi-label data.
     Mixup and CutMix make them ``(videos, classes)`` shares."""

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 from torch import Tensor, nn
 
-from arnet.core.inputs import VECTORS
+from arnet.core.channels import VECTORS
 from arnet.models.front_ends.flow import FlowFields, FlowStack
 from arnet.models.front_ends.tvl1 import SMALLEST_SIDE, TvL1
 from arnet.models.front_ends.unrolled_tvl1 import UnrolledTvL1

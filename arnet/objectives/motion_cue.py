@@ -8,8 +8,8 @@ from torch.func import functional_call
 from torch.nn import functional
 
 from arnet.core.batch import Batch
+from arnet.core.channels import RGB
 from arnet.core.errors import ArnetError
-from arnet.core.inputs import RGB
 from arnet.models import Network, Stream
 from arnet.models.flow_discriminator import FlowDiscriminator
 from arnet.models.front_ends.base import snippets

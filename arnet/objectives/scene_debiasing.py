@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.batch import Batch
+from arnet.core.channels import RGB
 from arnet.core.errors import ArnetError
-from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
 from arnet.models import Network
 from arnet.models.backbones.scenes import SceneClassifier

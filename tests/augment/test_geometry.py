@@ -6,7 +6,7 @@ import torch
 
 from arnet.augment.training import Augmentation
 from arnet.core.batch import DecodedBatch, Layout
-from arnet.core.inputs import KEY_FRAME, VECTOR_STEPS, VECTORS
+from arnet.core.channels import KEY_FRAME, VECTOR_STEPS, VECTORS
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import resolve_protocol
 from arnet.data.inputs.boxes import Boxes

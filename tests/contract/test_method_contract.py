@@ -9,7 +9,7 @@ from torch import nn
 import arnet
 from arnet.core import experiments
 from arnet.core.batch import BatchWithExtras
-from arnet.core.inputs import VECTORS
+from arnet.core.channels import VECTORS
 from arnet.models import cost
 from arnet.modules import VideoModule
 from arnet.modules.freezing import backbones

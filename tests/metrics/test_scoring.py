@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import average_precision_score
 
-from arnet.comparison import splits
+import arnet
 from arnet.core import experiments
 from arnet.core.labels import LabelSpace
 from arnet.core.scoring import Scoring
@@ -164,7 +164,7 @@ def test_folds_count_their_videos_together(tmp_path):
     for fold in range(1, 10):
         count = 13 if fold == 1 else 10
         write_result(tmp_path / f"{fold}", *scores_of([fold > 1] * count), benchmark="weizmann", official_split=fold)
-    assert splits.mean(list(tmp_path.glob("*/report.json"))).metrics == {"top1": 80 / 93, "mean_class_accuracy": 8 / 9}
+    assert arnet.mean(list(tmp_path.glob("*/report.json"))).metrics == {"top1": 80 / 93, "mean_class_accuracy": 8 / 9}
 
 
 def test_epic_is_trained_and_scored_by_verb_and_noun_in_seen_and_unseen_kitchens(tmp_path):

@@ -7,8 +7,8 @@ import torch
 from torch import nn
 
 from arnet.core.batch import Batch
+from arnet.core.channels import KEY_FRAME, RESIDUAL, RGB, VECTORS
 from arnet.core.errors import ArnetError
-from arnet.core.inputs import KEY_FRAME, RESIDUAL, RGB, VECTORS
 from arnet.core.labels import LabelSpace
 from arnet.models import Stream, cost
 from arnet.models.backbones import ResNet

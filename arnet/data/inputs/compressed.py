@@ -13,8 +13,8 @@ from torch import Tensor
 
 from arnet.augment.colour import Box, to_rgb
 from arnet.augment.geometry import Geometry
+from arnet.core.channels import VECTOR_STEPS
 from arnet.core.errors import ArnetError, option
-from arnet.core.inputs import VECTOR_STEPS
 from arnet.data.inputs.base import ONLY_FRAMES, ChannelInput
 from arnet.data.store.dataset import Description
 from arnet.data.store.remote import Root

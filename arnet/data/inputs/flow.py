@@ -17,9 +17,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from arnet.augment.geometry import Geometry
+from arnet.core.channels import RGB, VECTOR_STEPS, VECTORS
 from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.extras import require_extra
-from arnet.core.inputs import RGB, VECTOR_STEPS, VECTORS
 from arnet.data.inputs.base import ChannelInput, PackedVideo, Trained
 from arnet.data.store.dataset import Description
 from arnet.data.store.packing import Packing

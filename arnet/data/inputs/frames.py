@@ -11,7 +11,7 @@ from torch import Tensor
 from arnet.augment.training import Augmentation
 from arnet.augment.views import evaluation_crops
 from arnet.core.batch import DecodedBatch, Layout
-from arnet.core.inputs import RGB
+from arnet.core.channels import RGB
 from arnet.core.protocol import Protocol
 from arnet.data.inputs.base import Clips, DatasetContent, Memory, naming
 from arnet.data.store.packing import Packing

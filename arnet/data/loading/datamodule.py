@@ -19,8 +19,8 @@ from torch import Tensor
 from arnet.augment.training import Augmentation
 from arnet.callbacks.lightning_internals import batches_fetched
 from arnet.core.batch import Batch, BatchWithExtras, DecodedBatch
+from arnet.core.channels import Fields
 from arnet.core.errors import ArnetError, did_you_mean, option
-from arnet.core.inputs import Fields
 from arnet.core.labels import LabelSpace
 from arnet.core.machine import cores_for_each
 from arnet.core.protocol import Average, Protocol, resolve_protocol

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arnet.core.inputs import RGB, VECTORS
+from arnet.core.channels import RGB, VECTORS
 from arnet.models.backbones.assembly_graph import LEVELS, Node, check_graph
 from arnet.models.backbones.base import Backbone
 from arnet.models.layers import NO_STRIDE, BatchNorm, per_frame

@@ -6,8 +6,8 @@ Each front end reads the 11 channels that ``data.fields: compressed`` or ``compr
 import torch
 from torch import Tensor, nn
 
+from arnet.core.channels import KEY_FRAME, RESIDUAL, VECTORS
 from arnet.core.errors import ArnetError, option
-from arnet.core.inputs import KEY_FRAME, RESIDUAL, VECTORS
 from arnet.models.front_ends.base import FrontEnd, snippets
 from arnet.models.front_ends.rgb import Rgb
 from arnet.models.layers import BatchNorm, per_frame

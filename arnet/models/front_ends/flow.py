@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
+from arnet.core.channels import VECTORS
 from arnet.core.errors import ArnetError, option
-from arnet.core.inputs import VECTORS
 from arnet.models.front_ends.base import FrontEnd, snippets
 from arnet.models.front_ends.camera import camera_motion
 from arnet.models.front_ends.tvl1 import TvL1, grey_levels

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from arnet.core.inputs import RGB
+from arnet.core.channels import RGB
 from arnet.models.front_ends.base import FrontEnd, snippets
 from arnet.models.front_ends.flow import FlowFields
 from arnet.models.layers import per_frame

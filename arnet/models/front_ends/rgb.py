@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from arnet.core.inputs import RGB
+from arnet.core.channels import RGB
 from arnet.models.front_ends.base import FrontEnd, snippets
 
 

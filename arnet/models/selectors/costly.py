@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from arnet.core.channels import RGB
 from arnet.core.devices import to_device_async
 from arnet.core.errors import ArnetError, option
-from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
 from arnet.models.backbones import Backbone
 from arnet.models.front_ends.base import snippets

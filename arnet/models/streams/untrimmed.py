@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 import torch
 from torch import Tensor
 
+from arnet.core.channels import RGB
 from arnet.core.errors import ArnetError
-from arnet.core.inputs import RGB
 from arnet.core.labels import LabelSpace
 from arnet.models.heads.clip_selection import SoftSelection
 from arnet.models.heads.pooling import SegmentConsensus

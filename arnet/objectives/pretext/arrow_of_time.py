@@ -7,8 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from arnet.core.batch import Batch
+from arnet.core.channels import RGB
 from arnet.core.errors import ArnetError, option
-from arnet.core.inputs import RGB
 from arnet.models import Stream
 from arnet.models.ops.grids import pool_to_bins
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext, repeated_frames

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from arnet.core.batch import Batch
-from arnet.core.inputs import RGB
+from arnet.core.channels import RGB
 from arnet.models import Stream
 from arnet.models.backbones import Backbone
 from arnet.models.unet_decoder import UNetDecoder

@@ -14,7 +14,7 @@ from scipy import ndimage
 from arnet import VideoDataModule
 from arnet.augment.colour import Box, to_rgb
 from arnet.augment.training import Augmentation
-from arnet.core.inputs import KEY_FRAME, RESIDUAL, RGB, VECTOR_STEPS, VECTORS
+from arnet.core.channels import KEY_FRAME, RESIDUAL, RGB, VECTOR_STEPS, VECTORS
 from arnet.data.inputs.compressed import predicted_frames, read_compressed
 from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample

@@ -15,7 +15,7 @@ import arnet
 from arnet.augment.training import Augmentation
 from arnet.core import experiments
 from arnet.core.batch import Batch
-from arnet.core.inputs import RGB, VECTOR_STEPS, VECTORS
+from arnet.core.channels import RGB, VECTOR_STEPS, VECTORS
 from arnet.data.inputs.flow import encode_fields, encode_flow, read_flow
 from arnet.data.store.shards import FLOW
 from arnet.data.synthetic import write_video
