@@ -15,6 +15,8 @@ import numpy as np
 import pytest
 import torch
 
+from arnet.comparison.grouping import differing_settings
+from arnet.comparison.results import Result
 from tests.support.helpers import (
     NO_WANDB,
     REPOSITORY,
@@ -81,6 +83,7 @@ def test_a_run_of_each_kind_scores_as_it_did_and_resumes(version, kind, tmp_path
         assert np.load("out/scores.npz")["scores"] == pytest.approx(
             np.load(f"results/{kind}/scores.npz")["scores"], abs=1e-5
         )
+        assert not list(differing_settings(Result.read(f"results/{kind}"), Result.read("out")))  # so seeds pool
     # Format 4 did not hand on the videos of a starting checkpoint.
     assert report["videos"]["leaked"] == (None if (version, kind) == (4, "tuned") else 0)
 
