@@ -58,6 +58,7 @@ def _rebuild(
                 "its module was built by hand, so it does not say how. Pass the same arguments to that class's "
                 "load_from_checkpoint(path, network=...), or train a module from arnet.build"
             )
+        parse(None, metadata.data or {"root": "."}, trust)  # predicting would import what these name
         labels = {key: stored["init_args"].get(key) for key in ("classes", "multi_label", "parts")}
         by_hand = task(**labels | arguments)
         return by_hand, by_hand.metadata.config["model"]
@@ -85,14 +86,14 @@ def build(
     return built.model, built.data
 
 
-def parse(model: dict[str, Any], data: dict[str, Any], trust: Sequence[str] = ()) -> None:
+def parse(model: dict[str, Any] | None, data: dict[str, Any], trust: Sequence[str] = ()) -> None:
     """Refuse the settings that :func:`build` would, for a class that is not trusted or an unknown argument."""
     parser = _parser()
     with only_importing(trust):
         _parsed(parser, model, data)
 
 
-def _parsed(parser: Parser, model: dict[str, Any], data: dict[str, Any]) -> jsonargparse.Namespace:
+def _parsed(parser: Parser, model: dict[str, Any] | None, data: dict[str, Any]) -> jsonargparse.Namespace:
     # jsonargparse converts the items of a list in place, and `data` stays in the module's metadata.
     return parser.parse_object({"model": model, "data": deepcopy(data)})
 

@@ -166,6 +166,14 @@ def test_a_module_that_was_built_by_hand_opens_with_its_network(toy, toy_videos)
     assert_same_weights(loaded, module.state_dict())
     assert loaded.predict(next(toy_videos.rglob("*.mp4"))).label in module.labels.classes
 
+    Path("planted.py").write_text("open('ran', 'w').close()")
+    content = torch.load("hand.ckpt", weights_only=True)
+    content["arnet"]["data"]["inputs"] = ["planted.Sensor"]
+    torch.save(content, "hand.ckpt")
+    with pytest.raises(ArnetError, match='trust="planted"'):
+        Saving.load_from_checkpoint("hand.ckpt", network=network).predict(next(toy_videos.rglob("*.mp4")))
+    assert not Path("ran").exists()
+
 
 NOTEBOOK = """
 import sys
