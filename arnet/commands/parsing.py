@@ -36,6 +36,8 @@ _TEXT_SETTINGS = re.compile(
     r"|trainer\.(max_time|default_root_dir)"
 )
 """Names and paths, which stay as they are typed where YAML would read a number."""
+_LIGHTNING_ARGUMENTS = re.compile(r"trainer\.\w+\.(?!dict_kwargs|init_args$).+")
+"""Those of a callback, say. They stay text until their types are known, since a file name may be ``{epoch}``."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,8 @@ class Command:
         passes_on = any(each.kind == each.VAR_POSITIONAL for each in parameters)
         line = _Line(self.arguments(), self.alone, _setting_options(self.settings), passes_on)
         line.read(words)
+        if self.settings:
+            line.check_files()
         return line
 
     def _values(self, line: "_Line") -> dict[str, Any]:
@@ -263,6 +267,16 @@ class _Line:
         if not self._passes_on:
             self._assign_positionals()
 
+    def check_files(self) -> None:
+        """Refuse a file of settings that names an argument of the command, which the library would call unknown."""
+        from arnet.config.user_settings import read_settings_file
+
+        paths = [Path(str(name)) for name in self.settings.get("config", ())]
+        for path in filter(Path.is_file, paths):
+            for key in read_settings_file(path):
+                if key in self._flags and key not in self._setting_options:
+                    raise ArnetError(f"{path} may hold only settings: remove {key} from it, and pass it as --{key}.")
+
     def _read_flag(self, word: str) -> None:
         flag, has_value, value = word.partition("=")
         key = _SHORT_FLAGS.get(flag, flag.removeprefix("--"))
@@ -308,16 +322,14 @@ class _Line:
     def _add_setting(self, key: str, text: str) -> None:
         from arnet.config.config_tree import as_list, merge
 
-        is_file = key in ("data", "trainer", "wandb") and not text.startswith("{")
-        if is_file or _TEXT_SETTINGS.fullmatch(key):
-            value = None if text == "null" else text
-        else:
-            value = parse_yaml(text, f"--{key}")
+        value = _setting_value(key, text)
         earlier = self.settings.get(key)
-        lists = [each for each in self.settings if each.endswith("+") and key.startswith(f"{each[:-1]}.")]
-        if lists:  # an argument of the item that was appended last
-            items = self.settings[lists[0]]
-            items[-1] = merge(items[-1], {key[len(lists[0]) :]: value})
+        self.settings.pop(f"{key}+", None)  # a list that is stated replaces what was appended before it
+        lists = {name.removesuffix("+"): each for name, each in self.settings.items() if each and type(each) is list}
+        owner = next((name for name in lists if key.startswith(f"{name}.")), None)
+        if owner:  # an argument of the list's last item
+            items = lists[owner]
+            items[-1] = merge(items[-1], {key.removeprefix(f"{owner}."): value})
         elif key.endswith("+") or key == "config" or (key == "trust" and earlier):
             self.settings[key] = [*as_list(earlier), *as_list(value)]
         elif isinstance(earlier, dict) and isinstance(value, dict):
@@ -335,6 +347,15 @@ class _Line:
                 del self.others[:count]
         if self.others:
             raise ArnetError(f"Unrecognized arguments: {' '.join(self.others)}.")
+
+
+def _setting_value(key: str, text: str) -> Any:
+    is_file = key in ("data", "trainer", "wandb") and not text.startswith("{")
+    if is_file or _TEXT_SETTINGS.fullmatch(key) or _LIGHTNING_ARGUMENTS.fullmatch(key):
+        return None if text == "null" else text
+    value = parse_yaml(text, f"--{key}")
+    is_padded = isinstance(value, int) and text.isdecimal()  # YAML reads 010 as 8
+    return int(text) if is_padded else value
 
 
 def _setting_options(kind: "Kind | None") -> dict[str, Any]:

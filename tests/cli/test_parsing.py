@@ -8,8 +8,9 @@ from typing import Any, Literal
 import pytest
 
 from arnet.commands.parsing import Command
+from arnet.config.methods import method_config
 from arnet.core.errors import ArnetError, on_command_line
-from tests.support.helpers import ok, run
+from tests.support.helpers import ok, refused, run, settings_of
 
 
 @dataclass
@@ -74,6 +75,7 @@ def parsed(line):
         ("a --job.nodes 2", {"job": Job(2)}),
         ("-- --top_k", {"videos": ["--top_k"]}),
         ("a --data.size 64 --data.root 2024", {"settings": {"data.size": 64, "data.root": "2024"}}),
+        ("a --seed_everything 010", {"settings": {"seed_everything": 10}}),
         ("a -c x --config y --stream null", {"settings": {"config": ["x", "y"], "stream": None}}),
     ],
 )
@@ -114,3 +116,28 @@ def test_the_help_has_the_docstring_and_the_settings(capsys):
 
 def test_a_class_has_help_of_its_own():
     assert "--model.batch_norm" in ok(run("fit", "--model.help", "FrameModule")).out
+
+
+@pytest.mark.parametrize("first", ["callbacks+=ModelCheckpoint", "callbacks=[{class_path: ModelCheckpoint}]"])
+def test_a_callbacks_arguments_are_read_by_their_types(first):
+    flags = ["--method", "tsm", f"--trainer.{first}"]
+    typed = {"dirpath": "2024", "filename": "{epoch}-{step:03d}", "save_top_k": -1, "verbose": True, "monitor": "007"}
+    flags += [f"--trainer.callbacks.{key}={value}" for key, value in typed.items()]
+    (callback,) = method_config(settings_of(*flags)).to_dict()["trainer"]["callbacks"]
+    assert {key: callback["init_args"][key] for key in typed} == typed
+
+
+def test_a_list_replaces_what_was_appended_before_it():
+    assert settings_of("--trainer.callbacks+=Timer", "--trainer.callbacks=[]") == {"trainer.callbacks": []}
+
+
+@pytest.mark.parametrize("flags", [("+=[]", ".verbose=false"), (".verbose=false", "+=Timer")])
+def test_an_argument_that_follows_no_item_is_refused(flags):
+    words = [f"--trainer.callbacks{flag}" for flag in flags]
+    refused(run("fit", "--method", "tsm", *words, "--print_config"), "--trainer.callbacks.verbose")
+
+
+def test_a_file_of_settings_that_names_an_argument_is_told_to_pass_it():
+    Path("test.yaml").write_text("protocol: 2x3\ntop_k: 3\n")
+    with pytest.raises(ArnetError, match=r"test.yaml may hold only settings.* pass it as --top_k"):
+        parsed("a --config test.yaml")
