@@ -13,7 +13,6 @@ from arnet.config.teachers import with_teacher
 from arnet.config.trainer import seeded
 from arnet.config.user_settings import Settings, UserSettings
 from arnet.core.errors import ArnetError, is_on_command_line, option
-from arnet.core.user_code import importing_from
 
 _KINETICS_CLASSES = 400
 
@@ -26,7 +25,7 @@ def resolve(settings: Settings | UserSettings, expects_data: bool = True) -> dic
         expects_data: Without ``data.root``, give a run on the user's own data, and not the paper's network.
     """
     user = settings if isinstance(settings, UserSettings) else UserSettings.read(settings)
-    with importing_from(*user.code_folders):
+    with user.importing():
         return combine_with_start(user, expects_data)
 
 
@@ -47,7 +46,7 @@ def checked(settings: dict[str, Any], user: UserSettings) -> Config:
     """The config of the combined `settings`, unless the parser or the task refuses them."""
     config = Config.of("method", settings, user)
     check_downstream(config["downstream"])
-    with importing_from(*user.code_folders):
+    with user.importing():
         task_of(settings).check_settings(config.stated)
     return config
 

@@ -23,7 +23,6 @@ from arnet.config.trainer import make_trainer, running, seeded
 from arnet.config.user_settings import UserSettings, dotted
 from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.urls import redacted
-from arnet.core.user_code import importing_from
 from arnet.core.yaml_text import dump_yaml
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules import TaskModule
@@ -50,7 +49,7 @@ class Config:
     @classmethod
     def of(cls, kind: schema.Kind, settings: dict[str, Any], user: UserSettings) -> Self:
         """Check the combined `settings`."""
-        with importing_from(*user.code_folders):
+        with user.importing():
             return cls(kind, settings, user, schema.validated(settings, kind))
 
     def __getitem__(self, key: str) -> Any:
@@ -75,7 +74,7 @@ class Config:
 
     def to_dict(self, with_links: bool = False) -> dict[str, Any]:
         """As plain values. With the links, ``model`` holds the optimiser and the schedule too."""
-        with importing_from(*self.user.code_folders):
+        with self.user.importing():
             text = schema.parser_of(self.kind).dump(
                 self.values, "json", skip_unset=False, skip_validation=True, skip_link_targets=not with_links
             )
@@ -87,7 +86,7 @@ class Config:
 
     def instantiate(self, module: TaskModule | None = None, source: str = "") -> "Setup":
         """Build what it describes, around the `module` of the checkpoint `source` if there is one."""
-        with importing_from(*self.user.code_folders), schema.reporting_bad_settings():
+        with self.user.importing(), schema.reporting_bad_settings():
             built = schema.parser_of(self.kind).instantiate(self.values)
         trainer_options = dict(built.trainer.items())
         for name, value in self.objects("trainer").items():
@@ -179,5 +178,5 @@ class Setup:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Around a run of the module: :func:`arnet.config.trainer.running`, under the config's seed."""
-        with seeded(self.config["seed_everything"]), importing_from(*self.config.user.code_folders), running():
+        with seeded(self.config["seed_everything"]), running():
             yield

@@ -7,7 +7,6 @@ from arnet.config.checkpoints import load
 from arnet.config.config_tree import classes_in, flatten, merge
 from arnet.config.user_settings import UserSettings, dotted
 from arnet.core.errors import ArnetError, option
-from arnet.core.user_code import importing_from
 
 
 def with_teacher(settings: dict[str, Any], user: UserSettings) -> dict[str, Any]:
@@ -17,7 +16,7 @@ def with_teacher(settings: dict[str, Any], user: UserSettings) -> dict[str, Any]
     # A run's config.yaml already states its teacher's network, so it resumes without the file.
     if not source or (source == dotted(user.files).get("teacher") and values.get("model.taught")):
         return settings
-    with importing_from(*user.code_folders):
+    with user.importing():
         objective = next(classes_in({"class_path": values.get("model.objective.class_path")}), None)
     place = getattr(objective, "teacher_at", "")
     if not place:

@@ -1,6 +1,8 @@
 """What the user states: a mapping of settings, and the files that it names."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from pathlib import Path
@@ -10,6 +12,7 @@ from arnet.config.config_tree import as_list, defaults, flatten, merge
 from arnet.config.python_values import as_plain
 from arnet.core.errors import ArnetError, option
 from arnet.core.text import read_text
+from arnet.core.user_code import importing_from
 from arnet.core.yaml_text import parse_yaml
 
 Settings = Mapping[str, Any]
@@ -18,6 +21,7 @@ override, and a key that ends in ``+`` appends to a list."""
 Layer = dict[str, Any]
 
 _CHOICES = ("variant", "scale", "recipe", "init_from", "teacher")
+_TOP_MODULE = re.compile(r"(?<![\w./])\w+(?=\.\w)")
 _IN_A_RUNS_CONFIG = {
     "seed_everything",
     "model.classes",
@@ -96,10 +100,19 @@ class UserSettings:
         method = str(self.values.get("method"))
         return Path(method) if self.run_config is None and method.endswith((".yaml", ".yml")) else None
 
-    @property
-    def code_folders(self) -> list[Path]:
-        """Where the user's own classes may lie."""
-        return [Path.cwd(), *([self.method_file.parent] if self.method_file else [])]
+    def importing(self) -> AbstractContextManager[None]:
+        """Within this, the modules that the user names may lie in the working directory or beside the method's file.
+
+        No other file there is imported, whatever a checkpoint names or a library looks for.
+        """
+        folders = [Path.cwd(), *([self.method_file.parent] if self.method_file else [])]
+        return importing_from(*folders, only=self._modules)
+
+    @cached_property
+    def _modules(self) -> set[str]:
+        method = read_settings_file(self.method_file) if self.method_file else {}
+        texts = _texts([method, *self.layers, *(items for _, items in self.appends)])
+        return {module for text in texts for module in _TOP_MODULE.findall(text)}
 
     @property
     def trust(self) -> list[str]:
@@ -117,8 +130,11 @@ class UserSettings:
         for key, items in self.appends:
             values = dict(defaults(settings.get("model"), "model")) | dict(flatten(settings))
             before = values.get(key)
-            if f"{key}.class_path" in values:  # one callback, say, where a list may stand
+            below = [name for name in values if name.startswith(f"{key}.")]
+            if f"{key}.class_path" in below:  # one callback, say, where a list may stand
                 before = reduce(lambda part, name: part.get("init_args", part)[name], key.split("."), settings)
+            elif below:
+                raise ArnetError(f"{option(below[0])} belongs to no item of the list: state it with its class.")
             settings = merge(settings, {key: [*as_list(before), *items]})
         return settings
 
@@ -141,6 +157,14 @@ def read_settings_file(path: Path) -> Layer:
         if first is not value and first != value:
             raise ArnetError(f"{path}: {key} is given twice, as {first} and as {value}.")
     return content
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
 
 
 def _section_file(section: str, path: Path) -> Layer:

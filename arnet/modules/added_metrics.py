@@ -111,7 +111,7 @@ def _class_path(name: str, setting: Any) -> str:
 
 
 def _class(name: str, class_path: str) -> type[Metric]:
-    with importing_from(Path.cwd()):
+    with importing_from(Path.cwd(), only=[class_path.partition(".")[0]]):
         found = import_class(class_path)
     if not (isinstance(found, type) and issubclass(found, Metric)):
         raise ArnetError(f"The metric '{name}' must be a torchmetrics Metric, which {class_path} is not.")

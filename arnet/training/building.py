@@ -10,7 +10,6 @@ from arnet.config.resolved import Config, Setup
 from arnet.config.trainer import seeded
 from arnet.config.user_settings import Settings, with_arguments
 from arnet.core.errors import ArnetError, listed, option
-from arnet.core.user_code import importing_from
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.modules import TaskModule
 from arnet.modules.checkpoint import CheckpointMetadata
@@ -78,7 +77,7 @@ def prepare(config: Config) -> Setup:
     data.setup("fit")
     module.check_modality(data)
     module.weigh_classes(data)
-    with importing_from(*config.user.code_folders):
+    with config.user.importing():
         module.add_metrics((config["metrics"] or {}) | config.objects("metrics"))
     setup.apply_speed_settings()
     # The DataModule's root is absolute, and has no credentials.

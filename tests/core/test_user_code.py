@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from arnet.config.checkpoints import open_checkpoint
+from arnet.config.user_settings import UserSettings
 from arnet.core.errors import ArnetError
 from arnet.core.user_code import import_class, importing_from
+from tests.support.helpers import last
 from tests.support.user_files import forgetting_modules_in
 
 
@@ -56,3 +59,23 @@ def test_a_mistake_is_named(tmp_path, file, text, class_path, words):
     Path(file).write_text(text)
     with importing_from(tmp_path), pytest.raises(ArnetError, match=words):
         import_class(class_path)
+
+
+def test_a_librarys_optional_import_finds_no_file_beside_the_user(trained):
+    """As scikit-learn looks for pandas."""
+    Path("optional.py").write_text("")
+    setup = open_checkpoint(last(trained), command="test")
+    for context in (setup.running(), setup.config.user.importing()):
+        with context, pytest.raises(ModuleNotFoundError):
+            __import__("optional")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"model.network.head": "mine.Head"}, {"trainer.callbacks+": [{"class_path": "mine.A"}]}, {"method": "new.yaml"}],
+)
+def test_a_file_that_the_user_names_is_found(settings):
+    Path("mine.py").write_text("class Head: pass")
+    Path("new.yaml").write_text("variants: {other: {model.network.head: mine.Head}}")
+    with UserSettings.read(settings).importing():
+        assert import_class("mine.Head").__name__ == "Head"
