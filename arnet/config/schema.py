@@ -78,7 +78,7 @@ def validated(settings: dict[str, Any], kind: Kind) -> Namespace:
 
 
 def _refuse_missing_arguments(settings: dict[str, Any], values: Namespace) -> None:
-    """jsonargparse makes None the default of an argument that has neither a type nor a default."""
+    """An argument that has neither a type nor a default gets None from jsonargparse."""
     stated = dict(config_tree.flatten(settings))
     nulls = config_tree.required_but_null({"model": values["model"].as_dict()})
     missing = [option(key) for key in nulls if key not in stated]

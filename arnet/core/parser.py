@@ -115,7 +115,7 @@ def unknown_option(path: str, options: Iterable[str]) -> ArnetError:
         path = _misplaced_part(path, options)
         options = [each for each in options if not each.startswith(f"{path}.")]
         parent = path.rpartition(".")[0]
-        if parent and not any(each.startswith(f"{parent}.") for each in options):
+        if parent and not any(each.rpartition(".")[0] == parent for each in options):
             return ArnetError(f"There is no {kind} {option(path)}, since {option(parent)} names no class_path.")
     # Some of jsonargparse's messages give only the last part of the path.
     by_last_part = {each.rpartition(".")[2]: each for each in reversed(options)}
