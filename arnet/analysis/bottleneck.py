@@ -2,6 +2,7 @@
 
 import math
 import statistics
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -95,7 +96,9 @@ def diagnose(
     devices = torch.cuda.device_count() if device.type == "cuda" else 1
     workers = data.workers(device.type, devices)
     cores = max(1, cores_for_each(devices))
-    timings = _time_steps(module, data, device, precision)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", r".*self\.log\(\)")  # a task's step logs, and here it has no trainer
+        timings = _time_steps(module, data, device, precision)
     limit = timings.limit(workers, cores)
     if limit in ("storage", "decoding"):
         advice = _loader_advice(limit, timings, data, workers, cores)
@@ -149,7 +152,7 @@ def _time_steps(module: TaskModule, data: VideoDataModule, device: torch.device,
         with timing("model", clips):
             optimizer.zero_grad()
             with torch.autocast(device.type, HALVES.get(precision), enabled=precision in HALVES):
-                loss = module.objective(module.network, batch)["loss"]
+                loss = module.training_step(batch, done)
             loss.backward()
             optimizer.step()
     # Reads that miss a cache are the few slow ones, which a median would hide.

@@ -9,7 +9,7 @@ import wandb
 
 from arnet.core.errors import ArnetError, first_line, option
 from arnet.core.extras import require_extra
-from arnet.core.machine import environment_defaults
+from arnet.core.machine import quiet_wandb
 
 if TYPE_CHECKING:
     from wandb_workspaces.workspaces import Workspace
@@ -70,7 +70,7 @@ def dashboard(
 
 def _save(view: "Workspace") -> str:
     try:
-        with environment_defaults(WANDB_ERROR_REPORTING="false", WANDB_SILENT="true"):
+        with quiet_wandb():
             if not wandb.login(prompt=False, verify=False):
                 raise ArnetError("Saving a dashboard needs a W&B login: run `wandb login`, or set WANDB_API_KEY.")
             return view.save().url

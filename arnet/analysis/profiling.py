@@ -165,7 +165,7 @@ def _speed(setup: Setup, network: nn.Module, device: torch.device) -> dict[str, 
 def _bottleneck(setup: Setup, device: torch.device, precision: str) -> Bottleneck | None:
     try:
         setup.data.setup("fit")
-        setup.data.use_model(setup.module.labels)
+        setup.module.prepare(setup.data, "fit")
     except ArnetError as error:
         say(f"Training was not timed. {error}")
         return None

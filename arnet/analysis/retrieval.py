@@ -18,6 +18,7 @@ from arnet.data.store.dataset import Split
 from arnet.metrics import retrieval
 from arnet.models.embedding import Embedder
 from arnet.modules import TaskModule
+from arnet.modules.freezing import evaluation_mode
 from arnet.modules.leaks import find_leaks
 from arnet.training.leaks import leak_count, leak_names, leak_notes
 
@@ -107,7 +108,7 @@ def retrieve(
     queries = dataset.evaluated
     assert queries is not None
     gallery = Split(dataset.root, "train")
-    with setup.running():
+    with setup.running(), evaluation_mode(setup.module.network):
         features = _features(setup, [queries, gallery])
     marks = [_marks(split, dataset.labels) for split in (queries, gallery)]
     found = retrieval.retrieve(features[0], features[1], marks[0], marks[1], len(dataset.labels.parts) or 1)
@@ -144,7 +145,7 @@ def _features(setup: Setup, splits: list[Split]) -> list[Tensor]:
     device = setup.device
     with torch.random.fork_rng([]), device:
         example = data.example(2, data.protocol.frames, data.protocol.size)
-    embed = Embedder(setup.module.network.to(device).eval(), example)
+    embed = Embedder(setup.module.network.to(device), example)
     features = []
     for split in splits:
         rows = torch.empty(len(split), embed.width)

@@ -18,6 +18,7 @@ from arnet.callbacks.lightning_internals import OpenWandbLogger, process_rank
 from arnet.callbacks.metrics_file import RowKey, row_key
 from arnet.callbacks.wandb_files import STEP, drop_incomplete_record, logged_rows
 from arnet.core.errors import first_line
+from arnet.core.machine import quiet_wandb
 from arnet.core.messages import say
 from arnet.core.urls import redacted
 
@@ -139,12 +140,13 @@ def finishing_wandb() -> Iterator[None]:
     """End the run that is started within this. One that the caller had open before stays open."""
     is_callers = wandb.run is not None
     status = 1
-    try:
-        yield
-        status = 0
-    finally:
-        if not is_callers:
-            finish_wandb(status)
+    with quiet_wandb():
+        try:
+            yield
+            status = 0
+        finally:
+            if not is_callers:
+                finish_wandb(status)
 
 
 def finish_wandb(status: int) -> None:

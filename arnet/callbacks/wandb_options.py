@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from arnet.callbacks.lightning_internals import process_rank
+from arnet.core.machine import quiet_wandb
 
 if TYPE_CHECKING:
     from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger
@@ -40,9 +41,8 @@ class WandbOptions:
         from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger
         from arnet.callbacks.wandb_run import default_mode
 
-        os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
-        os.environ.setdefault("WANDB_SILENT", "true")
-        is_first = process_rank() == 0
+        with quiet_wandb():
+            mode = (self.mode or default_mode()) if process_rank() == 0 else "disabled"
         return FaultTolerantWandbLogger(
             save_dir=folder,
             project=self.project or os.environ.get("WANDB_PROJECT", "arnet"),
@@ -51,6 +51,6 @@ class WandbOptions:
             group=self.group or os.environ.get("WANDB_RUN_GROUP", group),
             job_type=job,
             id=run_id,
-            mode=(self.mode or default_mode()) if is_first else "disabled",
+            mode=mode,
             config=config,
         )

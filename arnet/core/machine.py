@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGUSR1", "SIGINT") if hasattr(signal, name)]
 """What schedulers and users send a run that should save and stop."""
@@ -33,6 +33,11 @@ def environment_defaults(**values: str) -> Iterator[None]:
     finally:
         for name in added:
             os.environ.pop(name, None)
+
+
+def quiet_wandb() -> AbstractContextManager[None]:
+    """Within this, W&B prints nothing and sends no error reports, unless the user's environment asks for them."""
+    return environment_defaults(WANDB_ERROR_REPORTING="false", WANDB_SILENT="true")
 
 
 def cores_for_each(processes: int) -> int:

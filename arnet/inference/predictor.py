@@ -127,9 +127,11 @@ class Predictor:
             videos: Files, folders, globs, and packed datasets, of which the unlabelled split is scored.
         """
         self.check_serves("predict")
+        limit = self.config["trainer.limit_predict_batches"]
+        if isinstance(limit, float) and limit != 1:
+            raise ArnetError(f"{option('trainer.limit_predict_batches')} must be a number of videos, not a share.")
         failures = Failures()
         samples = self.feeder.samples(self.feeder.sources(videos, failures), failures)
-        limit = self.config["trainer.limit_predict_batches"]
         for sample in islice(samples, limit if isinstance(limit, int) else None):
             yield sample.name, self.score(self.pipeline.decode([sample]))
         failures.raise_any()

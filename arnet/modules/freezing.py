@@ -1,5 +1,8 @@
 """Keeping parts of a network as they start."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from torch import nn
 from torch.nn.modules.batchnorm import _BatchNorm
 
@@ -21,6 +24,18 @@ def freeze_batch_norm(network: nn.Module, keep_first: bool) -> None:
         norms = [layer for _, layer in backbone.trunk_layers() if isinstance(layer, _BatchNorm) and layer not in new]
         for norm in norms[1:] if keep_first else norms:
             norm.requires_grad_(False)
+
+
+@contextmanager
+def evaluation_mode(network: nn.Module) -> Iterator[None]:
+    """After this each layer has its own mode again, since the network may be one that the caller is training."""
+    training = [layer for layer in network.modules() if layer.training]
+    network.eval()
+    try:
+        yield
+    finally:
+        for layer in training:
+            layer.training = True
 
 
 def hold_frozen_statistics(network: nn.Module) -> None:

@@ -12,6 +12,7 @@ from arnet.data.loading.datamodule import VideoDataModule
 from arnet.models import cost
 from arnet.models.flow_cost import SOLVERS
 from arnet.models.front_ends.flow import FlowFields, FlowStack
+from arnet.modules.freezing import evaluation_mode
 
 
 def video_cost(network: nn.Module, data: VideoDataModule, measured: float | None = None) -> dict[str, Any] | None:
@@ -26,9 +27,9 @@ def video_cost(network: nn.Module, data: VideoDataModule, measured: float | None
             left_out.append("flow")
     else:
         try:
-            with torch.random.fork_rng([]):
+            with torch.random.fork_rng([]), evaluation_mode(network):
                 clips, extras = data.example(1, protocol.frames, protocol.size)
-                view = cost.view_cost(network.eval(), clips, **extras)
+                view = cost.view_cost(network, clips, **extras)
         except Exception as error:  # a user's network can fail in any way, and the scores are worth more than the cost
             say(f"The network's cost could not be counted ({first_line(error)}).")
             return None

@@ -66,3 +66,14 @@ def test_a_profile_counts_the_classes_that_it_is_given():
     assert two.training is None
     with pytest.raises(arnet.ArnetError, match=r"^`classes` must be from 2"):
         arnet.profile("tsn", classes=1)
+
+
+def test_scoring_leaves_the_environment_and_a_training_modules_mode(trained, monkeypatch):
+    for name in ("WANDB_SILENT", "WANDB_ERROR_REPORTING"):
+        monkeypatch.delenv(name, raising=False)
+    module = arnet.load(last(trained)).train()
+    modes = [layer.training for layer in module.modules()]
+    arnet.evaluate(module, "out", settings={"wandb.mode": "disabled"}, report_clips=0)
+    arnet.retrieve(module)
+    assert [layer.training for layer in module.modules()] == modes
+    assert not {"WANDB_SILENT", "WANDB_ERROR_REPORTING"} & os.environ.keys()

@@ -107,3 +107,8 @@ def test_a_task_from_outside_is_trained_scored_and_asked():
     opening = ("--ckpt_path", names["run"].checkpoint, "--trust", "regression", "--trust", "mine")
     assert "value: " in ok(run("predict", *opening, "videos/test/10/test10a.mp4")).out
     refused(run("export", *opening, "--out", "model.pt2"), "serves validate, test, predict")
+
+
+def test_profile_times_a_tasks_own_training_step():
+    Path("regression.py").write_text(FILES["regression.py"].replace("float(name)", "float(len(name))"))
+    assert arnet.profile("regression.yaml", scale="tiny", data="data").training.model_ms > 0

@@ -106,7 +106,7 @@ def test_every_private_name_in_the_source_is_tested_here():
     source = "\n".join(path.read_text(encoding="utf-8") for path in (REPOSITORY / "arnet").rglob("*.py"))
     used = set(re.findall(r"(?<!self)[\w)\]]\.(_[A-Za-z]\w*)", re.sub(r"\b(self|cls)\.", "", source)))
     used |= set(re.findall(r"^\s*from (?!arnet)[\w.]+ import .*\b(_[A-Za-z]\w*)", source, re.MULTILINE))
-    own = set(re.findall(r"(?:def |self\.|^)(_\w+)(?=\(self|\(cls|:| =)", source, re.MULTILINE))
+    own = set(re.findall(r"(?:def |self\.|^ *)(_\w+)(?=\(self|\(cls|:| =)", source, re.MULTILINE))
     of_named_tuples = {"_replace", "_asdict", "_fields", "_make"}
     # These only name the modules whose errors mean that torch.compile failed.
     compared = {"_dynamo", "_inductor"}

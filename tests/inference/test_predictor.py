@@ -250,3 +250,10 @@ def test_predicting_imports_nothing_that_only_other_commands_need(checkpoint, vi
     imported = subprocess.check_output([sys.executable, "-c", code, checkpoint, videos[0]], env=environment, text=True)
     others = {"arnet.analysis", "arnet.exporting", "arnet.commands", "arnet.inference.submission", "onnx", "wandb"}
     assert not others & set(imported.split())
+
+
+def test_a_limit_counts_videos_and_a_share_is_refused(trained, toy_videos):
+    model = arnet.load(last(trained))
+    assert len(list(model.predict_many(toy_videos, settings={"trainer.limit_predict_batches": 2}))) == 2
+    with pytest.raises(arnet.ArnetError, match="a number of videos"):
+        list(model.predict_many(toy_videos, settings={"trainer.limit_predict_batches": 0.5}))
