@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from torchmetrics import Metric, MetricCollection
 
 from arnet.core.errors import ArnetError, option
 
@@ -23,7 +24,9 @@ def as_plain(value: Any, objects: dict[str, Any], key: str = "") -> Any:
         objects: Receives the callbacks, loggers, metrics and the like, by their dotted keys. They are left out.
         key: Where `value` stands.
     """
-    if key == "metrics" and isinstance(value, list | tuple):
+    if key == "metrics" and isinstance(value, MetricCollection):
+        value = dict(value.items())
+    if key == "metrics" and isinstance(value, list | tuple | Metric):
         raise ArnetError(f'{option(key)} must give each metric a name, as in {{"f1": MulticlassF1Score(10)}}.')
     if isinstance(value, Mapping):
         return _plain_mapping(value, objects, key)

@@ -1,12 +1,13 @@
 """What a checkpoint may import: arnet's and torch's components, and the modules and files that the user trusts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 import jsonargparse
 from jsonargparse._common import parsing_settings
 
+from arnet.core.errors import ArnetError, option
 from arnet.core.user_code import importing_from
 
 _COMPONENTS = [f"arnet.{name}" for name in ("models", "modules", "objectives", "augment", "classical")]
@@ -43,7 +44,12 @@ def only_importing(trust: Sequence[str], method: str | None = None) -> Iterator[
 
 def trust_list(trust: Sequence[str]) -> list[str]:
     """A caller may pass one name or path in place of a list."""
-    return [str(trust)] if isinstance(trust, str | Path) else list(map(str, trust or ()))
+    names = trust or ()
+    if isinstance(names, str) or not isinstance(names, Collection):
+        names = [names]
+    if not all(isinstance(name, str | Path) for name in names):
+        raise ArnetError(f'{option("trust")} takes the names of modules or their files, as in ["mine"].')
+    return list(map(str, names))
 
 
 def _module_names(trust: Sequence[str]) -> list[str]:

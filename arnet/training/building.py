@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from arnet.config.methods import instantiate, method_config, require_dataset
 from arnet.config.resolved import Config, Setup
-from arnet.config.trainer import seeded
+from arnet.config.trainer import callers_seed, seeded
 from arnet.config.user_settings import Settings, with_arguments
 from arnet.core.errors import ArnetError, listed, option
 from arnet.data.loading.datamodule import VideoDataModule
@@ -49,6 +49,9 @@ def build(
     config = method_config(run_settings(method, variant, scale, recipe, data, settings, trust))
     require_dataset(config)
     _refuse_settings_of_fit(config)
+    seed = callers_seed()
+    if seed is not None and "seed_everything" not in config.settings:
+        config = config.changed({"seed_everything": seed})
     with seeded(config["seed_everything"]):
         setup = prepare(config)
         load_start(setup)

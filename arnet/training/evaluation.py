@@ -59,7 +59,7 @@ def evaluate(
     if not 0 <= report_clips <= MOST_CLIPS:
         raise ArnetError(f"{option('report_clips')} must be from 0 to {MOST_CLIPS}, not {report_clips}.")
     stage = _STAGES[split]
-    settings = with_arguments(settings, {"data.root": data, "metrics": None if metrics is None else dict(metrics)})
+    settings = with_arguments(settings, {"data.root": data, "metrics": metrics})
     setup = open_checkpoint(checkpoint, settings, command=stage, trust=trust, logs=True)
     module = setup.module
     progress = run_progress(Path(setup.source).resolve(), setup.metadata)  # at once, since the run may be going on

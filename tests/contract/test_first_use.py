@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torchmetrics import MetricCollection
 from torchmetrics.classification import MulticlassF1Score
 
 import arnet
@@ -136,7 +137,9 @@ def test_a_result_in_place_of_its_path_is_told_which_to_pass(trained, checkpoint
         arnet.evaluate(arnet.Run(trained, None, checkpoint, 1, {}))
     with pytest.raises(arnet.ArnetError, match=r"pass .*best\.ckpt or .*last\.ckpt"):
         arnet.load(trained)
-    report = arnet.evaluate(checkpoint, "results", settings={"trainer.logger": False}, report_clips=0)
+    metrics = MetricCollection({"f1": MulticlassF1Score(2)})
+    report = arnet.evaluate(checkpoint, "results", settings={"trainer.logger": False}, metrics=metrics, report_clips=0)
+    assert "f1" in report.metrics
     with pytest.raises(arnet.ArnetError, match=r"pass `report\.path`"):
         arnet.compare([report])
     assert len(arnet.compare([report.path]).tables) == 1
