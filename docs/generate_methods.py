@@ -26,14 +26,14 @@ convolutions and matrix products for one test view. Computing optical flow is no
 selector is counted at the most that it can spend. The reported accuracy is the authors', not arnet's: no published
 recipe has been trained to its end with arnet. [Figures](../figures.md) has what was measured.
 
-A method marked "from a survey" follows a survey's description, because its paper's details could not be had. Its
+A method marked "from a survey" follows a survey's description, because its paper's details were not available. Its
 departures list what arnet chose. A hand-crafted method reads whole videos, and has no fixed size or cost.
 
 These departures from the papers hold throughout:
 
-- Biases and normalisation layers get no weight decay, and a recipe's steps are shares of the run.
+- Biases and normalisation layers get no weight decay, and a recipe's learning-rate steps are fractions of the run's length.
 - Unless a method's file says otherwise, the 3D and context families recompute batch-norm statistics before evaluation.
-- Where a paper averages in a second copy of its network on flow, the default is the RGB network alone.
+- Where a paper fuses its network with a second copy on optical flow, the default is the RGB network alone.
 - `small` and `tiny` keep the mechanism, on a smaller backbone and fewer, smaller frames.
 - On your own data, `r3d`, `r2plus1d`, `slowfast` and `csn` take the variant that has
   [Kinetics weights](../guides/pretrained.md#default-starting-weights).

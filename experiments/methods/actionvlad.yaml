@@ -14,7 +14,7 @@ about:
     - HMDB51 69.8% (RGB, flow and improved dense trajectories)
     - Charades 21.0% mAP (RGB on BN-Inception, and improved dense trajectories)
   departures:
-    - It is the RGB network alone. The paper's best figures also average in a network on flow, and dense trajectories.
+    - It is the RGB network alone. The paper's best results also average in a network on flow, and dense trajectories.
     - The paper trains in two stages, and the benchmarks' recipe is the first, which fits only the classifier. For the
       second, run again with --recipe second-stage and --init_from. Fine-tuning on your own videos has one stage.
     - k-means sees 128 random positions of each of the first 256 training clips, which is arnet's choice.

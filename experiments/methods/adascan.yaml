@@ -14,13 +14,13 @@ about:
   reported:
     - UCF101 91.6% and HMDB51 62.4% (RGB and flow, as the authors corrected them after publication)
   departures:
-    - It is the RGB network alone. The paper's figures also average in a network on flow.
+    - It is the RGB network alone. The paper's results also average in a network on flow.
     - The features are VGG-16's fc7, where the paper takes fc6.
     - The first frame has weight 1. In the authors' code it has weight 0, and is only what the second is compared with.
     - The entropy's weight is 1, which is arnet's choice. The authors' code has a million, on a cross-entropy of the
       softmax with itself.
     - The recipe clips the norm of the whole gradient, where the authors' code clips each tensor's. The dropout of 0.5
-      is arnet's choice, and the trunk has none.
+      is arnet's choice, and the backbone has none.
     - The smaller scales have a ResNet-18.
 
 model:

@@ -5,7 +5,7 @@ about:
   input: flow
   order_aware: true
   mechanism: >-
-    Two stacks of 10 flow fields pass through one trunk, and their maps are concatenated in order. Three convolutions,
+    Two stacks of 10 flow fields pass through one backbone, and their maps are concatenated in order. Three convolutions,
     an average and a logistic unit say whether the clip plays forwards. Black bars and the camera's motion are removed,
     so that how a video was made cannot answer.
   network: VGG-16 with batch norm, up to its last map, on 2 stacks of 10 flow fields of 224 pixels
@@ -18,7 +18,7 @@ about:
       videos beforehand.
     - Flow is always computed, from the frames in the order shown, even where the dataset stores it.
     - Batch norm comes before each ReLU, and in the authors' code after it. That code has two convolutions after the
-      trunk, not three.
+      backbone, not three.
     - The smaller scales have ResNets. At tiny scale there are four groups of one field, one from each quarter of the
       video.
 

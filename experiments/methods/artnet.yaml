@@ -14,7 +14,7 @@ about:
     - Kinetics-400 67.7% (s, `shallow`)
     - Kinetics-400 70.7%, UCF101 94.3% and HMDB51 70.9% (trained with TSN's segments; the last two from Kinetics)
   departures:
-    - It trains on one clip of each video. The paper's best figures average the scores of two segments in training.
+    - It trains on one clip of each video. The paper's best results average the scores of two segments in training.
     - Frames keep their aspect ratio. The paper resizes every frame to 128x170.
     - Blocks are post-activated, with 1x1x1 projection shortcuts. The authors' are pre-activated, with 3x3x3 ones.
 

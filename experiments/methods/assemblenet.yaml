@@ -13,7 +13,7 @@ about:
     - Charades 58.6% mAP and Moments in Time 34.27% (the paper's best)
   departures:
     - Flow is arnet's TV-L1, computed or stored. The authors' code runs 40 iterations at one scale.
-    - The edges' weights start at the published values and go on learning. The authors' code holds them fixed.
+    - The edges' weights start at the published values and go on learning. The authors' code keeps them fixed.
     - The recipe is arnet's own for training from scratch, and batch-norm statistics are recomputed before evaluation.
     - Scores are the mean over frames. The authors' code can also pool them softly, for long videos.
     - The search trains one candidate after another, and its first graphs are mended rather than drawn again where a

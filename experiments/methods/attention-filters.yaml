@@ -13,7 +13,7 @@ about:
   reported:
     - HMDB51 68.0% (on trajectory-pooled deep descriptors)
   departures:
-    - The features are VGG-16's fc7. The paper's best figures are on trajectory-pooled descriptors, which use flow, and
+    - The features are VGG-16's fc7. The paper's best results are on trajectory-pooled descriptors, which use flow, and
       the authors' recipe is for those, so it is not shipped.
     - All classes share the filters. The authors' best model is a binary classifier with its own filters for each class.
     - A video is sampled to 128 frames, where the paper takes all of them. The width is learned as its logarithm.

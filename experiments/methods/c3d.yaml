@@ -12,7 +12,7 @@ about:
     - Sports-1M 61.1% video hit@1 (weights from a private set of 380,000 videos)
     - UCF101 85.2% (linear SVM on the fc6 descriptors of three pretrained networks)
   departures:
-    - It is the network alone, trained end to end. The paper's UCF101 figures come from an SVM on averaged fc6
+    - It is the network alone, trained end to end. The paper's UCF101 results come from an SVM on averaged fc6
       descriptors.
     - Frames keep their aspect ratio and are normalised by ImageNet's mean and deviation. The paper resizes every
       frame to 128x171.

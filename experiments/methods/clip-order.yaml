@@ -11,7 +11,7 @@ about:
   reported:
     - UCF101 72.4% and HMDB51 30.9% (R(2+1)D, fine-tuned)
   departures:
-    - The trunks are arnet's own, with two blocks in each stage. The paper's R3D and R(2+1)D have one.
+    - The backbones are arnet's own, with two blocks in each stage. The paper's R3D and R(2+1)D have one.
     - Frames keep their aspect ratio, and the clips' crops come from one square of 128 pixels. The paper resizes every
       frame to 128x171.
     - The pairs' layer starts as a function of the difference between its two clips, and then learns freely.

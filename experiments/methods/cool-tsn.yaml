@@ -6,14 +6,14 @@ about:
   order_aware: false
   mechanism: >-
     A TSN learns from batches that mix real videos with those of a second dataset, which in the paper is synthetic.
-    They share the trunk, and each has its own classes, classifier and segment consensus. The two losses are weighted
+    They share the backbone, and each has its own classes, classifier and segment consensus. The two losses are weighted
     by their shares of the batch, and only the real head predicts.
   network: ResNet-50
   reported:
     - UCF101 94.2% and HMDB51 69.5% (RGB and flow, with PHAV)
   departures:
     - The synthetic videos, PHAV, and their generator are not included. `--data.second_root` takes any packed dataset.
-    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
+    - The backbone is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
     - It is the RGB network alone. The `flow` variant is the other, and `arnet fuse` joins their scores.
     - The recipe is TSN's. An epoch is one pass over the real videos.
 

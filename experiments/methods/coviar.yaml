@@ -12,7 +12,7 @@ about:
   reported:
     - UCF101 90.4% and HMDB51 59.1% (the three networks, without flow)
   departures:
-    - The trunks are plain ResNets, and key frames count double, as in the authors' released code. The paper's are
+    - The backbones are plain ResNets, and key frames count double, as in the authors' released code. The paper's are
       pre-activation ResNets.
     - The three networks train in one run, on the same frames and crops.
     - Motion is traced to half a pixel and scaled with the crop. The authors' loader keeps whole pixels, unscaled.

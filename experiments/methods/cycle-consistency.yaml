@@ -15,9 +15,9 @@ about:
       `--data.unlabelled false`, a video is aligned only with batch-mates of its class, which needs a larger batch.
     - The frames come one from each equal segment, and the index that is regressed is the segment's.
     - Distances are scaled as in the authors' code. The variance is at least that of rounding an index.
-    - The trunk is the original ResNet, and all of it learns. The authors' code has the pre-activated one, and by
+    - The backbone is the original ResNet, and all of it learns. The authors' code has the pre-activated one, and by
       default trains only its batch norm.
-    - At tiny scale the trunk reads the difference between a frame and its context, in one dense clip. From random
+    - At tiny scale the backbone reads the difference between a frame and its context, in one dense clip. From random
       weights and colour frames, the embeddings collapse.
 
 model:

@@ -5,7 +5,7 @@ about:
   input: rgb+flow
   order_aware: true
   mechanism: >-
-    An S3D-G learns from flow, and is then held as the teacher of an S3D-G on RGB. The student's loss adds the mean
+    An S3D-G learns from flow, and is then frozen as the teacher of an S3D-G on RGB. The student's loss adds the mean
     squared error between the two networks' logits. It predicts from RGB alone.
   network: S3D-G on 64 frames of 224 pixels
   reported:

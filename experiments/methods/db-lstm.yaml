@@ -9,10 +9,10 @@ about:
     them forwards and two read it backwards, and both feed one softmax. The chunks' scores are averaged.
   network: A frozen AlexNet and two LSTM layers of 256 cells each way, on 5 frames of 224 pixels
   reported:
-    - UCF101 91.2% (RGB; not comparable with figures on the official splits)
-    - HMDB51 87.6% (RGB; not comparable with figures on the official splits)
+    - UCF101 91.2% (RGB; not comparable with results on the official splits)
+    - HMDB51 87.6% (RGB; not comparable with results on the official splits)
   departures:
-    - The trunk is torchvision's AlexNet, on 224 pixels.
+    - The backbone is torchvision's AlexNet, on 224 pixels.
     - Chunks of 5 frames, a test of 7 evenly spread chunks, and classifying the output with which each direction
       ends are arnet's choices.
     - The smaller scales take a ResNet-18's pooled features. At tiny scale it trains, because it has no weights to

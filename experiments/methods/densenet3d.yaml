@@ -16,7 +16,7 @@ about:
     - Testing takes 10 evenly placed clips. The paper takes every clip of 16 frames, without overlap.
     - The rate drops at fixed epochs. The paper drops it when the validation loss stalls.
     - The paper trains depths 121 and 201. Depth 169 is only in the authors' code.
-    - Multi-scale crops may be oblong, where the authors' are square. A short video holds its last frame instead of
+    - Multi-scale crops may be oblong, where the authors' are square. A short video repeats its last frame instead of
       looping.
 
 model:

@@ -13,10 +13,10 @@ about:
   reported:
     - Weizmann 79.17%
   departures:
-    - It follows a survey's description and the paper's abstract. The regions are 4 rows by 2 columns of the figure's
-      box, the average is over 5 frames, and frames vote on the video. Those and the number of postures are our
+    - It follows a survey's description and the paper's abstract. The regions are 4 rows by 2 columns of the person's
+      box, the average is over 5 frames, and frames vote on the video. Those and the number of postures are arnet's
       choices.
-    - In a video, the figure is what differs from the median frame, so the camera must be still.
+    - In a video, the person is what differs from the median frame, so the camera must be static.
 
 model:
   class_path: arnet.modules.classical.ClassicalModule

@@ -11,7 +11,7 @@ about:
   reported:
     - UCF101 89.1% and HMDB51 65.2% (combined with a network on still frames and improved dense trajectories)
   departures:
-    - The trunk is torchvision's AlexNet, because the paper's CaffeNet has no PyTorch weights. At small scale it is
+    - The backbone is torchvision's AlexNet, because the paper's CaffeNet has no PyTorch weights. At small scale it is
       ResNet-18.
     - One window comes from each of 10 equal segments. The authors draw up to 10 from windows that start 6 frames apart.
     - Each dynamic image is scaled to a fixed energy and clipped, as in the authors' end-to-end code.
@@ -42,7 +42,7 @@ recipes:
 
 variants:
   resnext50:
-    about: {network: "ResNeXt-50, the trunk of the journal version, on 10 dynamic images"}
+    about: {network: "ResNeXt-50, the backbone of the journal version, on 10 dynamic images"}
     model.network.backbone:
       class_path: arnet.models.backbones.TimmFrames
       architecture: resnext50_32x4d

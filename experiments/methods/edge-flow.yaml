@@ -13,9 +13,9 @@ about:
     - Weizmann 95.69%
   departures:
     - It follows a survey's description. The boundary's farthest point and mean flow in each sector around the
-      centroid, the 24 frames a video and their vote are our choices.
+      centroid, the 24 frames a video and their vote are arnet's choices.
     - The flow runs from coarse to fine. The mixture is fitted to the whole clip, and regions of its foreground that
-      do not move are dropped, so the camera must be still.
+      do not move are dropped, so the camera must be static.
 
 model:
   class_path: arnet.modules.classical.ClassicalModule

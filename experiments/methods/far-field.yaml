@@ -6,7 +6,7 @@ about:
   order_aware: true
   survey_only: true
   mechanism: >-
-    Each frame of a low-resolution figure gives a HOG for its pose and histograms of flow for its motion. Supervised
+    Each frame of a low-resolution person gives a HOG for its pose and histograms of flow for its motion. Supervised
     PCA keeps the principal components of each that best separate the classes. They are joined over overlapping
     volumes of frames, and one-against-one SVMs vote on the label.
   network: HOG and flow histograms of a 40-pixel window, supervised PCA and linear SVMs
@@ -14,9 +14,9 @@ about:
     - Weizmann 100%
   departures:
     - It follows a survey's description and the paper's abstract. The window, its cells of 8 pixels, Farnebäck's flow
-      in 8 directions, the volumes of 5 frames 4 apart and their vote are our choices.
+      in 8 directions, the volumes of 5 frames 4 apart and their vote are arnet's choices.
     - A component's score is the share of its variance that lies between the classes, and the best fifth are kept.
-    - In a video, the figure is what differs from the median frame, so the camera must be still.
+    - In a video, the person is what differs from the median frame, so the camera must be static.
 
 model:
   class_path: arnet.modules.classical.ClassicalModule

@@ -5,7 +5,7 @@ about:
   input: rgb
   order_aware: true
   mechanism: >-
-    A hierarchical LSTM learns from the features of all frames, and is then held as the teacher of one that reads only
+    A hierarchical LSTM learns from the features of all frames, and is then frozen as the teacher of one that reads only
     every tenth. The student's loss adds the squared distance between the two representations of the video, and the
     KL divergence between the two predictions. Only the student runs at test time.
   network: Two LSTM stacks of 2 layers of 1,024 cells, on a frozen ResNet-50's features of 30 of 300 frames
@@ -18,7 +18,7 @@ about:
       authors' code has 15 and 6.
     - The classifier is one linear layer, where the authors' code has a mixture of two experts. The three terms count
       equally, and features are scaled to a mean square of 1 instead of a length of 1.
-    - The smaller scales read every fourth of 16 frames, or every other of 8. At tiny scale the trunks learn too.
+    - The smaller scales read every fourth of 16 frames, or every other of 8. At tiny scale the backbones learn too.
 
 model:
   class_path: arnet.modules.ContextModule

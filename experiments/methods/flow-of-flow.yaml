@@ -12,7 +12,7 @@ about:
     - Kinetics-400 77.1% and HMDB51 81.1% (flow-of-flow, in the authors' repository)
     - Kinetics-400 75.5% and HMDB51 77.1% (`one-layer`, in the authors' repository)
   departures:
-    - The trunk is that of the authors' Kinetics model, but starts from inflated ImageNet weights.
+    - The backbone is that of the authors' Kinetics model, but starts from inflated ImageNet weights.
     - Features are rescaled to 0-255 within each clip. The authors' code rescales the whole batch together.
     - The block keeps the clip's length, by repeating its first and last output. The authors' code loses two frames, and
       averages the skip path over three.

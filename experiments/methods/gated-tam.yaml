@@ -12,7 +12,7 @@ about:
   network: ResNet-50 on 8 frames of 224 pixels
   reported: []
   departures:
-    - The survey proposes the pairing in one sentence, with no design or result. The trunk, the place after each
+    - The survey proposes the pairing in one sentence, with no design or result. The backbone, the place after each
       block's 3x3 convolution, the range of 5 and TSM's recipe are arnet's choices.
     - The aggregation starts as a shift, with the mean of the two later frames in half of the channels and of the
       two earlier ones in the others. It has no ReLU, which would cut off what a negative gate sends.

@@ -11,7 +11,7 @@ about:
   reported:
     - Kinetics-400 76.09% (`resnet101`)
   departures:
-    - The trunk is timm's ResNet with a 3x7x7 stem of 64 filters. The authors' normalises before each convolution, and
+    - The backbone is timm's ResNet with a 3x7x7 stem of 64 filters. The authors' normalises before each convolution, and
       has a 3x5x5 stem of 32.
     - The graph convolution has a bias and a ReLU between its two steps, as in the authors' code.
     - A node is a mean over the positions instead of a sum, so that a trained network takes clips of any size.

@@ -22,7 +22,7 @@ about:
     - The `bn-inception` variant starts from random weights, because timm has no ImageNet weights for it. The
       pools of its two halving blocks are padded on both sides, so that it takes frames of any size.
     - Multi-scale crops take TSN's 5 positions.
-    - At small scale the trunk is ResNet-18 with two stages frozen, and the modules come before the last norm of
+    - At small scale the backbone is ResNet-18 with two stages frozen, and the modules come before the last norm of
       each block of the other two.
 
 model:

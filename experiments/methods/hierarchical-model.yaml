@@ -13,10 +13,10 @@ about:
   reported:
     - Weizmann 72.8% (9 classes, from the colour videos)
   departures:
-    - Features are taken near the figure, and their places are scaled by its size. In a video, the figure is what
-      differs from the median frame, so the camera must be still.
+    - Features are taken near the person, and their places are scaled by its size. In a video, the person is what
+      differs from the median frame, so the camera must be static.
     - A frame's candidate places for parts are 5 k-means centres of its features. A feature belongs to the nearest
-      part within 0.3 of the figure's size, or else to the background.
+      part within 0.3 of the person's size, or else to the background.
     - It describes 20 frames of a video, and runs 12 iterations of EM from one start.
 
 model:

@@ -13,8 +13,8 @@ about:
     - Weizmann 99.7%
   departures:
     - It follows a survey's description. The window, its cells of 8 pixels, the hidden layer, training by Adam and the
-      mean of 32 frames' log-probabilities are our choices.
-    - The camera must be still. A silhouette is its own foreground.
+      mean of 32 frames' log-probabilities are arnet's choices.
+    - The camera must be static. A silhouette is its own foreground.
 
 model:
   class_path: arnet.modules.classical.ClassicalModule

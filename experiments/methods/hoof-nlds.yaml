@@ -14,7 +14,7 @@ about:
   reported:
     - Weizmann 94.4% (from the colour videos)
   departures:
-    - The flow is Farnebäck's. Of silhouettes, only the vectors on the figure count.
+    - The flow is Farnebäck's. Of silhouettes, only the vectors on the person count.
     - The discount is 0.98, cross-validation chooses the order, and a system that would grow is scaled until it does
       not.
     - Of the paper's kernels between systems it has only the maximum singular value. The histogram kernel can also be

@@ -14,19 +14,19 @@ about:
     - Kinetics-400 74.2% (test set, both networks, ImageNet weights)
     - UCF101 98.0% and HMDB51 80.9% (both networks, Kinetics weights)
   departures:
-    - It is the RGB network alone. The paper's best figures also average in the `flow` variant.
+    - It is the RGB network alone. The paper's best results also average in the `flow` variant.
     - Testing averages the logits of 4 clips, where the paper runs over the whole video at once. Features are
       averaged evenly, where the authors' code averages windows of two time steps.
     - The weights are torchvision's GoogLeNet. Padding is even on both sides in the stem and in time, where
       TensorFlow's puts more at the end.
-    - Frames are taken at the video's own rate, not at 25 a second, and a short video holds its last frame
+    - Frames are taken at the video's own rate, not at 25 a second, and a short video repeats its last frame
       instead of looping.
     - Batch-norm statistics are recomputed before evaluation, which the paper does not do.
     - The `flow` variant computes TV-L1 from the cropped frames, and does not divide it by 20, a scale that the
       first batch norm removes. It takes the RGB schedule, which the authors extend by 40,000 steps for flow.
     - The ResNet-50 variants are the I3D baselines of Wang et al., 2018, and take that paper's recipe. They inflate
       only the stem and some 1x1 convolutions.
-    - At small scale the trunk is ResNet-18 with its first stage frozen, and three of its 3x3 convolutions are
+    - At small scale the backbone is ResNet-18 with its first stage frozen, and three of its 3x3 convolutions are
       inflated.
 
 model:

@@ -13,7 +13,7 @@ about:
     - UCF101 93.6% (RGB and flow)
     - HMDB51 66.2% (RGB and flow)
   departures:
-    - The trunks and the LSTMs train together, in one run from ImageNet weights.
+    - The backbones and the LSTMs train together, in one run from ImageNet weights.
     - These are arnet's choices, and may differ from the paper's. There is one LSTM layer of 256 channels, on
       batch-normalised 7x7 maps. A stack has 5 flow fields. The streams weigh the same. The recipe is TSN's.
     - Training takes 8 of 22 segments, at a stride of 1, 2 or 3. Testing takes 8 segments of the whole video.

@@ -17,7 +17,7 @@ about:
     - Steps come one from each equal segment. The authors draw 300 at random, with replacement.
     - The YouTube-8M recipe lowers the rate along a cosine, where the authors multiply it by 0.8 again and again. It has
       no L2 penalty on the experts, and its loss is the mean over the classes rather than the sum.
-    - The smaller scales have 8 and 4 visual clusters, since a clip has 8 frames. At tiny scale the trunk learns too.
+    - The smaller scales have 8 and 4 visual clusters, since a clip has 8 frames. At tiny scale the backbone learns too.
 
 model:
   class_path: arnet.modules.FrameModule

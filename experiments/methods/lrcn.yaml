@@ -13,9 +13,9 @@ about:
     - UCF101 77.3% (`flow`, three splits, journal version)
     - UCF101 82.3% (RGB and flow, weighted 1 to 2, journal version)
   departures:
-    - The trunk is torchvision's AlexNet on 224 pixels. The paper's is a hybrid of CaffeNet and Zeiler and Fergus's
+    - The backbone is torchvision's AlexNet on 224 pixels. The paper's is a hybrid of CaffeNet and Zeiler and Fergus's
       network on 227, which it fine-tunes on single frames first.
-    - It is the RGB network alone. The paper's best figure also averages in the network on flow.
+    - It is the RGB network alone. The paper's best result also averages in the network on flow.
     - The flow variant reads the two components of TV-L1 flow, and trains on the RGB recipe. The paper's flow images
       hold Brox flow and its magnitude, and train for 70k steps.
     - A test takes 22 evenly spread clips, which are 8 frames apart in a UCF101 video of average length. The paper

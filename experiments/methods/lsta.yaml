@@ -14,9 +14,9 @@ about:
     - EPIC-KITCHENS-55 15.9% (action top-1, unseen kitchens, RGB)
   departures:
     - It is the RGB network alone, without the paper's cross-modal fusion with flow.
-    - The attention weights the trunk's output, from which the activation map also comes. The authors' code takes the
+    - The attention weights the backbone's output, from which the activation map also comes. The authors' code takes the
       two from different points of the last block.
-    - The paper trains in two stages, and the benchmark's recipe is the first, with the trunk frozen. For the second,
+    - The paper trains in two stages, and the benchmark's recipe is the first, with the backbone frozen. For the second,
       run again with --recipe second-stage and --init_from. Fine-tuning on your own videos has one stage.
     - Both stages have the settings for GTEA. On EPIC-KITCHENS there is no third classifier for whole actions.
     - At tiny scale the attention's categories start at random, not as ImageNet's.

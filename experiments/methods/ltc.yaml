@@ -13,10 +13,10 @@ about:
     - UCF101 85.2% (`flow`, networks of 60 and 100 frames averaged)
     - UCF101 91.7% (those RGB and flow networks averaged)
   departures:
-    - The default is the RGB network from scratch, and the flow network is a variant. The paper's best figures
+    - The default is the RGB network from scratch, and the flow network is a variant. The paper's best results
       average several networks, and its best RGB ones extend a pretrained C3D.
     - Flow is TV-L1, computed from the cropped frames at their low resolution. The paper scales down Brox flow.
-    - Testing takes 10 clips, where the paper takes one every 4 frames. A short video holds its last frame instead
+    - Testing takes 10 clips, where the paper takes one every 4 frames. A short video repeats its last frame instead
       of looping.
     - Training crops lie at the corners or the centre, not anywhere, and the weight decay does not fall with the rate.
     - Weights start as in He et al.

@@ -19,7 +19,7 @@ about:
       motion-based, and up to 4,000 on whatever is joined to those regions are shape-based.
     - Cuboids are 5 x 5 samples, 4, 8 and 12 pixels apart, over 3 frames. Gradient covariances are scaled to a trace of 1.
     - A vector is a point's offset from the median point, over the points' spread in space and in time.
-    - The codebooks' size and the fusion in one chi-squared kernel are ours.
+    - The codebooks' size and the fusion in one chi-squared kernel are arnet's.
 
 model:
   class_path: arnet.modules.classical.ClassicalModule

@@ -5,7 +5,7 @@ about:
   input: rgb+flow
   order_aware: true
   mechanism: >-
-    A 3D network learns from flow, and is then held as the teacher of an RGB network of the same form. The student's
+    A 3D network learns from flow, and is then frozen as the teacher of an RGB network of the same form. The student's
     loss adds 50 times the mean squared error between the pooled features that the two classifiers read. It predicts
     from RGB alone.
   network: 3D ResNeXt-101 on 64 frames of 112 pixels

@@ -19,7 +19,7 @@ about:
     - The regression's output is added to the running mean of the training labels.
     - Weights start as in He et al., and all of them decay. The authors' code decays only the connected layers,
       and doubles the rate of their biases.
-    - At tiny scale the trunk has three convolutions and one connected layer.
+    - At tiny scale the backbone has three convolutions and one connected layer.
 
 model:
   class_path: arnet.modules.PretextModule

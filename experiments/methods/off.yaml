@@ -6,22 +6,22 @@ about:
   order_aware: true
   mechanism: >-
     At three depths of a 2D network, each block's map is reduced to 128 channels. Its Sobel gradients and its change
-    to the next segment join the level before, and residual blocks refine them. The trunk learns first, as TSN. Then
-    it is held, each level learns from its own loss, and the last level's scores are added to the trunk's.
+    to the next segment join the level before, and residual blocks refine them. The backbone learns first, as TSN. Then
+    it is frozen, each level learns from its own loss, and the last level's scores are added to the backbone's.
   network: ResNet-50, with three levels of OFF units
   reported:
     - UCF101 90.0% (split 1; RGB with its OFF, as here)
     - UCF101 93.3% (with a second such pair on frame differences)
     - UCF101 96.0% and HMDB51 74.2% (with networks on optical flow)
   departures:
-    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
+    - The backbone is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
     - It is the RGB network alone. The paper also has copies on frame differences and on flow.
     - One reduction serves all three gradients, as in the paper, and Sobel's gain of 8 is divided out. The authors'
       code takes the spatial gradient of 32 other channels, under dropout.
     - Training draws a frame from each segment. The paper spaces its frames evenly, as far apart as in testing.
     - Both stages use 7 segments, and drop their rate at the same shares of their length. The first stage's length
       and rate are TSN's. Without the UCF101 recipe the stages are equal in length and rate.
-    - At small scale there are 6 segments, the trunk's first two stages are frozen, and maps are reduced to 32 channels.
+    - At small scale there are 6 segments, the backbone's first two stages are frozen, and maps are reduced to 32 channels.
 
 model:
   class_path: arnet.modules.MotionModule

@@ -17,7 +17,7 @@ about:
     - Every shortcut that changes the width is a projection. The paper's ResNet-18 and 34 pad with zeros.
     - Testing takes 10 evenly spaced clips. The paper takes as many as fit without overlap.
     - The rate drops at fixed epochs. The paper drops it when the validation loss stalls.
-    - Multi-scale crops may be oblong, where the authors' are square. A short video holds its last frame instead of
+    - Multi-scale crops may be oblong, where the authors' are square. A short video repeats its last frame instead of
       looping.
 
 model:

@@ -16,9 +16,9 @@ about:
     - The boxes are stored when packing. `--detector detr` keeps DETR's 50 likeliest objects in 3 frames a second, where
       the paper runs a region proposal network on each clip.
     - At `tiny` no detector is downloaded, so each frame's 3 squares of highest contrast are its boxes.
-    - The trunk starts from ImageNet, not from Kinetics, unless `--init_from` names an arnet run of the same trunk.
-    - The recipe trains everything together. The paper first fine-tunes the trunk alone, and then the graphs on the
-      fixed trunk.
+    - The backbone starts from ImageNet, not from Kinetics, unless `--init_from` names an arnet run of the same backbone.
+    - The recipe trains everything together. The paper first fine-tunes the backbone alone, and then the graphs on the
+      fixed backbone.
     - Tests take 3 square crops of each clip, where the paper runs on the whole frame.
     - The similarity graph is computed once for all three layers, and no further transform comes before the first.
 

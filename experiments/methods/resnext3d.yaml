@@ -14,7 +14,7 @@ about:
     - Testing takes 10 evenly spaced clips. The paper takes as many as fit without overlap.
     - The rate drops at fixed epochs. The paper drops it when the validation loss stalls.
     - The smaller scales have 26 layers, and 8 or 2 groups.
-    - Multi-scale crops may be oblong, where the authors' are square. A short video holds its last frame instead of
+    - Multi-scale crops may be oblong, where the authors' are square. A short video repeats its last frame instead of
       looping.
 
 model:

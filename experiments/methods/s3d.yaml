@@ -23,7 +23,7 @@ about:
       evaluation.
     - The `top-heavy` variant has temporal convolutions in the last two blocks, and no gates. Its stem takes every
       other frame, and its pools still span time.
-    - At small scale the trunk is the same, but two stages are frozen and only the other two are separable.
+    - At small scale the backbone is the same, but two stages are frozen and only the other two are separable.
 
 model:
   class_path: arnet.modules.ClipModule

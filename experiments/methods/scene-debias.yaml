@@ -6,7 +6,7 @@ about:
   order_aware: true
   mechanism: >-
     Two terms join the action loss. An MLP learns a frozen scene classifier's soft labels from the features, and the
-    trunk gets its gradient times -0.5. On a copy of each clip whose people are filled with the frame's mean colour,
+    backbone gets its gradient times -0.5. On a copy of each clip whose people are filled with the frame's mean colour,
     the entropy of the action prediction is maximised. Testing and fine-tuning read RGB alone.
   network: 3D ResNet-18
   reported: []

@@ -5,7 +5,7 @@ about:
   input: rgb
   order_aware: true
   mechanism: >-
-    A light sampler scores every clip of a long video, and a costly classifier, which is trained first and then held,
+    A light sampler scores every clip of a long video, and a costly classifier, which is trained first and then frozen,
     reads only the 10 most salient. Their probabilities are averaged. A clip's saliency is the sampler's highest class
     probability.
   network: ResNet-18 picks 10 of 40 clips of 16 frames for a 3D ResNet-34

@@ -14,8 +14,8 @@ about:
     - UCF101 88.6% (LSTM on RGB and flow, from Sports-1M weights)
     - UCF101 82.6% (`conv-pooling` on 120 RGB frames, from Sports-1M weights)
   departures:
-    - It is the RGB network alone. The paper's best figures also average in a network on flow images.
-    - The trunks are torchvision's GoogLeNet, which has batch norm, and its AlexNet, on 224 pixels rather than 220.
+    - It is the RGB network alone. The paper's best results also average in a network on flow images.
+    - The backbones are torchvision's GoogLeNet, which has batch norm, and its AlexNet, on 224 pixels rather than 220.
     - Training starts on 30 frames. The paper grows a single-frame model, and conv pooling again to 120 frames, for
       which you pass --init_from and --data.frames 120.
     - Conv pooling's two fully connected layers start at random.

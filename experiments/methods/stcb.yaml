@@ -12,7 +12,7 @@ about:
   reported:
     - UCF101 94.6% and HMDB51 68.9% (RGB and flow, BN-Inception)
   departures:
-    - The trunks are ResNet-50, which the paper also tries, because timm has no ImageNet weights for BN-Inception.
+    - The backbones are ResNet-50, which the paper also tries, because timm has no ImageNet weights for BN-Inception.
     - The paper trains each stream alone, and then the pyramid. Here each stream keeps a classifier and a loss of
       its own beside the pyramid's, in one run. Only the pyramid scores at test time.
     - Each sketch is scaled to a mean square of 1, and the attention's convolutions are 1x1. Both are arnet's choices.

@@ -13,13 +13,13 @@ about:
     - UCF101 85.0% and HMDB51 62.5% (RGB, LSTM)
     - UCF101 92.6% and HMDB51 70.3% (RGB and flow, LSTM)
   departures:
-    - These are arnet's choices, and may differ from the paper's. The trunk is C3D's eight convolutions, from scratch.
+    - These are arnet's choices, and may differ from the paper's. The backbone is C3D's eight convolutions, from scratch.
       The pyramid is max-pooled, at 1x1x1 and 2x2x2. A shot has 16 frames. The LSTM's size and the recipe are
       arnet's too.
     - The CNN-E encoder, the paper's alternative to the LSTM, is not included.
     - The default is the RGB stream, and the flow stream, on TV-L1, is a variant. The paper averages their scores.
     - The network takes any size and length, but a run's clips all have one, so that they make batches.
-    - At tiny scale the trunk has three convolutions, and a clip has two shots of 4 frames.
+    - At tiny scale the backbone has three convolutions, and a clip has two shots of 4 frames.
 
 model:
   class_path: arnet.modules.ClipModule

@@ -14,8 +14,8 @@ about:
     - HMDB51 72.6% (RGB, flow and improved dense trajectories)
     - Charades 26.7% mAP (RGB and improved dense trajectories)
   departures:
-    - It is the RGB network alone, with the linear descriptor. The paper's best figures add flow and a kernel form.
-    - It is the end-to-end form, with a softmax classifier. The paper's main figures take a trunk that was fine-tuned
+    - It is the RGB network alone, with the linear descriptor. The paper's best results add flow and a kernel form.
+    - It is the end-to-end form, with a softmax classifier. The paper's main results take a backbone that was fine-tuned
       before, and classify the descriptors with another SVM.
     - The negative bag is uniform noise and the hinge is squared, as in the authors' code, whose C of 1 is where the
       search starts. It rises tenfold, at most to 1,000, until 90% of the frames are positive; those values are

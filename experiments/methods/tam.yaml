@@ -18,7 +18,7 @@ about:
     - Something-Something v1 47.8% and Something-Something v2 60.2% (`resnet101`, 8x2 frames)
   departures:
     - It starts from random weights at every scale, because timm has no bLResNet. The paper starts from ImageNet,
-      and its figures and recipe need that. Give the authors' ImageNet file as --model.network.backbone.weights;
+      and its results and recipe need that. Give the authors' ImageNet file as --model.network.backbone.weights;
       loading is tested on that network's layer names, not on the file itself.
     - In the first block of the last stage the skip path reads the block's input. In the authors' code it reads the
       aggregated one.

@@ -5,15 +5,15 @@ about:
   input: rgb
   order_aware: true
   mechanism: >-
-    Four layers follow a frozen trunk's long sequence of maps. Each splits the channels into groups, and gives every
+    Four layers follow a frozen backbone's long sequence of maps. Each splits the channels into groups, and gives every
     group five narrow branches: channel-wise convolutions over 3, 5 and 7 time steps, a max pool over time, and a plain
     path. It then shuffles the channels across the groups, and halves time.
   network: A frozen ResNet-152 on 128 frames of 224 pixels, and 4 layers of 16 groups
   reported:
     - Charades 41.1% mAP (on a 3D ResNet-101)
   departures:
-    - The trunk keeps its ImageNet weights. The paper first fine-tunes it on the dataset, and has its best figures on 3D
-      trunks. For either, train on the features that `arnet extract` gives from such a checkpoint.
+    - The backbone keeps its ImageNet weights. The paper first fine-tunes it on the dataset, and has its best results on 3D
+      backbones. For either, train on the features that `arnet extract` gives from such a checkpoint.
     - The recipe is that of the authors' released settings, with arnet's crops.
     - Layers that feed a batch norm have no bias.
     - The smaller scales have a ResNet-18, with 3 layers on 16 frames at small scale. At tiny scale it has 2 layers, and

@@ -12,9 +12,9 @@ about:
     - Something-Something v1 42.01% and Something-Something v2 55.52% (`bn-inception`, RGB and flow)
     - Charades 25.2% mAP (`bn-inception`)
   departures:
-    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception. The `bn-inception`
+    - The backbone is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception. The `bn-inception`
       variant starts from random weights.
-    - It is the RGB network alone. The paper's best figures also average in a network on flow.
+    - It is the RGB network alone. The paper's best results also average in a network on flow.
     - Evaluation takes fixed subsets, so that it is repeatable. The authors' code draws them there too.
     - The MLPs' last layers share one bias. They start from a deviation of 0.01, and the head's other layers from
       PyTorch's default.

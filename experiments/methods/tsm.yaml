@@ -14,7 +14,7 @@ about:
   departures:
     - The UCF101 recipe is the paper's for Kinetics weights. Without --init_from it starts from ImageNet.
     - Multi-scale crops take TSN's 5 positions. The authors' code draws from 13.
-    - Sampling is by segments unless you set --data.stride 8, which the paper's 10-clip Kinetics figure needs.
+    - Sampling is by segments unless you set --data.stride 8, which the paper's 10-clip Kinetics result needs.
     - At small scale the first two stages are frozen, and only the other two are shifted.
 
 model:

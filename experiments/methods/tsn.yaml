@@ -11,8 +11,8 @@ about:
   reported:
     - UCF101 94.2% and HMDB51 69.4% (RGB, flow and warped flow)
   departures:
-    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
-    - It is the RGB network alone. The paper's best figures also average in networks on flow.
+    - The backbone is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
+    - It is the RGB network alone. The paper's best results also average in networks on flow.
     - The warped-flow variant fits its homography to the flow itself, and subtracts that motion. The paper fits it to
       matched points outside detected people, warps the frame, and computes the flow again.
 

@@ -12,8 +12,8 @@ about:
     - UCF101 95.4% and HMDB51 72.6% (with an RGB stream and improved dense trajectories)
     - HMDB51 71.0% (with an RGB stream)
   departures:
-    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
-    - It is the motion stream alone. The paper's best figures also average in an RGB network.
+    - The backbone is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
+    - It is the motion stream alone. The paper's best results also average in an RGB network.
     - The kernels of the image's own gradient stay fixed, as in the authors' code.
     - The energy is that of the stretched and blurred grey frames that the iterations read. The authors' code takes it
       from the colour frames.

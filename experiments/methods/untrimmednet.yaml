@@ -12,8 +12,8 @@ about:
   reported:
     - ActivityNet 1.2 91.3% mAP (RGB and flow, with the better of hard and soft selection)
   departures:
-    - The trunk is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
-    - It is the RGB network alone. The paper's figures also average in a network on flow.
+    - The backbone is ResNet-50, because timm has no ImageNet weights for the paper's BN-Inception.
+    - It is the RGB network alone. The paper's results also average in a network on flow.
     - Shots are found in training among 64 frames from equal segments, not beforehand among all frames. A proposal
       spans at most 6 of them, where the paper's spans 300 frames. The layout of the HOG and its threshold are arnet's.
     - Evaluation scores 120 evenly spaced frames. The paper takes every 30th, and every 15th to locate actions.

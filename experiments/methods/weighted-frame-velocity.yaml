@@ -13,7 +13,7 @@ about:
     - Weizmann 90.32%
   departures:
     - It follows a survey's description. The 12 groups, the use of every other frame, the whole video as the segment
-      and the SVM are our choices.
+      and the SVM are arnet's choices.
     - A group's velocity is the mean of its speed in each frame, weighted by its share of that frame's vectors. The
       paper's weighting may differ.
 
