@@ -12,6 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import arnet
+from arnet.core.extras import EXTRAS
 from tests.support.helpers import REPOSITORY
 
 DOCS = REPOSITORY / "docs"
@@ -68,6 +69,11 @@ def test_each_file_of_the_repository_that_a_page_names_exists(page):
 def test_the_index_lists_every_page():
     listed = {file for file, _ in relative_links(DOCS / "README.md")}
     assert {page.resolve() for page in DOCS.rglob("*.md")} - listed == {(DOCS / "README.md").resolve()}
+
+
+def test_the_page_on_installing_lists_every_extra():
+    page = (DOCS / "guides" / "installing.md").read_text(encoding="utf-8")
+    assert re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE) == sorted(EXTRAS)
 
 
 @pytest.mark.parametrize("name", ["commands.md", "python.md"])
