@@ -32,7 +32,7 @@ COMMANDS = {
     "explain": "Draw where a network sees a class in a video.",
     "export": "Write a checkpoint as an ONNX model or a torch.export program.",
     "extract": "Store a checkpoint's features of a dataset's videos.",
-    "submit": "Run fit, test or pack as a SLURM job that requeues itself.",
+    "submit": "Run fit, validate, test or pack as a SLURM job.",
     "sweep": "Train and test a grid of runs.",
     "evolve": "Search for an AssembleNet graph by evolution.",
     "dashboard": "Save a W&B workspace for arnet's runs.",

@@ -31,7 +31,7 @@ departures list what arnet chose. A hand-crafted method reads whole videos, and 
 
 These departures from the papers hold throughout:
 
-- Biases and normalisation layers get no weight decay, and a recipe's learning-rate steps are fractions of the run's length.
+- Biases and normalisation layers get no weight decay, and a recipe's rate drops at fixed fractions of the run.
 - Unless a method's file says otherwise, the 3D and context families recompute batch-norm statistics before evaluation.
 - Where a paper fuses its network with a second copy on optical flow, the default is the RGB network alone.
 - `small` and `tiny` keep the mechanism, on a smaller backbone and fewer, smaller frames.

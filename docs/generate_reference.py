@@ -46,16 +46,18 @@ _SETTINGS_OPENING = """\
 ## Settings
 
 Settings are flags on the command line, keys in a `--config` file, and keys of the `settings` mapping in Python.
-`--print_config` prints them all as they are resolved. The defaults here are those beneath every method, recipe and
-scale, and a checkpoint brings its own.
+`--print_config` prints them all as they are resolved. A method, recipe, scale or checkpoint may override the
+defaults that are shown here.
 
 `--trainer.*` takes every argument of Lightning's `Trainer`. `--optimizer.*` takes those of the optimiser, and
-`--model.network.*` those of the network's components. `arnet fit --model.help CLASS_PATH` lists a module's."""
+`--model.network.*` those of the network's components. `arnet fit --model.help CLASS_PATH` lists a module's.
+
+`predict`, `explain`, `extract` and `export` run no `Trainer`, and refuse `--trainer.callbacks`."""
 _TAKES_SETTINGS = {
     "method": "It also takes all of the [settings](#settings), such as `--method` and `--data.root`.",
     "checkpoint": "It also takes `--trainer.*`, and the [checkpoint](#checkpoint-settings) and "
     "[data](#data-settings) settings.",
-    "evaluation": "It also takes `--trainer.*`, and the [checkpoint](#checkpoint-settings), "
+    "evaluation": "It also takes `--metrics`, `--trainer.*`, and the [checkpoint](#checkpoint-settings), "
     "[data](#data-settings) and [W&B](#wb-settings) settings.",
 }
 _PYTHON_OPENING = """\
@@ -63,13 +65,14 @@ _PYTHON_OPENING = """\
 
 <!-- Generated from the signatures and docstrings by `make docs`. -->
 
-Everything that a [command](commands.md) does, a function does, with the flags' names as arguments. `settings` is a
+Each [command](commands.md) has a function here, whose arguments are named after its flags. `test` and `validate` are
+`evaluate`, and `predict` is a method of the model that `load` returns. `settings` is a
 mapping of [settings](commands.md#settings), such as `{"trainer.max_epochs": 3}`. Bad input raises
 `arnet.ArnetError`. [Use arnet from Python](../guides/python.md) is the guide."""
 
 # Most of these classes' methods serve Lightning or arnet itself, so those for users are named.
 _MEMBERS = {
-    TaskModule: ["predict", "timeline", "features", "predictor", "datamodule"],
+    TaskModule: ["predict", "predict_many", "timeline", "features", "predictor", "datamodule"],
     arnet.Predictor: ["predict", "predict_many", "timeline", "features", "write_submission"],
     arnet.VideoDataModule: ["with_settings"],
 }

@@ -72,7 +72,7 @@ class Bottleneck:
         augmentation_ms: Augmenting it, on the device.
         model_ms: The forward and backward passes, and the optimiser's step.
         workers: The loader's processes for each device.
-        precision: That of the steps.
+        precision: The numeric precision of the steps.
         clips_per_second: What one device would train on.
         limit: ``storage``, ``decoding``, ``augmentation`` or ``model``.
         advice: Sentences on what to change.

@@ -112,13 +112,13 @@ def explain(
     """Draw where a network finds a class in a video, as a Grad-CAM overlay on the frames that `predict` reads.
 
     Args:
-        checkpoint: A checkpoint's file, a published one's name, or a loaded model.
+        checkpoint: A checkpoint's file, or a published one's name. In Python, also a loaded model.
         video: A video file, or a folder of frames.
         label: The class to explain; by default the one with the top score.
-        layer: The layer to map, such as backbone.layer3; by default each trunk's last map.
+        layer: The layer to map, such as backbone.layer3; by default each backbone's last feature map.
         out: An .mp4 file; by default NAME.gradcam.mp4 in the current folder.
-        frame_rate: Of a folder of frames or a raw stream, as for `predict`.
-        extractor: Where the checkpoint that made this one's bank now lies.
+        frame_rate: The frame rate of a folder of frames or a raw stream, as for `predict`.
+        extractor: The path of the checkpoint that extracted the model's feature bank, if it has moved.
         protocol: The views: CLIPSxCROPS, such as 10x3, or a protocol's name.
         stream: Explain this stream of a late fusion alone.
         settings: Changes to the checkpoint's `data.*` settings, and the `trainer.*` ones that choose the device.

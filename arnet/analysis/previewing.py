@@ -77,7 +77,7 @@ def preview(
         protocol: With a checkpoint, the views of held-out videos, such as 10x3.
         stream: With a checkpoint, one of its streams.
         settings: Any others, by the names of the flags, as in ``{"data.size": 112}``.
-        trust: Let the checkpoint import this module.
+        trust: Modules, besides arnet's and torch's, that the checkpoint may import.
 
     Returns:
         The picture's path, and how many clips it shows.

@@ -53,11 +53,11 @@ class ProbeResult:
         moving_share: The mean share of a crop that moves.
         checkpoint: As it was named.
         stream: The one stream that was probed, if not all.
-        dataset_fingerprint: That of the split.
+        dataset_fingerprint: The fingerprint of the split.
         split: Its name.
         protocol: The sampling and the views.
-        seed: Of the shuffles.
-        notes: What a reader of these figures should know.
+        seed: The random seed of the frame shuffles.
+        notes: Caveats about these metrics.
         per_class_figure: ``accuracy`` or ``average_precision``.
         per_class: For each class, that metric under each probe, and what it loses as ``time`` and ``scenery``.
         folder: Where the files are.
@@ -99,9 +99,9 @@ def probe(
         checkpoint: A checkpoint that `arnet fit` wrote, or a published one.
         out: The folder for the results; by default one under results/.
         data: Another packed dataset than the checkpoint's. It is the setting ``data.root``.
-        seed: Of the shuffles.
+        seed: The random seed of the frame shuffles.
         settings: By the names of the flags, such as ``protocol``, ``stream``, ``data.*`` and ``trainer.*``.
-        trust: Let the checkpoint import this module.
+        trust: Modules, besides arnet's and torch's, that the checkpoint may import.
 
     Returns:
         The metrics under each probe, which are also in the folder.

@@ -33,7 +33,7 @@ class Profile:
         variant: Its variant, if any.
         scale: Its scale.
         figures: A network's ``parameters``, ``gmacs_per_view``, ``views``, ``input``, ``classes``, ``latency_ms``,
-            ``peak_memory_mb`` and ``device``. A hand-crafted method has figures of its own.
+            ``peak_memory_mb`` and ``device``. A hand-crafted method has other keys.
         training: The parts of a training step. None without a dataset, or where training could not be timed.
     """
 
@@ -74,13 +74,13 @@ def profile(
     Args:
         method: A slug from `arnet methods`, or your own method's YAML file.
         variant: Another depth or form of the method.
-        scale: The published network, which is the default, one for a laptop, or a toy.
+        scale: ``paper`` (the default) is the published network, ``small`` suits a laptop, and ``tiny`` is a toy.
         data: A packed dataset, on which a few training steps are timed. It is the setting ``data.root``.
-        classes: How many the network scores; by default those of the dataset, or 400.
+        classes: The number of classes; by default the dataset's, or 400.
         settings: Any others, by the names of the flags, as in ``{"data.frames": 16}``.
 
     Returns:
-        The figures, and with a dataset the time of each part of a training step.
+        The network's size and latency, and with a dataset the time of each part of a training step.
     """
     if classes is not None and not 2 <= classes <= _MOST_CLASSES:
         raise ArnetError(f"{option('classes')} must be from 2 to a million, not {classes}.")

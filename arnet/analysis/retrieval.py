@@ -36,10 +36,10 @@ class RetrievalResult:
         leaks: The names of the others.
         checkpoint: As it was named.
         dataset: Its folder or URL.
-        dataset_fingerprint: That of the queries' split.
+        dataset_fingerprint: The fingerprint of the queries' split.
         split: Its name.
         protocol: The sampling and the views.
-        notes: What a reader of these figures should know.
+        notes: Caveats about these metrics.
     """
 
     metrics: dict[str, float]
@@ -92,7 +92,7 @@ def retrieve(
         checkpoint: A checkpoint that `arnet fit` wrote, or a published one.
         data: Another packed dataset than the checkpoint's. It is the setting ``data.root``.
         settings: By the names of the flags, such as ``protocol``, ``stream`` and ``data.*``.
-        trust: Let the checkpoint import this module.
+        trust: Modules, besides arnet's and torch's, that the checkpoint may import.
 
     Returns:
         The recalls, beside those of chance.

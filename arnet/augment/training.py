@@ -25,19 +25,18 @@ class Augmentation:
     """What happens to a training clip.
 
     Args:
-        crop: ``resized`` takes a box of any place, size and moderate aspect. ``jitter`` takes a square, as if
-            the short side were scaled at random. ``multi_scale`` is TSN's: a corner or the centre.
-            ``stretched`` takes its share of each side, so the frame's own aspect is squeezed to the square.
-            ``padded`` varies size and place but keeps the edges: it puts nearly the whole frame, shrunk, on grey.
+        crop: ``resized`` is a random resized crop. ``jitter`` is a square crop with scale jitter. ``multi_scale`` is
+            TSN's corner or centre crop. ``stretched`` keeps a random share of each side, and resizes that to a square.
+            ``padded`` shrinks nearly the whole frame, and places it at random on grey.
         sides: The crop's side as a share of the frame's short side: a range, or for ``multi_scale`` the choices.
             For ``padded``, the range of the picture's height and width, as shares of the square's.
-        flip: Mirror half of the clips. Off by default, because a class may depend on direction. One whose name
-            says so gets its twin's label, or is left as it is.
+        flip: Flip half of the clips horizontally. Off by default, because a class may depend on direction. A class with
+            a direction in its name gets the opposite class's label, or is not flipped if there is none.
         colour: Change brightness, contrast and saturation by up to this share.
         rand_augment: How many of RandAugment's operations each clip gets.
-        magnitude: Their strength, from 0 to 10.
+        magnitude: RandAugment's strength, from 0 to 10.
         mixup: Blend pairs of clips, in shares drawn from a beta distribution with this parameter.
-        cutmix: Likewise, paste a box from one clip into another.
+        cutmix: Paste a box from one clip into another, with its area drawn as for mixup.
     """
 
     crop: Literal["resized", "jitter", "multi_scale", "stretched", "padded"] = "resized"

@@ -21,7 +21,7 @@ class Probing(Callback):
     """Applies :attr:`probe`. The pass on the originals comes first, and finds the colour that masks are filled with.
 
     Args:
-        seed: Of the shuffles.
+        seed: The random seed of the frame shuffles.
         inputs: What the network reads. Each follows the altered frames: stored flow is computed afresh, say.
         packing: Of the dataset.
 

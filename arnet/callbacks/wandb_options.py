@@ -24,7 +24,7 @@ class WandbOptions:
         name: By default the output folder's name.
         group: By default the training run's name, which its tests share.
         mode: By default WANDB_MODE, or else online if you are logged in and offline if not.
-        upload_videos: Upload this many of the evaluated videos, worst mistakes first. No footage leaves otherwise.
+        upload_videos: Upload this many of the evaluated videos, worst mistakes first. Otherwise no footage is uploaded.
     """
 
     project: str | None = None

@@ -105,12 +105,12 @@ def evolve(
     Args:
         out: A folder for the search.
         data: The packed dataset, which needs a validation split. It is the setting ``data.root``.
-        scale: That of each candidate.
+        scale: The scale at which each candidate trains.
         settings: Any others for each candidate, such as ``trainer.max_epochs``.
-        population: Start with this many random graphs, and keep this many of the fittest.
-        tournament: Each parent is the fittest of this many, drawn from the population.
+        population: Population size: start with N random graphs, and keep the best N.
+        tournament: Tournament size: each parent is the best of N graphs, drawn at random.
         rounds: How many children are trained. Raise it to continue a search.
-        threshold: A child keeps the edges whose learned weight is greater.
+        threshold: A child keeps its parent's edges whose learned weight is above this.
         seed: Fixes the graphs and the tournaments.
 
     Returns:

@@ -95,7 +95,7 @@ def sweep(
 
     Args:
         file: The sweep's YAML file.
-        out: The folder of the runs' folders; runs/NAME by default.
+        out: The parent folder of the runs; runs/NAME by default.
         dry_run: Only list the runs, or write the script for SLURM.
         slurm: Submit the runs as an array, and do not wait for them.
         job: What each run asks of SLURM.

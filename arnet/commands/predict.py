@@ -48,9 +48,9 @@ def _predict(
         checkpoint: A checkpoint's file, or a published one's name, such as torchvision/r3d_18.
         videos: Files, folders, globs or packed datasets. A timeline also takes URLs, and - for standard input.
         top_k: Classes to show for each video, or each live window.
-        frame_rate: Of folders of frames, arrays and keypoints, by default that of the training data's; and of raw
-            streams such as .h264, by default the one that they state.
-        extractor: Where the checkpoint that made this one's features or bank now lies.
+        frame_rate: The frame rate of input without timestamps. Folders of frames, arrays and keypoints default to the
+            training data's rate, and raw streams such as .h264 to the rate that they state.
+        extractor: The path of the checkpoint that extracted the model's features or bank, if it has moved.
         submission: Write a packed benchmark's answers to this file, for its server.
         declare: What the benchmark's server wants declared about the method.
         timeline: Slide a window over the footage, and give timed segments.
@@ -59,7 +59,7 @@ def _predict(
         protocol: The views: CLIPSxCROPS, such as 10x3, or a protocol's name.
         stream: Score this stream of a late fusion alone.
         settings: Changes to the checkpoint's settings.
-        trust: Let the checkpoint import this module.
+        trust: Modules, besides arnet's and torch's, that the checkpoint may import.
         as_json: Print only JSON.
     """
     usual = {"out": None, **asdict(_USUAL_OPTIONS)}

@@ -19,7 +19,7 @@ class Mean:
     """A benchmark's result over its official splits. The fields are the keys that ``arnet mean --json`` prints.
 
     Attributes:
-        metrics: Their means. Folds that test every video once count their videos together instead.
+        metrics: The means over the splits. Folds that test every video once pool their predictions instead.
         fractions: The metrics that are shown as percentages.
         videos: How many were ``expected``, ``evaluated`` and ``skipped`` in all.
         leaked: How many of them are known to leak in the official splits.

@@ -68,7 +68,7 @@ def compare(
         baseline: A row's name or result folder, which every other row is tested against.
         metric: What ranks the rows; by default the benchmark's, or else top1 or map.
         out: A folder for comparison.md, .tex, .csv, .json and .png, and for the W&B run.
-        wandb: Where the tables are logged. They are if there is a folder, or any of these is set.
+        wandb: W&B options. The tables are logged if any of these is set, or if ``out`` is.
     """
     folder = Path(out) if out else None
     if folder:

@@ -7,7 +7,7 @@ from arnet.reports.report import Cost
 
 @dataclass
 class Difference:
-    """A row's mean less the baseline's, its 95% interval, and its p-value before and after Holm's correction."""
+    """A row's mean minus the baseline's, its 95% interval, and its p-value before and after Holm's correction."""
 
     value: float
     interval: tuple[float, float]
@@ -59,7 +59,7 @@ class Row:
 
 @dataclass
 class VideoCounts:
-    """A table's videos: those that leak and count even so, and those that are left out of every row."""
+    """A table's video counts. ``leaked`` videos are still scored, and ``left_out`` ones are in no row."""
 
     expected: int
     evaluated: int
@@ -69,7 +69,7 @@ class VideoCounts:
 
 @dataclass
 class RecordingCounts:
-    """How many recordings so many videos are from."""
+    """The number of recordings, and the number of videos that come from them."""
 
     count: int
     videos: int

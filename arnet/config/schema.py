@@ -99,9 +99,9 @@ def _add_run(parser: Parser) -> None:
     add = parser.add_argument
     add("--method", type=str | None, help="A slug from `arnet methods`, or your own method's YAML file.")
     add("--variant", type=str | None, help="Another depth or form of the method; `arnet methods` lists them.")
-    add("--scale", type=Literal["paper", "small", "tiny"], default="paper", help="Published, laptop or toy.")
+    add("--scale", type=Literal["paper", "small", "tiny"], default="paper", help="Published, laptop or toy size.")
     add("--recipe", type=str | None, help="By default the packed benchmark's, or else finetune or from-scratch.")
-    add("--resolved_for", type=str | None, help="Set by arnet: the four names above, when a file was written.")
+    add("--resolved_for", type=str | None, help="Set by arnet: a config.yaml's own method, variant, scale and recipe.")
     add("--run_dir", type=str | None, help="The run's folder; runs/METHOD by default.")
     add("--init_from", type=str | None, help="Start from a checkpoint, arnet's or a published one; null for none.")
     add("--downstream", type=dict | None, help="For a pretext task: the head and sampling that fine-tune it.")

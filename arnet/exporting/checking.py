@@ -30,7 +30,7 @@ class Check:
         inputs: The batch, height and width of each input.
         score_error: The largest difference in a probability.
         logit_error: The largest difference in a logit.
-        logit_tolerance: What that may be.
+        logit_tolerance: The largest difference that is allowed in a logit.
         logit_spread: The most that one class's logit differs between the clips.
     """
 

@@ -79,7 +79,7 @@ def export(
     """Write a checkpoint as one file that scores uint8 frames without arnet, and check it against the checkpoint.
 
     Args:
-        checkpoint: A checkpoint's file, a published one's name, or a loaded model.
+        checkpoint: A checkpoint's file, or a published one's name. In Python, also a loaded model.
         out: NAME.onnx, or NAME.pt2 for torch.export.
         protocol: The views: CLIPSxCROPS, such as 10x3, or a protocol's name. The crops are inside the file.
         stream: Export this stream of a late fusion alone.

@@ -30,19 +30,19 @@ def extract(
     trust: Sequence[str] = (),
     on_file: Callable[[FeatureFile], None] | None = None,
 ) -> FeatureDataset | list[FeatureFile]:
-    """Store a checkpoint's features: of a packed dataset as a dataset to train on or a bank, or of videos as arrays.
+    """Extract features with a checkpoint: a packed dataset gives a dataset of features, and video files give arrays.
 
     Args:
-        checkpoint: A checkpoint's file, a published one's name, or a loaded model.
+        checkpoint: A checkpoint's file, or a published one's name. In Python, also a loaded model.
         videos: Files, folders or globs, in place of a dataset. An unusable one is an error after the others are done.
         out: A folder. For a dataset, the same command continues an unfinished one.
         data: The packed dataset; by default the checkpoint's own.
-        rate: Windows a second.
-        window: A window's seconds, if more than its step and the clip take.
-        grid: Keep the trunk's map, averaged to this side.
-        frame_rate: For videos: of folders of frames, arrays and raw streams, as for `predict`.
-        extractor: For videos: where the checkpoint that made this one's features lies.
-        protocol: A protocol whose clip length and sizes to take. Features have one view.
+        rate: The number of windows per second.
+        window: A window's length in seconds. It is never shorter than one step, or than the model's clip.
+        grid: Above 1, keep the backbone's feature map, pooled to this height and width.
+        frame_rate: The frame rate of folders of frames, arrays and raw streams, as for `predict`.
+        extractor: For video files, the path of the checkpoint that extracted the model's features, if it has moved.
+        protocol: Take the clip length and crop size from this protocol. Each window still gets one view.
         stream: Extract from this stream of a late fusion alone.
         settings: Changes to the checkpoint's `data.*` settings, and the `trainer.*` ones that choose the device.
         trust: Modules, besides arnet's and torch's, that the checkpoint may import.

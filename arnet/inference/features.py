@@ -73,7 +73,7 @@ class FeatureExtractor:
 
     Args:
         predictor: The checkpoint's.
-        rate: Windows a second.
+        rate: The number of windows per second.
         window: Their least length in seconds.
         grid: The side of the maps.
         short_side: What frames are scaled to before the crop, if not what the protocol says.

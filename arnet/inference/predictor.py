@@ -47,10 +47,10 @@ class Predictor:
         settings: Changes to the checkpoint's `data.*` settings, and `trainer.accelerator`, `trainer.devices` and
             `trainer.precision`.
         trust: Modules, besides arnet's and torch's, that the checkpoint may import.
-        frame_rate: Of folders of frames, arrays and keypoints, by default that of the training data's; and of raw
-            streams such as .h264, by default the one that they state.
-        extractor: Where the checkpoint that made this one's features or bank now lies.
-        command: What it is for. A checkpoint that does not serve that is refused.
+        frame_rate: The frame rate of input without timestamps. Folders of frames, arrays and keypoints default to the
+            training data's rate, and raw streams such as .h264 to the rate that they state.
+        extractor: The path of the checkpoint that extracted the model's features or bank, if it has moved.
+        command: The command that it is used for. A checkpoint that does not support that command is refused.
         needs_dataset: Whether the caller will read `data.root`.
 
     Attributes:
@@ -154,11 +154,11 @@ class Predictor:
         Args:
             video: As for :meth:`predict`, or a URL, or ``-`` for standard input. `save` also takes several.
             fps: The rate of frames in memory.
-            window: A window's seconds. By default they suit the checkpoint.
+            window: The window's length in seconds. The default depends on the checkpoint's clips.
             step: Seconds between windows. By default half a window, and at most 1.
-            threshold: The least score that names a class: by default 0, or 0.5 if multi-label.
-            min_duration: Ignore a class, or a break in one, that is shorter.
-            live: Drop a stream's frames to keep up. By default, if it comes in real time.
+            threshold: The lowest score at which a class counts: by default 0, or 0.5 for a multi-label model.
+            min_duration: Ignore segments, and gaps in a segment, that are shorter than this many seconds.
+            live: Whether to drop frames to keep up with a stream. By default, only if it arrives in real time.
             timeout: Seconds without video after which a stream has stalled.
         """
         self.check_serves("predict")
@@ -175,9 +175,9 @@ class Predictor:
         Args:
             video: As for :meth:`predict`.
             fps: The rate of frames in memory.
-            rate: Windows a second.
-            window: A window's seconds, if more than its step and the clip take.
-            grid: Keep the trunk's map, averaged to this side.
+            rate: The number of windows per second.
+            window: A window's length in seconds. It is never shorter than one step, or than the model's clip.
+            grid: Above 1, keep the backbone's feature map, pooled to this height and width.
         """
         self.check_serves("extract")
         source = self.feeder.only_source(video, fps, needs_fps=True)

@@ -37,11 +37,11 @@ class TimelineOptions:
     """How a timeline is made.
 
     Args:
-        window: A window's seconds. By default they suit the checkpoint.
+        window: The window's length in seconds. The default depends on the checkpoint's clips.
         step: Seconds between windows. By default half a window, and at most 1.
-        threshold: The least score that names a class: by default 0, or 0.5 if multi-label.
-        min_duration: Ignore a class, or a break in one, that is shorter.
-        live: Drop a stream's frames to keep up. By default, if it comes in real time.
+        threshold: The lowest score at which a class counts: by default 0, or 0.5 for a multi-label model.
+        min_duration: Ignore segments, and gaps in a segment, that are shorter than this many seconds.
+        live: Whether to drop frames to keep up with a stream. By default, only if it arrives in real time.
         timeout: Seconds without video after which a stream has stalled.
     """
 
@@ -182,7 +182,7 @@ class Timeline:
         return [update for update in self.updates(out) if isinstance(update, Segment)]
 
     def updates(self, out: str | Path | None = None, stop: Event | None = None) -> Generator[Update, None, None]:
-        """All that happens, as it does. A video that fails does not stop the others, and its error comes last.
+        """Yield each event as it happens. A video that fails does not stop the others, and its error comes last.
 
         Args:
             out: As for :meth:`save`.

@@ -19,11 +19,12 @@ class Schedule:
 
     Args:
         shape: Cosine to zero, steps that divide by 10, or constant.
-        warmup: The rate rises linearly over this share.
-        steps: When the step shape drops.
+        warmup: The share of the run over which the learning rate rises linearly.
+        steps: The shares of the run at which a step schedule lowers the rate.
         reference_batch: The total batch size that ``optimizer.lr`` is meant for; the rate follows the real
             one. Null takes the rate as it is, and is the default once you set the rate yourself.
-        batch_scaling: How it follows: in proportion, which suits SGD, or by the square root, which suits Adam.
+        batch_scaling: How the rate scales with the batch size: linearly, which suits SGD, or by the square root, which
+            suits Adam.
     """
 
     shape: Literal["cosine", "step", "constant"] = "cosine"

@@ -13,7 +13,7 @@ from arnet.core.messages import printable
 
 
 class Prediction(ABC):
-    """The answer for one video. Neither form of it names the video."""
+    """The answer for one video. It does not include the video's name."""
 
     @abstractmethod
     def to_json(self, top_k: int) -> dict[str, Any]:

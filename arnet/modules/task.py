@@ -53,32 +53,33 @@ class TaskModule(InferenceMethods, LightningModule):
 
     Args:
         classes: Class names; ``fit`` takes them from the dataset.
-        network: Built from the classes.
+        network: The network, which is constructed with the label space.
         multi_label: Whether a video can have several classes; ``fit`` takes it from the dataset.
-        objective: Gives the loss; the family's by default.
+        objective: Computes the loss. Each family of modules has a default.
         optimizer: Built from the parameter groups.
         schedule: The learning rate over the run.
-        batch_norm: ``partial`` freezes all of a trunk's but the first, and ``frozen`` all. ``precise``
+        batch_norm: ``partial`` freezes all but a backbone's first batch norm, and ``frozen`` freezes all. ``precise``
             recomputes the statistics, with the weights fixed, before each validation and at the end.
         bias_lr: Multiplies the learning rate of biases.
         classifier_lr: Multiplies the learning rate of the classifier.
-        frozen_trunk: Train only the inserts and the head.
+        frozen_trunk: Freeze the backbone, and train only the inserted blocks and the head.
         class_weights: Multiply each class's loss: ``balanced``, or weights by class name, 1 where none is given.
         parts: For labels such as EPIC-KITCHENS' verb and noun; ``fit`` takes them from the dataset.
-        layer_lr: Pairs of a path in the module, such as ``network.head``, and what multiplies the rate there.
+        layer_lr: Pairs of a submodule's path, such as ``network.head``, and a factor for its learning rate.
         taught: Whether the teacher comes trained, so that its stage is skipped; ``fit --teacher`` sets it.
-        linear_probe: Train only the classifier. All else runs as in a test, so its statistics stay fixed too.
+        linear_probe: Train only the classifier. The rest stays in evaluation mode, so its batch-norm statistics are
+            frozen too.
         new_layer_lr: Multiplies the learning rate of every layer that starts from random weights, the classifier too.
         layer_decay: Multiplies the rate of a transformer's pretrained layers, once for each block after them.
 
     Attributes:
         metadata: What a checkpoint holds besides the weights. Training keeps it up to date.
         evaluation: The results of the last validation or test.
-        leaks: The evaluated videos whose footage the weights have met, which the metrics leave out.
-        commands: Those that its checkpoints serve.
-        lower_is_better: The metrics that ``best.ckpt`` has least of.
+        leaks: The evaluated videos that the model has already seen, which the metrics leave out.
+        commands: The commands that its checkpoints support.
+        lower_is_better: The names of the metrics that are minimised.
         result_tables: The names of the files that its :meth:`report` adds to a folder of results.
-        fixed_settings: Those that hold for it whatever the recipe and the scale, by dotted keys.
+        fixed_settings: Settings that apply whatever the recipe and the scale, by dotted keys.
     """
 
     default_objective: Callable[[], Objective] = Supervised

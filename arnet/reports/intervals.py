@@ -73,7 +73,7 @@ class Variance(NamedTuple):
 
 
 class PairedTest(NamedTuple):
-    """A row's mean less the baseline's, its 95% interval, and the two-sided p-value of there being none."""
+    """A row's mean minus the baseline's, its 95% interval, and the two-sided p-value of there being none."""
 
     value: float
     low: float

@@ -112,16 +112,16 @@ class Report(BaseModel):
     Printing it gives the summary that ``arnet test`` shows.
 
     Attributes:
-        metrics: Their values by name, without the videos that leak. Empty if all of them do.
-        intervals: Each metric's 95% bounds, from resampling whole recordings. One recording says nothing of others,
-            so then a fraction has 0 and 1, and any other metric None.
-        fractions: The metrics that are at most 1, and of which more is better. They are shown as percentages, and
+        metrics: The metrics by name, without the videos that leak. Empty if all of them do.
+        intervals: Each metric's 95% bounds, from resampling whole recordings. With only one recording, a metric in
+            ``fractions`` gets (0, 1), and any other gets None.
+        fractions: The names of the metrics whose best value is 1. They are shown as percentages, and
             ``compare`` ranks by them.
-        videos: How many there were.
+        videos: The counts of expected, evaluated, skipped and leaked videos.
         with_leaks: The metrics of all videos, if `metrics` leaves some out.
         without_leaks: The metrics of the videos that do not leak, unless that is not known.
-        subsets: Those of a benchmark's subsets.
-        leaks: The names of the videos that leak. None if none was found, and the check was not whole.
+        subsets: The metrics of a benchmark's subsets.
+        leaks: The names of the videos that leak. None if the check was incomplete and found none.
         per_class: A row for each class.
         notes: What a reader must know besides the numbers.
         scored_as: The protocol in words.
@@ -220,7 +220,7 @@ class Report(BaseModel):
         """Write ``report.json``.
 
         Args:
-            folder: Where to.
+            folder: The results folder.
         """
         self._path = Path(folder, REPORT)
         write_json(self._path, self.to_json())

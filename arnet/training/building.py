@@ -37,7 +37,7 @@ def build(
     Args:
         method: A slug from `arnet methods`, or your own method's YAML file.
         variant: Another depth or form of the method.
-        scale: The published network, which is the default, one for a laptop, or a toy.
+        scale: ``paper`` (the default) is the published network, ``small`` suits a laptop, and ``tiny`` is a toy.
         recipe: By default the packed benchmark's, or else finetune or from-scratch.
         data: The packed dataset, which is the setting ``data.root``.
         settings: Any others, by the names of the flags, as in ``{"data.size": 112, "optimizer.lr": 0.01}``.

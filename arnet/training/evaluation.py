@@ -40,7 +40,8 @@ def evaluate(
     """Score a checkpoint, with the preprocessing and on the dataset that it was trained with.
 
     Args:
-        checkpoint: A checkpoint that `arnet fit` wrote, or a published one: a file, or a name like torchvision/r3d_18.
+        checkpoint: A checkpoint's file, or a published one's name, such as torchvision/r3d_18. In Python, also a
+            loaded model.
         out: The folder for the results; by default one under results/.
         split: ``val`` is what ``arnet validate`` scores. ``test`` is the test split, or the validation split where
             there is none or the benchmark's papers use that, as the report's notes then say.
@@ -48,8 +49,8 @@ def evaluate(
         data: Another packed dataset, whose classes are matched by name. It is the setting ``data.root``.
         metrics: Further torchmetrics metrics by name: objects, or mappings of a ``class_path`` and its arguments.
             They replace those that the run's settings name. It is the setting ``metrics``.
-        report_clips: How many mistakes report.html holds as video. With 0 it holds no footage.
-        trust: Let the checkpoint import this module.
+        report_clips: The number of mistakes that report.html shows as video clips. With 0 it contains no footage.
+        trust: Modules, besides arnet's and torch's, that the checkpoint may import.
 
     Returns:
         The report, which is also in the folder. Every process of a distributed run gets it.

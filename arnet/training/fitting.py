@@ -86,7 +86,7 @@ def fit(
     Args:
         method: A slug from `arnet methods`, or your own method's YAML file.
         variant: Another depth or form of the method.
-        scale: The published network, which is the default, one for a laptop, or a toy.
+        scale: ``paper`` (the default) is the published network, ``small`` suits a laptop, and ``tiny`` is a toy.
         recipe: By default the packed benchmark's, or else finetune or from-scratch.
         data: The packed dataset, which is the setting ``data.root``.
         run_dir: The run's folder; runs/METHOD by default.

@@ -55,37 +55,36 @@ class VideoDataModule(LightningDataModule):
     Args:
         root: The folder that ``arnet pack`` wrote, or the URL of a copy, such as https://... or s3://...
         frames: Frames in a clip, or snippets if those are longer than one frame.
-        stride: Frames between a clip's frames, at 30 a second. Null takes one from each equal segment.
+        stride: The step between a clip's frames, counted at 30 fps. Null takes one frame from each equal segment.
         size: Side of the square crop.
         batch_size: Clips in a step on each device.
         num_workers: Decoding processes for each device; auto suits the machine.
         snippet: Consecutive frames at each sampled position, as flow stacks need.
         native_stride: Count the stride in each video's own frames.
-        augmentation: What happens to training clips.
+        augmentation: The augmentation of training clips.
         eval_frames: Frames in a validation or test clip, if not as in training.
         protocol: The test's views: CLIPSxCROPS such as 10x3, or a published protocol's name.
         val_protocol: The views in validation.
-        average: How views combine, unless the protocol's name says.
+        average: How the views' scores are combined, unless a named protocol sets that.
         seed: Fixes the order and the augmentation. Null follows ``seed_everything``.
-        balance: Draw every class equally often. auto does where one class of your own single-label data has
-            three times the videos of another, and never on a benchmark. sqrt draws each by the square root
-            of its size.
+        balance: Sample every class equally often. auto does so on your own single-label data, if one class has three
+            times as many videos as another. sqrt samples each class by the square root of its size.
         cache_dir: A local folder that keeps the samples of a dataset at a URL, and hand-crafted descriptors.
-        cache_gb: Its size limit, for all datasets together.
+        cache_gb: The cache's size limit in GB, for all datasets together.
         fields: Add channels to the clip: stored flow, or the codec's motion vectors and residuals.
         boxes: Give up to this many stored boxes for each frame.
-        key_frame: Centre clips on a sample's middle frame, and show all of that frame, as scoring its actors needs.
-        bank: A folder from ``arnet extract``, whose features around each clip come with it.
-        bank_window: How many steps of them.
-        snippet_stride: Frames between those of a snippet, in the video's own.
+        key_frame: Centre each clip on the sample's middle frame, and do not crop it. AVA needs this.
+        bank: A feature bank, made by `arnet extract`. Each clip gets the features around it in time.
+        bank_window: The most time steps of the bank that a clip gets.
+        snippet_stride: The step between a snippet's frames, at the video's own frame rate.
         whole_segments: Keep each snippet inside its segment, where it fits.
         skeleton: The kind of skeleton that takes the place of frames; ``fit`` takes it from the dataset.
         unlabelled: Read no labels, and train on the unlabelled split, unless that may be a test list.
         people: Give the objective up to this many people's boxes in each frame of a training clip.
         sound: Give the objective the second of sound around each clip, and another from elsewhere in its video.
         second_root: The folder of another packed dataset, whose training clips join every batch.
-        second_share: Its share of `batch_size`.
-        whole_frame: Squeeze the whole frame into the square, instead of cutting one out. ``fit`` does so on your own
+        second_share: The second dataset's share of each batch.
+        whole_frame: Resize the whole frame to a square, instead of cropping it. ``fit`` does so on your own
             data, unless you name a crop or a published protocol.
         adaptive_stride: Spread a clip over all of a video that is shorter than it. ``fit`` does so, and lowers the
             stride to suit the median training video, unless you state a stride.
@@ -98,7 +97,7 @@ class VideoDataModule(LightningDataModule):
         labels: The classes that number the batches' labels.
         description: The dataset's, once a stage that reads it is set up.
         evaluated: The split that this stage evaluates.
-        training_name: That of the split to train on.
+        training_name: The name of the split to train on.
         second_training: The training split of the second dataset, if there is one.
         describe: A hand-crafted method's descriptor, which the loaders then run on whole videos.
     """

@@ -79,34 +79,35 @@ def pack(
         out: A new folder for the dataset. The same call continues after an interruption.
         format: folders, frames, unlabelled, webdataset, manifest, openpose, coco, or a benchmark such as hmdb51.
         annotations: A manifest or a benchmark's official file, or a folder of them.
-        split: Which of a benchmark's official splits.
+        split: The number of the benchmark's official split or fold, from 1.
         short_side: Scale larger videos down to this many pixels; 256 unless the dataset has another.
         keep_original: Store the source's bytes, which decode several times more slowly. The default for tars.
         flow: Also store optical flow: TV-L1 (which is what true means), or OpenCV's far cheaper DIS.
         compressed: Encode as MPEG-4 with a key frame every 12, for the methods that read motion vectors.
-        boxes: A table of boxes for the samples to carry.
+        boxes: A table of bounding boxes to store with the videos.
         detector: Store the boxes that this pretrained detector finds.
         label_separator: What separates several labels in a cell, or "none". By default ; and |.
         val_share: Share of each class for validation, when the source gives no split.
         test_share: Share of each class for testing, when the source gives no split.
-        seed: Picks those videos.
+        seed: The random seed of the split.
         into: Put every video into this split, when the source gives none.
         append: Add the source's new videos and classes to the dataset in `out`.
         max_skipped: Fail if more than this share of a split is unusable.
         classes: A file that names numbered labels.
-        frame_rate: Of folders of frames, arrays and keypoints, by default 30; and of raw streams such as .h264.
+        frame_rate: The frame rate of folders of frames, arrays and keypoints (30 by default), and of raw streams such
+            as .h264.
         sheet: The sheet of an xlsx manifest.
         path_column: The manifest's column of paths, by heading or by number from 1.
         label_column: Its column of labels, or "none".
-        split_column: Its column of train, val and test, or of yes and no under a heading such as is_test.
-            "none" also ignores splits in paths, and takes top folders for classes where they may be.
+        split_column: Its column of split names, or a yes-or-no column such as is_test. "none" makes a new split, and
+            also ignores split names in paths.
         start_column: Its column of start times, or "none".
         end_column: Its column of end times, or "none".
-        group_column: A column, such as the person, whose equal values belong on one side of the split.
+        group_column: A column, such as the person. Rows with the same value stay in one split.
         part: I/N, to be the Ith of N jobs that share the encoding. The last to finish writes the dataset.
-        codec: mpeg4, unless the dataset has another. h264 takes twice as long to decode, and plays in a browser.
+        codec: mpeg4, unless the dataset has another. h264 decodes more slowly, and plays in a browser.
         for_submission: Pack only a benchmark's test videos, without labels, for `arnet predict --submission`.
-        modality: What the samples are, where the source does not show it or has several. All but video is lossless.
+        modality: The kind of data, if the source is ambiguous. All kinds but video are stored without loss.
         sound: Also store each video's sound, in mono at 16 kHz.
         inputs: Inputs of your own to store with each video, by class path. Their modules are imported.
 

@@ -101,7 +101,7 @@ def hashtags(
         path_column: The heading of the paths, or their column's number from 1.
         hashtag_column: The heading of the hashtags, or their column's number from 1.
         sheet: The sheet of a workbook.
-        seed: Picks the label of a video that matches several.
+        seed: The random seed that picks one label for a video that matches several.
 
     Returns:
         The manifest's path, and how many videos got each label.

@@ -74,7 +74,7 @@ class Description:
         notes: What reports should say about the data.
         appended: Like `source`, for each ``pack --append``.
         features: What it holds in place of frames, if it is a dataset of features.
-        format_version: Of the files.
+        format_version: The version of the dataset format.
     """
 
     classes: list[str]

@@ -19,8 +19,8 @@ class Finding:
     """Videos that share the same bytes, the same pictures, a stretch of one source, a group value or a recording.
 
     Args:
-        kind: Which of those.
-        records: The videos, those of the split that is used first in front.
+        kind: What they share.
+        records: The videos, in the order train, val, test.
         shared: The group value, or the name of the recording.
     """
 

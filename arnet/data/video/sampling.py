@@ -19,7 +19,7 @@ class Sampling:
         stride: Frames between positions, at 30 a second. None takes one position from each equal segment.
         snippet: Consecutive frames taken at each position, as a flow stack needs.
         native_stride: Count the stride in the video's own frames, as published recipes do.
-        snippet_stride: Frames between those of a snippet, in the video's own.
+        snippet_stride: The step between a snippet's frames, at the video's own frame rate.
         whole_segments: Keep each snippet inside its segment, where it fits. Otherwise only its start is.
         adaptive_stride: Spread a clip over all of a video that is shorter than it, instead of holding the last frame.
     """

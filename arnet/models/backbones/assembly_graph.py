@@ -15,9 +15,9 @@ class Node:
     Args:
         level: 0 for a stem, and otherwise the ResNet stage, from 1 to 4, whose depth and resolution it has.
         channels: A stem's output, or a quarter of a block's, at a width of 64.
-        dilation: Frames between the taps of its temporal convolutions. A stem of flow has none.
+        dilation: Frames between the taps of its temporal convolutions. A flow stem has none.
         reads: What a stem reads.
-        inputs: The places in the graph of the nodes that a block sums, all of lower levels.
+        inputs: The list indices of the nodes that a block sums, all of lower levels.
         strengths: Where the weights of those edges start, between 0 and 1; at a half by default.
     """
 
