@@ -85,8 +85,10 @@ def _has_network_of_method_file(user: UserSettings, stored: dict[str, Any]) -> b
     overruled: dict[str, Any] = {}
     for layer in [*method.scales, user.values]:
         overruled.update(flatten(layer))
+    # Naming another class for a component replaces all that the file says of it.
+    replaced = tuple(f"{key.removesuffix('.class_path')}." for key in overruled)
     for key, value in flatten(shrunk):
-        if not key.startswith("model.network.") or key in overruled or value != method.stated.get(key):
+        if not key.startswith("model.network.") or f"{key}.".startswith(replaced) or value != method.stated.get(key):
             continue
         if key.endswith("class_path"):  # a class has several import paths
             is_same = str(before.get(key)).rpartition(".")[2] == str(value).rpartition(".")[2]

@@ -77,6 +77,18 @@ def test_a_run_of_the_users_method_file_is_refused_once_the_file_changes(toy):
     refused(run(*command), "data.frames was 2 and is now 4")
 
 
+def test_a_released_run_of_a_method_file_resumes_where_a_flag_replaced_a_component(format_4):
+    method = experiments.read("method", "tsm")
+    method["model"]["network"]["head"] = {"class_path": "arnet.models.heads.GlobalPool"}
+    Path("mine.yaml").write_text(yaml.safe_dump(method))
+    content = torch.load(checkpoint := last(Path("runs/frame")), weights_only=True)
+    content["arnet"]["config"]["method"] = "mine.yaml"
+    torch.save(content, checkpoint)
+    head = "--model.network.head", "arnet.models.heads.SegmentConsensus"
+    command = fit_arguments("data", "runs/frame", *NARROW, *head, method="mine.yaml", epochs=2)
+    assert "keeps the settings" in ok(run(*command)).err
+
+
 def test_resuming_imports_nothing_that_only_the_folders_checkpoint_names(format_4, monkeypatch):
     Path("planted.py").write_text("open('imported', 'w').close()\nclass Shift: ...")
     monkeypatch.syspath_prepend(".")
