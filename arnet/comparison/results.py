@@ -114,7 +114,10 @@ class Result:
         if report.training and not report.training.finished:
             known["unfinished"] = report.training.steps
         tested = report.protocol.model_dump(exclude={"name", "clips", "crops", "views"})
-        return known | (report.settings or {}) | {f"test.{key}": value for key, value in tested.items()}
+        stated = dict(report.settings or {})
+        if isinstance(stated.get("trainer.callbacks"), dict):  # a lone one is stored with or without its list
+            stated["trainer.callbacks"] = [stated["trainer.callbacks"]]
+        return known | stated | {f"test.{key}": value for key, value in tested.items()}
 
     @cached_property
     def scores_file(self) -> ScoresFile:

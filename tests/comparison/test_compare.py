@@ -120,6 +120,13 @@ def test_what_differs_in_more_than_its_seed_gets_a_row_and_a_name(changes, names
     assert set(rows("r")) == names
 
 
+def test_a_lone_callback_pools_with_a_list_of_it():
+    callback = {"class_path": "lightning.pytorch.callbacks.EarlyStopping"}
+    result("r/a", settings={"trainer.callbacks": [callback]})
+    result("r/b", seed=1, settings={"trainer.callbacks": callback})
+    assert [row["runs"] for row in rows("r").values()] == [2]
+
+
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
