@@ -21,6 +21,7 @@ override, and a key that ends in ``+`` appends to a list."""
 Layer = dict[str, Any]
 
 _CHOICES = ("variant", "scale", "recipe", "init_from", "teacher")
+_SECTIONS = ("data", "trainer", "wandb")
 _TOP_MODULE = re.compile(r"(?<![\w./])\w+(?=\.\w)")
 _IN_A_RUNS_CONFIG = {
     "seed_everything",
@@ -58,12 +59,12 @@ class UserSettings:
         objects: dict[str, Any] = {}
         plain = as_plain(_mapping(settings), objects)
         files = [read_settings_file(Path(str(path))) for path in as_list(plain.pop("config", None))]
-        for section in ("data", "trainer", "wandb"):
+        for section in _SECTIONS:
             if isinstance(plain.get(section), str):
                 plain[section] = _section_file(section, Path(plain[section]))
         appends: list[tuple[str, list[Any]]] = []
-        files = [_without_appends(content, appends) for content in files]
-        plain = _without_appends(plain, appends)
+        files = [_without_appends(_without_empty_sections(content), appends) for content in files]
+        plain = _without_appends(_without_empty_sections(plain), appends)
         # A component's class comes before its arguments, whatever the order of the keys.
         keys = sorted(plain, key=lambda key: key.removesuffix(".class_path").count("."))
         overrides = [{key: plain[key]} for key in keys]
@@ -179,6 +180,11 @@ def _mapping(settings: Settings | None) -> Settings:
     if not isinstance(settings, Mapping | None):
         raise ArnetError(f'`settings` must be a mapping, such as {{"data.size": 112}}, not {settings!r}.')
     return settings or {}
+
+
+def _without_empty_sections(layer: Layer) -> Layer:
+    """A heading whose lines are all commented out is null to YAML, which would erase the layers beneath."""
+    return {key: value for key, value in layer.items() if key not in _SECTIONS or value is not None}
 
 
 def _without_appends(layer: Layer, appends: list[tuple[str, list[Any]]], prefix: str = "") -> Layer:

@@ -74,3 +74,10 @@ def test_settings_win_over_a_checkpoint_and_leave_a_loaded_module_alone(trained)
 def test_a_device_that_is_not_there_is_refused(trained):
     with pytest.raises(arnet.ArnetError, match='device="cuda" cannot be used'):
         arnet.load(last(trained), device="cuda")
+
+
+def test_an_empty_section_of_a_file_changes_nothing(toy, trained):
+    Path("empty.yaml").write_text("data:\n  # size: 32\ntrainer:\n")
+    assert resolve(TSM | {"config": "empty.yaml"}) == resolve(TSM)
+    setup = open_checkpoint(last(trained), {"config": "empty.yaml", "data.root": toy}, command="test")
+    assert setup.data.size == setup.metadata.data["size"]
