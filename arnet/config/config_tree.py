@@ -7,7 +7,6 @@ from typing import Any
 
 from arnet.core.errors import ArnetError
 from arnet.core.user_code import import_class
-from arnet.models.backbones.slots import Placement
 
 _COMPONENT_KEYS = ("class_path", "init_args", "dict_kwargs")
 
@@ -82,6 +81,8 @@ def flatten(settings: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
 
 def defaults(settings: Any, prefix: str) -> Iterator[tuple[str, Any]]:
     """The default of each argument of these settings' components, and of their placements, by its dotted key."""
+    from arnet.models.backbones.slots import Placement  # imports torch, which the help of `submit` does without
+
     if not isinstance(settings, dict):
         return
     is_placement = prefix.split(".")[-2:-1] in (["operators"], ["inserts"])

@@ -1,5 +1,7 @@
 """From words to a call."""
 
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -141,3 +143,9 @@ def test_a_file_of_settings_that_names_an_argument_is_told_to_pass_it():
     Path("test.yaml").write_text("protocol: 2x3\ntop_k: 3\n")
     with pytest.raises(ArnetError, match=r"test.yaml may hold only settings.* pass it as --top_k"):
         parsed("a --config test.yaml")
+
+
+def test_the_help_of_submit_imports_no_torch():
+    """It runs on a cluster's login node."""
+    code = "import sys, arnet.cli; arnet.cli.main(['submit', '--help']); assert 'torch' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
