@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from arnet.callbacks.lightning_internals import process_rank
+from arnet.core.errors import ArnetError, option
 from arnet.core.machine import quiet_wandb
 
 if TYPE_CHECKING:
@@ -41,6 +42,7 @@ class WandbOptions:
         from arnet.callbacks.wandb_logger import FaultTolerantWandbLogger
         from arnet.callbacks.wandb_run import default_mode
 
+        self._refuse_another_open_run()
         with quiet_wandb():
             mode = (self.mode or default_mode()) if process_rank() == 0 else "disabled"
         return FaultTolerantWandbLogger(
@@ -54,3 +56,20 @@ class WandbOptions:
             mode=mode,
             config=config,
         )
+
+    def _refuse_another_open_run(self) -> None:
+        """Lightning logs to a run that the caller has opened, whatever these options ask for."""
+        import wandb
+
+        run = wandb.run
+        if run is None:
+            return
+        mode = "disabled" if run.disabled else "offline" if run.offline else "online"
+        actual = {"mode": mode, "project": run.project, "entity": run.entity, "name": run.name, "group": run.group}
+        for name, value in actual.items():
+            if getattr(self, name) not in (None, value):
+                raise ArnetError(
+                    f"arnet would log to the W&B run that is already open, which does not have "
+                    f"{option(f'wandb.{name}', getattr(self, name))}: finish that run first, "
+                    f"or set {option('trainer.logger', False)}."
+                )

@@ -4,4 +4,4 @@ from dataclasses import replace
 
 from arnet.commands import test
 
-command = replace(test.command, fixed={"split": "val"})
+command = replace(test.command, fixed={"split": "val"}, description="Score a checkpoint on the validation split.")

@@ -178,5 +178,9 @@ class Setup:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Around a run of the module: :func:`arnet.config.trainer.running`, under the config's seed."""
-        with seeded(self.config["seed_everything"]), running():
-            yield
+        device = self.module.device  # a Trainer leaves it on the CPU, and it may share its weights with the caller's
+        try:
+            with seeded(self.config["seed_everything"]), running():
+                yield
+        finally:
+            self.module.to(device)

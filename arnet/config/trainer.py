@@ -25,7 +25,7 @@ from arnet.callbacks.resuming import restoring_generators
 from arnet.config.config_tree import as_list
 from arnet.config.launch import Launch
 from arnet.config.schema import reporting_bad_settings
-from arnet.core.errors import ArnetError, RunStopped, first_line, option
+from arnet.core.errors import ArnetError, RunStopped, first_line, is_on_command_line, option
 from arnet.core.machine import STOP_SIGNALS
 from arnet.modules.speed import keep_freed_memory
 
@@ -59,7 +59,7 @@ def make_trainer(options: dict[str, Any], callbacks: Sequence[Callback], loggers
         options["plugins"].append(SyncBatchNorm())
     with reporting_bad_settings(), _quiet_lightning():
         trainer = Trainer(**options)
-    if trainer.strategy.root_device.type == "cpu":
+    if trainer.strategy.root_device.type == "cpu" and is_on_command_line():  # a caller's program may go on for long
         keep_freed_memory()
     return trainer
 

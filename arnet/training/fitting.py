@@ -34,7 +34,7 @@ from arnet.data.loading.notes import training_notes
 from arnet.modules import TaskModule
 from arnet.modules.checkpoint import AtomicCheckpointIO
 from arnet.modules.migrations import restore_class_names
-from arnet.modules.speed import default_precision
+from arnet.modules.speed import default_precision, keep_freed_memory
 from arnet.training.building import Scale, prepare, run_settings
 from arnet.training.resuming import announce_resuming, continued, record
 from arnet.training.run_folder import Progress, RunFolder
@@ -229,6 +229,8 @@ def _make_trainer(
         enable_checkpointing=saves,
         enable_model_summary=config["trainer.enable_model_summary"] or False,
     )
+    if trainer.strategy.root_device.type == "cpu":
+        keep_freed_memory()  # from Python too, where only training repays a change that lasts
     return trainer, interruptions
 
 
