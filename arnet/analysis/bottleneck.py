@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import cycle, islice
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 import torch
 
+from arnet.core.batch import Batch
 from arnet.core.errors import option
 from arnet.core.machine import cores_for_each
 from arnet.core.protocol import short_side_for
@@ -152,7 +153,7 @@ def _time_steps(module: TaskModule, data: VideoDataModule, device: torch.device,
         with timing("model", clips):
             optimizer.zero_grad()
             with torch.autocast(device.type, HALVES.get(precision), enabled=precision in HALVES):
-                loss = module.training_step(batch, done)
+                loss = module.training_step(cast(Batch, batch), done)
             loss.backward()
             optimizer.step()
     # Reads that miss a cache are the few slow ones, which a median would hide.

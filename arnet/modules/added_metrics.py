@@ -90,6 +90,8 @@ class AddedMetrics:
 
 def check_trusted(settings: MetricSettings, trust: Sequence[str], source: str) -> None:
     """Refuse the metrics that the checkpoint `source` names, unless building them can run no code of its choosing."""
+    if not isinstance(settings, Mapping):
+        raise ArnetError(f"{source} is damaged: its metrics have no names.")
     for name, setting in settings.items():
         class_path = _class_path(name, setting)
         if is_trusted_by_user(class_path, trust):

@@ -180,7 +180,7 @@ def test_a_notebook_fits_twice_on_two_devices(on_two_devices):
 def test_the_callers_own_wandb_run_stays_open(trained):
     with wandb.init(mode="offline", dir=Path.cwd()) as own:
         arnet.evaluate(last(trained), "out", settings={"trainer.logger": False}, report_clips=0)
-        with pytest.raises(arnet.ArnetError, match='already open, which does not have wandb.mode="disabled"'):
+        with pytest.raises(arnet.ArnetError, match=r'already open, which does not have wandb\.mode="disabled"'):
             arnet.evaluate(last(trained), "out", settings={"wandb.mode": "disabled"})
         assert wandb.run is own
         own.log({"after": 1})

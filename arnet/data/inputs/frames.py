@@ -33,7 +33,7 @@ class Pictures(DatasetContent):
         raise NotImplementedError
 
     def read_clips(self, clips: Clips, memory: Memory) -> tuple[Tensor, list[Layout]]:
-        layouts = [Layout(*numbers.shape, *self.drawn_size(sample.facts)) for sample, numbers in clips]
+        layouts = [Layout(len(numbers), numbers.shape[1], *self.drawn_size(sample.facts)) for sample, numbers in clips]
         sizes = [layout.values for layout in layouts]
         pixels = memory(sum(sizes))
         for place, ((sample, numbers), share) in enumerate(zip(clips, pixels.split(sizes), strict=True)):

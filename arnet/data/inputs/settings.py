@@ -96,7 +96,7 @@ def own_inputs(given: Iterable[Input | Mapping[str, Any] | str] | None) -> list[
 
 
 def _instantiate(spec: Mapping[str, Any] | str) -> Input:
-    arguments = {"class_path": spec} if isinstance(spec, str) else dict(spec)
+    arguments: dict[str, Any] = {"class_path": spec} if isinstance(spec, str) else dict(spec)
     class_path = str(arguments.pop("class_path", ""))
     if not class_path:
         raise ArnetError(f"The input {spec} needs a class_path.")
