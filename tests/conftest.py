@@ -4,6 +4,7 @@ from functools import cache
 
 import huggingface_hub.constants
 import pytest
+import torch
 from hypothesis import settings
 
 from arnet.data.synthetic import write_task
@@ -43,6 +44,12 @@ def with_a_scratch_cache_of_descriptors(tmp_path_factory):
         patch.setenv("HF_HOME", huggingface_hub.constants.HF_HOME)
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    """A test draws the same numbers whichever tests ran before it."""
+    torch.manual_seed(0)
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from arnet.cluster.slurm import JobOptions
-from arnet.core.errors import option
 
 ARNET = (sys.executable, "-m", "arnet")
 
@@ -33,7 +32,7 @@ requeue_or_exit() {{
             job=${{SLURM_ARRAY_JOB_ID:+${{SLURM_ARRAY_JOB_ID}}_$SLURM_ARRAY_TASK_ID}}
             scontrol requeue "${{job:-$SLURM_JOB_ID}}"
         else
-            echo "arnet: the job has reached {limit}; submit it again to continue." >&2
+            echo "arnet: the job has had its {max_restarts} restarts; submit it again to continue." >&2
         fi
     fi
     exit "$1"
@@ -60,11 +59,7 @@ def job_script(job: JobOptions, body: str, name: str, log: Path, resumes: bool, 
     parts = [
         "\n".join(["#!/bin/bash", *directives, ""]),
         _LAUNCH.format(folder=shlex.quote(str(Path.cwd())), options=" ".join(options), arnet=shlex.join(ARNET)),
-        *(
-            [_REQUEUE.format(max_restarts=job.max_restarts, limit=option("max_restarts", job.max_restarts))]
-            if resumes
-            else []
-        ),
+        *([_REQUEUE.format(max_restarts=job.max_restarts)] if resumes else []),
         body,
     ]
     return "\n".join(parts)

@@ -15,6 +15,7 @@ import tempfile
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import av
 import numpy as np
@@ -190,7 +191,9 @@ def resolved(*flags):
 def build(method, scale, classes=400, flags=(), variant=None, settings=None):
     """A method's module and DataModule, as `fit` builds them, without a dataset or any download."""
     chosen = {"method": method, "scale": scale} | ({"variant": variant} if variant else {})
-    setup = open_method(chosen | settings_of(*flags) | (settings or {}), needs_data=False, classes=int(classes))
+    # The generators go on from the seeded weights, so a test's noise is fixed, and is not the weights' own again.
+    with mock.patch("arnet.config.trainer.restoring_generators", contextlib.ExitStack):
+        setup = open_method(chosen | settings_of(*flags) | (settings or {}), needs_data=False, classes=int(classes))
     return setup.module, setup.data
 
 

@@ -7,8 +7,9 @@ import av
 import numpy as np
 import pytest
 
-from arnet.data.pack.attachments import pack_in_memory
+import arnet
 from arnet.data.sound import RATE, read_sound
+from arnet.data.store.dataset import Split
 from arnet.data.store.packing import Packing
 from arnet.data.video.encode import encode_video
 from arnet.data.video.long_playback import play_long
@@ -54,7 +55,8 @@ def test_a_time_lapse_is_no_series_of_jumps():
 
 def test_sound_stays_with_its_frames_across_a_jump():
     """Four seconds, with the clock set an hour forward after two, and a tone in the last one."""
-    with av.open("a.ts", "w") as container:
+    Path("videos").mkdir()
+    with av.open("videos/a.ts", "w") as container:
         video = container.add_stream("mpeg2video", 25, width=32, height=32)
         audio = container.add_stream("mp2", 48000, layout="mono")
         for number in range(250):  # of 16 ms
@@ -72,5 +74,6 @@ def test_sound_stays_with_its_frames_across_a_jump():
                     sound.pts = 768 * number + 1152 * step + 48000 * jump
                     container.mux(audio.encode(sound))
         container.mux([*video.encode(None), *audio.encode(None)])
-    loud = np.abs(read_sound(pack_in_memory("a.ts", Packing(sound=True)), 0, 4)) > 0.3
+    packed = arnet.pack("videos", "data", format="unlabelled", sound=True)
+    loud = np.abs(read_sound(Split(packed.root, "unlabelled")[0], 0, 4)) > 0.3
     assert loud.argmax() / RATE == pytest.approx(3, abs=0.1)
