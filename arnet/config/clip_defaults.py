@@ -11,6 +11,7 @@ from arnet.core import experiments
 from arnet.core.errors import ArnetError, option
 from arnet.core.protocol import resolve_protocol
 from arnet.data.inputs.settings import main_input
+from arnet.data.loading.key_frames import pipelines_of
 from arnet.data.store.dataset import Description
 from arnet.data.store.lengths import read_lengths
 from arnet.data.store.remote import root_at
@@ -32,7 +33,7 @@ def with_clip_defaults(
         stated: What the user's settings and files say, by dotted keys. None of it is changed.
         dataset: The one at ``data.root``.
     """
-    if dataset is None or not main_input(dataset).has_time_stride or settings["data"].get("key_frame"):
+    if dataset is None or not main_input(dataset).has_time_stride or not pipelines_of(settings["data"]).draws_clips:
         return settings
     clips = _ClipFitter(settings, stated, dataset)
     task.fit_clips(clips)

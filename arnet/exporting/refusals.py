@@ -12,8 +12,8 @@ from arnet.models.network import Network
 
 def refusal(network: Network, pipeline: EvaluationPipeline) -> str | None:
     """Why `network` cannot be exported with this preprocessing, if that is known before trying."""
-    if pipeline.key_frame:
-        return "it reads the clip around a key frame, and an exported model takes evenly spread clips"
+    if "export" in pipeline.refusals:
+        return pipeline.refusals["export"]
     if not _needs_flow(network):
         return None
     if pipeline.inputs.in_channels:

@@ -17,7 +17,6 @@ from arnet.config.checkpoints import keep_one_stream, load
 from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError, option
 from arnet.core.machine import usable_cores
-from arnet.data.inputs.boxes import Boxes
 from arnet.data.inputs.features import npy_header, start_in_source
 from arnet.data.loading.datamodule import VideoDataModule
 from arnet.data.store.dataset import Split
@@ -91,13 +90,13 @@ class FeatureExtractor:
             raise ArnetError(f"{option('grid')} must be at least 1, not {grid}.")
         pipeline = predictor.pipeline
         protocol = replace(pipeline.protocol, clips=1, crops=1, short_side=short_side or pipeline.protocol.short_side)
-        # Only a key frame has its people's boxes, and other windows lack them, so the trunk's maps stand in.
-        inputs = pipeline.inputs.without(Boxes) if pipeline.key_frame else pipeline.inputs
+        inputs, side = pipeline.for_features(grid)
+        self._turned_off = {each.setting: 0 for each in pipeline.inputs.others if each not in inputs.others}
         self.pipeline = replace(pipeline, protocol=protocol, inputs=inputs)
         self.rate = float(rate)
         self._window = float(window)
         self._predictor = predictor.with_pipeline(self.pipeline)
-        self._embed = self._embedder(grid if grid > 1 or pipeline.key_frame else None)
+        self._embed = self._embedder(side)
 
     def record(self) -> Features:
         """What a dataset says of its features, from which :func:`load_recorded` finds their extractor again."""
@@ -114,7 +113,8 @@ class FeatureExtractor:
             "size": protocol.size,
             "short_side": protocol.short_side,
             "fields": settings["fields"],
-            "boxes": 0 if self.pipeline.key_frame else settings["boxes"],
+            "boxes": settings["boxes"],
+            **self._turned_off,
             "stream": predictor.config["stream"],
             "whole_frame": protocol.whole_frame,
         }

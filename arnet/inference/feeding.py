@@ -13,10 +13,10 @@ from arnet.core.batch import DecodedBatch
 from arnet.core.errors import ArnetError, option
 from arnet.data.inputs.base import Input
 from arnet.data.inputs.collection import Inputs
-from arnet.data.inputs.settings import main_input
+from arnet.data.inputs.settings import content_of, main_input
 from arnet.data.loading.pipelines import EvaluationPipeline
 from arnet.data.sources.frame_rates import check_frame_rate
-from arnet.data.sources.given import find_videos, footage_at, is_video
+from arnet.data.sources.given import find_videos, footage_at
 from arnet.data.store.dataset import Split
 from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample
@@ -56,6 +56,7 @@ class Feeder:
         self._pipeline = pipeline
         self._inputs = pipeline.inputs
         self._packing = Packing(**metadata.packing)
+        self._content = content_of(self._packing)
         self._stated_modality = metadata.packing.get("modality")
         self._frame_rate = frame_rate or metadata.training_frame_rate() or USUAL_FRAME_RATE
         self._raw_rate = frame_rate
@@ -65,7 +66,7 @@ class Feeder:
     def needs_fps(self) -> bool:
         """Whether a whole video's answer can depend on its frame rate."""
         sampling = self._pipeline.sampling
-        return self._needs_packing or (sampling.stride is not None and not sampling.native_stride)
+        return self._pipeline.needs_packing or (sampling.stride is not None and not sampling.native_stride)
 
     def sources(
         self, videos: Videos, failures: Failures, fps: float | None = None, needs_fps: bool = True
@@ -100,7 +101,7 @@ class Feeder:
     def source_at(self, name: str) -> Source:
         """A file, a folder of frames or a stream."""
         footage = footage_at(Path(name), self._packing.modality, self._frame_rate, self._raw_rate)
-        kind = VideoSource if is_video(self._packing.modality) else ArraySource
+        kind = VideoSource if self._content.is_encoded else ArraySource
         return kind(name, self._packing, footage)
 
     def sample(self, source: Source) -> Sample:
@@ -136,16 +137,12 @@ class Feeder:
 
     def decode_window(self, source: Source, window: Window) -> DecodedBatch:
         """The protocol's clips. Only where the network reads more than colours is the window packed first."""
-        if not self._needs_packing:
+        if not self._pipeline.needs_packing:
             return window.clips(self._pipeline.clip_sampling, self._pipeline.protocol.clips)
         return self._pipeline.decode([self._as_read(partial(source.pack_window, window))])
 
-    @property
-    def _needs_packing(self) -> bool:
-        return self._inputs.needs_packing or self._pipeline.describe is not None
-
     def _frames_source(self, frames: np.ndarray | Tensor, fps: float | None, needs_fps: bool) -> Source:
-        if not is_video(self._packing.modality):
+        if not self._content.is_encoded:
             raise ArnetError(f"The model reads {self._packing.content}, not RGB frames: pass a file of them.")
         check_frames(frames)
         check_frame_rate(fps, "fps")

@@ -25,7 +25,7 @@ from arnet.data.store.dataset import Split
 from arnet.models.trained import untrained
 from arnet.modules.checkpoint import CheckpointMetadata, read_checkpoint
 from arnet.modules.classification import VideoModule
-from arnet.modules.describing import DescribedSplit, Describer, default_cache_dir
+from arnet.modules.describing import DescribedSplit, Describer, Describing, default_cache_dir, describing_pipelines
 from arnet.modules.settings import ClipFitter, Layer
 
 _TIMED_VIDEOS = 4
@@ -138,7 +138,8 @@ class ClassicalModule(VideoModule):
             self.network.classifier.check_fitted()
         # What `predict` is shown is seen once, so it leaves nothing behind.
         folder = None if stage == "predict" else self.data.cache_dir or default_cache_dir()
-        data.use_model(self.labels, self.metadata, Describer(self.network.descriptor, folder, data.cache_bytes))
+        describe = Describer(self.network.descriptor, folder, data.cache_bytes)
+        data.use_model(self.labels, self.metadata, describing_pipelines(describe))
 
     def train(self, mode: bool = True) -> Any:
         super().train(mode)
@@ -165,8 +166,8 @@ class ClassicalModule(VideoModule):
 
     def _fit(self, positions: list[int]) -> None:
         split = self.data.training
-        describe = self.data.describe
-        assert isinstance(describe, Describer)
+        pipeline = self.data.pipeline(split)
+        assert isinstance(pipeline, Describing)
         records = split.records()
         positions.sort(key=lambda each: (records[each].name, each))  # or the result would depend on the shards' order
         labels = np.array([self.labels.numbers[records[position].labels[0]] for position in positions])
@@ -174,7 +175,7 @@ class ClassicalModule(VideoModule):
         if len(set(labels)) < 2:
             raise ArnetError(f"A classifier needs two classes, but the {count} videos that were read are of one.")
         say(f"Fitting the classifier to {count} videos.")
-        videos = DescribedSplit(split, positions, describe, self._in_workers)
+        videos = DescribedSplit(split, positions, pipeline.describe, self._in_workers)
         recordings = recording_names(records)
         figures = self.network.fit(videos, labels, [recordings[each] for each in positions], self.data.seed)
         if figures:

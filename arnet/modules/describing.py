@@ -4,23 +4,29 @@ import io
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from zlib import crc32
 
 import cv2
 import numpy as np
 import torch
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
+from torch import Tensor
 from torch.utils.data import get_worker_info
 
 from arnet.classical.base import Descriptor
+from arnet.core.batch import Batch, DecodedBatch
 from arnet.core.errors import ArnetError, option
 from arnet.core.messages import say
 from arnet.core.recording import Described
+from arnet.data.inputs.base import Memory
 from arnet.data.inputs.read_sample import read_whole
+from arnet.data.loading.pipelines import EvaluationPipeline, Pipeline, Pipelines, TrainingPipeline
+from arnet.data.loading.plan import Step
 from arnet.data.store.cache import SampleCache
 from arnet.data.store.dataset import Split
 from arnet.data.store.shards import Sample
@@ -78,6 +84,50 @@ class Describer:
                 f"The {type(self._descriptor).__name__} descriptor's {name} of {sample.name} is not finite."
             )
         return described
+
+
+@dataclass(frozen=True, kw_only=True)
+class Describing(Pipeline):
+    """Gives each whole video's descriptors in place of its clips.
+
+    Args:
+        describe: Gives one video's.
+    """
+
+    describe: Describer
+
+    @property
+    def needs_packing(self) -> bool:
+        return True
+
+    def workers(self, device: str, cores: int) -> int:
+        """The workers do all the work."""
+        return cores if cores > 1 else 0
+
+    def to_batch(self, decoded: DecodedBatch) -> Batch:
+        return Batch(cast(Tensor, decoded.described), decoded.labels, decoded.positions)
+
+    def _decode_step(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
+        described = [self.describe(sample) for sample in samples]
+        positions = torch.tensor(step.positions)
+        return DecodedBatch(torch.empty(0), [], self._labels(samples), positions, None, described=described)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _DescribingTraining(Describing, TrainingPipeline):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class _DescribingEvaluation(Describing, EvaluationPipeline):
+    pass
+
+
+def describing_pipelines(describe: Describer) -> Pipelines:
+    """What has a DataModule's loaders run `describe`."""
+    training = partial(_DescribingTraining, describe=describe)
+    evaluation = partial(_DescribingEvaluation, describe=describe)
+    return Pipelines(training, evaluation, draws_clips=False)
 
 
 class DescribedSplit(Sequence[Described]):

@@ -12,6 +12,7 @@ from arnet.core.protocol import resolve_protocol
 from arnet.data.inputs.boxes import Boxes
 from arnet.data.inputs.collection import Inputs
 from arnet.data.inputs.compressed import CompressedFields
+from arnet.data.loading.key_frames import KeyFrameEvaluation
 from arnet.data.loading.pipelines import EvaluationPipeline, TrainingPipeline
 from arnet.data.video.sampling import Sampling
 from tests.support.helpers import fit_arguments, refused, run
@@ -66,7 +67,7 @@ def test_the_ten_test_crops_and_the_whole_frame():
     assert_aligned(batch, [False] * 5 + [True] * 5)
     assert batch.extras["boxes"][:, 0, 2].any(1).tolist() == [True, False, False, False, False] * 2
     one_view = resolve_protocol("1x1", 1, SIZE, "logits")
-    whole = EvaluationPipeline(protocol=one_view, key_frame=True, **SHARED).to_batch(decoded())
+    whole = KeyFrameEvaluation(protocol=one_view, **SHARED).to_batch(decoded())
     assert_aligned(whole, [False])
     torch.testing.assert_close(whole.extras["boxes"], decoded().extras["boxes"])
 

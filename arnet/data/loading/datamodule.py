@@ -24,20 +24,19 @@ from arnet.core.errors import ArnetError, did_you_mean, option
 from arnet.core.labels import LabelSpace
 from arnet.core.machine import cores_for_each
 from arnet.core.protocol import Average, Protocol, resolve_protocol
-from arnet.core.recording import Described
 from arnet.data.inputs.base import Input, Trained
 from arnet.data.inputs.collection import Inputs
 from arnet.data.inputs.settings import as_trained, check_imported, inputs_of, on_dataset, own_inputs
 from arnet.data.loading.balance import UNEVEN_RATIO, balanced_weights
+from arnet.data.loading.key_frames import pipelines_of
 from arnet.data.loading.loader import ClipLoader
-from arnet.data.loading.pipelines import EvaluationPipeline, Pipeline, TrainingPipeline
+from arnet.data.loading.pipelines import EvaluationPipeline, Pipeline, Pipelines, TrainingPipeline
 from arnet.data.loading.plan import Step, plan_epoch, plan_evaluation, training_steps
 from arnet.data.loading.second_dataset import SecondDataset
 from arnet.data.store.cache import SampleCache
 from arnet.data.store.dataset import Description, Split
 from arnet.data.store.lengths import Lengths, read_lengths
 from arnet.data.store.remote import Url, root_at
-from arnet.data.store.shards import Sample
 from arnet.data.store.splits import UNLABELLED
 from arnet.data.store.unlabelled import split_without_labels
 from arnet.data.video.sampling import Sampling
@@ -99,10 +98,13 @@ class VideoDataModule(LightningDataModule):
         evaluated: The split that this stage evaluates.
         training_name: The name of the split to train on.
         second_training: The training split of the second dataset, if there is one.
-        describe: A hand-crafted method's descriptor, which the loaders then run on whole videos.
+        pipelines: What makes the pipelines of this stage.
     """
 
     description: Description
+    inputs: Inputs
+    evaluated: Split | None
+    pipelines: Pipelines
 
     def __init__(
         self,
@@ -236,14 +238,14 @@ class VideoDataModule(LightningDataModule):
         self,
         labels: LabelSpace,
         trained: Trained | None = None,
-        describe: Callable[[Sample], Described] | None = None,
+        pipelines: Pipelines | None = None,
     ) -> None:
         """Serve one module, until the next :meth:`setup`. The module calls this as it is prepared.
 
         Args:
             labels: Its classes, which are matched to the dataset's by name.
             trained: What its checkpoint records. Data of another kind is then refused.
-            describe: Its hand-crafted descriptor, if it has one.
+            pipelines: Its own, in place of those that the settings ask for.
         """
         splits = [split for split in (self._training, self.evaluated) if split]
         if not self.unlabelled:
@@ -256,14 +258,14 @@ class VideoDataModule(LightningDataModule):
                 inputs.check_dataset(self.root, self.description)
             self.inputs = inputs
             self._is_for_trained = True
-        self.describe = describe
+        self.pipelines = pipelines or pipelines_of(self.settings)
 
     def _start_stage(self, stage: str) -> None:
         """Forget the last stage's splits and module."""
         self.inputs = self._chosen_inputs
         self.labels = LabelSpace(())
-        self.describe: Callable[[Sample], Described] | None = None
-        self.evaluated: Split | None = None
+        self.pipelines = pipelines_of(self.settings)
+        self.evaluated = None
         self.training_name = "train"
         self.second_training: Split | None = None
         self._stage_protocol = self.val_protocol if stage in ("fit", "validate") else self.test_protocol
@@ -339,12 +341,12 @@ class VideoDataModule(LightningDataModule):
 
     def pipeline(self, split: Split | None = None) -> EvaluationPipeline:
         """What makes the protocol's views of a split's samples, or of files that are only predicted."""
-        return EvaluationPipeline(protocol=self.protocol, **self._pipeline_arguments(split))
+        return self.pipelines.evaluation(protocol=self.protocol, **self._pipeline_arguments(split))
 
     def training_pipeline(self) -> TrainingPipeline:
         """What makes training clips."""
         arguments = self._pipeline_arguments(self._training)
-        return TrainingPipeline(augmentation=self.augmentation, size=self.size, seed=self.seed, **arguments)
+        return self.pipelines.training(augmentation=self.augmentation, size=self.size, seed=self.seed, **arguments)
 
     def example(self, batch: int, frames: int, size: int) -> tuple[Tensor, dict[str, Tensor]]:
         """Random clips of `frames` positions and their extras, in the form that a network gets."""
@@ -363,8 +365,6 @@ class VideoDataModule(LightningDataModule):
             "sampling": self.sampling,
             "labels": self.labels,
             "inputs": self.inputs,
-            "key_frame": self.key_frame,
-            "describe": self.describe,
             "split": split.name if split else None,
         }
 
@@ -441,11 +441,7 @@ class VideoDataModule(LightningDataModule):
         """The decoding processes for each of a machine's `devices` of this type."""
         if self.num_workers != "auto":
             return self.num_workers
-        cores = cores_for_each(devices)
-        if self.describe and cores > 1:
-            return cores  # the workers do all the work
-        # On a CPU the network needs most of the cores itself.
-        return cores // 4 if device == "cpu" else max(0, min(12, cores - 1))
+        return self.pipeline().workers(device, cores_for_each(devices))
 
     def teardown(self, stage: str) -> None:
         """Stop the workers. Left until the exit, each would cost 5 seconds there before torch 2.14."""

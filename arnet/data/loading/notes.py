@@ -11,7 +11,7 @@ def training_notes(data: VideoDataModule) -> Iterator[str]:
     """Sentences on how the batches differ from plain draws of the training split, and how much of a video they show."""
     yield from data.inputs.notes("fit", data.description)
     yield from _on_draws(data)
-    if data.describe or data.key_frame:
+    if not data.pipelines.draws_clips:
         return
     if data.inputs.main.is_cropped and not data.description.benchmark:
         yield from _on_frames(data)

@@ -1,10 +1,10 @@
 """From samples to the batch that a network gets: decoding in a loader's worker, and then the rest on the device."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import prod
-from typing import ClassVar, cast
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import torch
@@ -19,7 +19,6 @@ from arnet.core.devices import tensor_like
 from arnet.core.errors import ArnetError
 from arnet.core.labels import LabelSpace
 from arnet.core.protocol import Protocol
-from arnet.core.recording import Described
 from arnet.core.user_code import naming_the_line
 from arnet.data.inputs.base import ChannelInput, Clips, Input, Memory, Reader, Reading, naming
 from arnet.data.inputs.collection import Inputs
@@ -44,16 +43,12 @@ class Pipeline:
         sampling: Which frames make a clip.
         labels: The network's classes, which number the samples' labels.
         inputs: What is read.
-        key_frame: Centre each clip on its sample's middle frame.
-        describe: Gives what takes the place of a sample's clips.
         split: The name of the samples' split. None for files that are only predicted.
     """
 
     sampling: Sampling
     labels: LabelSpace
     inputs: Inputs = field(default_factory=Inputs)
-    key_frame: bool = False
-    describe: Callable[[Sample], Described] | None = None
     split: str | None = None
 
     training: ClassVar[bool] = False
@@ -64,12 +59,7 @@ class Pipeline:
 
     def decode(self, samples: Sequence[Sample], step: Step | None = None, memory: Memory = _own_memory) -> DecodedBatch:
         """Decode the samples of one step. Without a step, their positions count from 0."""
-        step = step or Step(np.arange(len(samples)))
-        if self.describe is None:
-            return self._decode_clips(samples, step, memory)
-        described = [self.describe(sample) for sample in samples]
-        positions = torch.tensor(step.positions)
-        return DecodedBatch(torch.empty(0), [], self._labels(samples), positions, None, described=described)
+        return self._decode_step(samples, step or Step(np.arange(len(samples))), memory)
 
     def decode_frames(self, clips: Clips, positions: Tensor, memory: Memory = _own_memory) -> DecodedBatch:
         """Decode exactly these frames, or the nearest ones that every input has."""
@@ -83,9 +73,17 @@ class Pipeline:
 
     def to_batch(self, decoded: DecodedBatch) -> Batch | BatchWithExtras:
         """Convert, crop and augment, on whichever device holds the batch."""
-        if decoded.described is not None:
-            return Batch(cast(Tensor, decoded.described), decoded.labels, decoded.positions)
-        return self._crop(decoded)
+        raise NotImplementedError
+
+    @property
+    def needs_packing(self) -> bool:
+        """Whether it reads more than a decoder's frames, so that even a window must be packed first."""
+        return self.inputs.needs_packing
+
+    def workers(self, device: str, cores: int) -> int:
+        """How many processes suit its decoding, beside a device of this type that has so many cores."""
+        # On a CPU the network needs most of the cores itself.
+        return cores // 4 if device == "cpu" else max(0, min(12, cores - 1))
 
     def open(self) -> None:
         """Make the inputs' readers now, so that a loader's workers share what those have read."""
@@ -96,10 +94,7 @@ class Pipeline:
         reading = Reading(self.labels, self.training, self.split)
         return [reader for each in self.inputs.in_arrays if (reader := each.reader(reading))]
 
-    def _decode_clips(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
-        raise NotImplementedError
-
-    def _crop(self, decoded: DecodedBatch) -> Batch | BatchWithExtras:
+    def _decode_step(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
         raise NotImplementedError
 
     def _labels(self, samples: Sequence[Sample]) -> Tensor:
@@ -159,28 +154,26 @@ class TrainingPipeline(Pipeline):
 
     training = True
 
-    def _decode_clips(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
+    def _decode_step(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
         clips, seeds, mirror = [], [], []
         repeats = [0] * len(samples) if step.repeats is None else step.repeats.tolist()
         for sample, position, repeat in zip(samples, step.positions.tolist(), repeats, strict=True):
-            facts = sample.facts
             rng = np.random.default_rng([self.seed, step.epoch, position, repeat])
-            # Even a centred clip is drawn, since its seed comes next from the same generator.
-            numbers = self.sampling.draw(facts.frames, facts.fps, rng, facts.times)
-            if self.key_frame:
-                numbers = self.sampling.centred(facts.frames, facts.fps)
-            clips.append((sample, numbers))
+            clips.append((sample, self._draw(sample.facts, rng)))
             seeds.append(int(rng.integers(2**63)))
             mirror.append(self.augmentation.flip and rng.random() < 0.5 and self._can_flip(sample))
         decoded = self.decode_frames(clips, torch.tensor(step.positions), memory)
         return decoded._replace(seeds=seeds, mirror=mirror)
+
+    def _draw(self, facts: VideoFacts, rng: np.random.Generator) -> np.ndarray:
+        return self.sampling.draw(facts.frames, facts.fps, rng, facts.times)
 
     def _can_flip(self, sample: Sample) -> bool:
         """False where the flipped clip would show no known class."""
         twins = (self.labels.mirrors[self.labels.numbers[label]] for label in sample.labels if len(self.labels))
         return self.inputs.main.is_cropped and None not in twins
 
-    def _crop(self, decoded: DecodedBatch) -> Batch | BatchWithExtras:
+    def to_batch(self, decoded: DecodedBatch) -> Batch | BatchWithExtras:
         assert decoded.seeds is not None and decoded.mirror is not None
         augmentation = self.augmentation
         clips = self.inputs.main.training_clips(decoded, augmentation, self.size)
@@ -207,13 +200,19 @@ class TrainingPipeline(Pipeline):
 
 @dataclass(frozen=True, kw_only=True)
 class EvaluationPipeline(Pipeline):
-    """Gives every view of each sample. With `key_frame`, the one view is the whole frame.
+    """Gives every view of each sample.
 
     Args:
         protocol: The views.
+
+    Attributes:
+        refusals: For each command that cannot do as it does, the reason, as a clause.
     """
 
     protocol: Protocol
+
+    refusals: ClassVar[Mapping[str, str]] = {}
+    _whole_frame: ClassVar[bool] = False
 
     @property
     def clip_sampling(self) -> Sampling:
@@ -222,26 +221,42 @@ class EvaluationPipeline(Pipeline):
 
     def frame_numbers(self, facts: VideoFacts) -> np.ndarray:
         """``(clips, time)``: the frames of the protocol's clips."""
-        if self.key_frame:
-            return self.clip_sampling.centred(facts.frames, facts.fps)
         return self.clip_sampling.spread(facts.frames, facts.fps, self.protocol.clips, facts.times)
 
     def geometry(self, height: int, width: int) -> Geometry:
         """Where the views lie in a frame of this size."""
-        return evaluation_geometry(height, width, self.protocol, self.key_frame)
+        return evaluation_geometry(height, width, self.protocol, self._whole_frame)
+
+    def for_features(self, grid: int) -> tuple[Inputs, int | None]:
+        """The inputs that any window of a video has, and the side of its features' maps, or None for a vector."""
+        return self.inputs, grid if grid > 1 else None
 
     def example(self, batch: int) -> tuple[Tensor, dict[str, Tensor]]:
         """So many random views and their extras, in the form that a network gets."""
         return self.inputs.example(batch, self.protocol.frames * self.sampling.snippet, self.protocol.size)
 
-    def _decode_clips(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
+    def _decode_step(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
         clips = [(sample, self.frame_numbers(sample.facts)) for sample in samples]
         return self.decode_frames(clips, torch.tensor(step.positions), memory)
 
-    def _crop(self, decoded: DecodedBatch) -> Batch | BatchWithExtras:
-        clips = self.inputs.main.evaluation_clips(decoded, self.protocol, self.key_frame)
+    def to_batch(self, decoded: DecodedBatch) -> Batch | BatchWithExtras:
+        clips = self.inputs.main.evaluation_clips(decoded, self.protocol, self._whole_frame)
         geometries = (self.geometry(layout.height, layout.width) for layout in decoded.clip_layouts)
         return self._with_other_inputs(clips, decoded.labels, decoded, geometries)
+
+
+class Pipelines(NamedTuple):
+    """What a DataModule makes its pipelines with. A task that reads something other than clips supplies its own.
+
+    Args:
+        training: Takes the arguments of a :class:`TrainingPipeline`.
+        evaluation: Takes those of an :class:`EvaluationPipeline`.
+        draws_clips: Whether clips are cut from anywhere in a video, so that ``fit`` chooses their crop and stride.
+    """
+
+    training: Callable[..., TrainingPipeline] = TrainingPipeline
+    evaluation: Callable[..., EvaluationPipeline] = EvaluationPipeline
+    draws_clips: bool = True
 
 
 def _joined(name: str, arrays: Sequence[np.ndarray], clips: Clips) -> Tensor:

@@ -25,14 +25,9 @@ def is_dataset(name: str) -> bool:
     return not is_stream(name) and os.path.exists(Path(name) / DESCRIPTION)  # noqa: PTH110 (Path's can raise)
 
 
-def is_video(modality: Modality) -> bool:
-    """Whether its sources are decoded into colour frames, rather than read whole as one array."""
-    return modality == "video"
-
-
 def footage_at(path: Path, modality: Modality, frame_rate: float, raw_rate: float | None = None) -> Footage:
     """The reader of a file or folder as this modality. The rates are :class:`Footage`'s."""
-    if is_video(modality):
+    if modality == "video":
         return Footage(path, frame_rate, raw_rate=raw_rate)
     return array_footage(path, modality, frame_rate)
 
