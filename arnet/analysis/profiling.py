@@ -8,13 +8,14 @@ import torch
 from torch import Tensor, nn
 
 from arnet.analysis.bottleneck import Bottleneck, diagnose
-from arnet.config.dataset_fitting import can_read_stored_flow
+from arnet.config.dataset_fitting import SettingsView
 from arnet.config.methods import open_method
 from arnet.config.resolved import Setup
 from arnet.config.user_settings import Settings
 from arnet.core.errors import ArnetError, option
 from arnet.core.machine import environment_defaults
 from arnet.core.messages import say
+from arnet.data.inputs.flow import can_read_stored_flow
 from arnet.models import cost
 from arnet.modules.speed import HALVES, default_precision, keep_freed_memory
 from arnet.training.building import Scale, run_settings
@@ -172,7 +173,8 @@ def _bottleneck(setup: Setup, device: torch.device, precision: str) -> Bottlenec
     setup.apply_speed_settings()
     if device.type == "cpu":
         keep_freed_memory()
-    return diagnose(setup.module, setup.data, device, precision, can_read_stored_flow(setup.config.settings))
+    can_store_flow = can_read_stored_flow(SettingsView(setup.config.settings))
+    return diagnose(setup.module, setup.data, device, precision, can_store_flow)
 
 
 def _lines(figures: dict[str, Any]) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from arnet.augment.training import MOST_OF_THE_FRAME, Augmentation
 from arnet.config.config_tree import flatten, merge
-from arnet.config.dataset_fitting import needs_true_speed, reads_flow
+from arnet.config.dataset_fitting import clip_defaults_ruled_out
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option
 from arnet.core.protocol import resolve_protocol
@@ -47,18 +47,18 @@ class _ClipFitter:
         self.settings = settings
         self._dataset = dataset
         self._final = dict(flatten(settings))
+        self._ruled_out = clip_defaults_ruled_out(settings, dataset)
         # A scale may have replaced what the user's method file says.
         self._named = {key for key, value in stated.items() if key in self._final and self._final[key] == value}
 
     def show_whole_frame(self, pad: bool) -> None:
         if _shows_whole_frame(self._final, self._named, self._dataset):
-            # A grey border would pass for the still background of a flow field, from which the camera's motion is
-            # taken. A tiny clip has no pixels to spare for one.
-            pads = pad and not reads_flow(self.settings) and self._final.get("scale") != "tiny"
+            # A tiny clip has no pixels to spare for a border.
+            pads = pad and "border" not in self._ruled_out and self._final.get("scale") != "tiny"
             self.settings = merge(self.settings, _whole_frame_layer(self._final, self._named, pads))
 
     def fit_stride(self) -> None:
-        if _fits_stride(self._final, self._named, self._dataset):
+        if "stride" not in self._ruled_out and _fits_stride(self._final, self._named, self._dataset):
             self.settings = merge(self.settings, _stride_layer(self.settings["data"], self._dataset))
 
 
@@ -110,7 +110,7 @@ def _whole_frame_layer(final: dict[str, Any], named: set[str], pads: bool) -> di
 def _fits_stride(final: dict[str, Any], named: set[str], dataset: Description) -> bool:
     is_as_published = dataset.benchmark and str(final.get("recipe")).endswith(dataset.benchmark)
     has_stride = final.get("data.stride") is not None or final.get("data.snippet_stride", 1) != 1
-    if is_as_published or not has_stride or needs_true_speed(final) or final.get("data.adaptive_stride") is False:
+    if is_as_published or not has_stride or final.get("data.adaptive_stride") is False:
         return False
     return not named & {"data.stride", "data.snippet_stride"}
 

@@ -7,7 +7,7 @@ from typing import Any
 from arnet import modules
 from arnet.config.clip_defaults import refuse_half_a_change, with_clip_defaults
 from arnet.config.config_tree import classes_in, defaults, flatten, in_package, merge, shrink
-from arnet.config.dataset_fitting import with_input_layer, with_stored_inputs
+from arnet.config.dataset_fitting import with_content_layers, with_inputs_fitted
 from arnet.config.fine_tuning import with_fine_tuning
 from arnet.config.launch import launch_settings
 from arnet.config.method_layers import Method
@@ -163,7 +163,7 @@ def _over_a_run(run: dict[str, Any], layers: list[dict[str, Any]]) -> dict[str, 
 
 def _with_dataset(settings: dict[str, Any], user: UserSettings, dataset: Description | None) -> dict[str, Any]:
     """Add what the dataset fixes, such as the classes."""
-    settings = with_second_dataset(with_stored_inputs(settings, dataset))
+    settings = with_second_dataset(with_inputs_fitted(settings, dataset))
     if dataset is None:
         return merge(settings, {"model.classes": [], "data.root": NO_DATA})
     unlabelled = bool(settings["data"].get("unlabelled"))
@@ -240,7 +240,7 @@ def _layers_up_to_the_scale(
         settings = merge(merge(settings, dict.fromkeys(key for key in given[1] if key != "data")), given[1])
     settings = merge(settings, dict(task_of(settings).fixed_settings))
     if has_method:
-        settings = with_input_layer(settings, method, dataset)
+        settings = with_content_layers(settings, method, dataset)
         values = dict(defaults(settings.get("model"), "model")) | dict(flatten(settings))
         settings = merge(settings, task_of(settings).dataset_settings(Draft(settings, values, dataset)))
     return settings, kept

@@ -5,12 +5,14 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, Self
 
-from arnet.config.config_tree import flatten, merge
+from arnet.config.config_tree import as_list, flatten, merge
 from arnet.config.user_settings import read_settings_file
 from arnet.core import experiments
 from arnet.core.errors import ArnetError, option, unknown
+from arnet.data.inputs.settings import input_classes
 
 _SCALES = ("paper", "small", "tiny")
+_CONTENT_SECTIONS = {"on_features": "features"}
 _NEED_WEIGHTS = ("weights", "frozen", "frozen_stages", "frozen_before")
 
 
@@ -19,17 +21,17 @@ class Method:
     """A method with its chosen variant.
 
     Args:
-        layers: The method's settings, the variant's, and those for a feature bank.
+        layers: The method's settings, the variant's, and those that its inputs call for.
         scales: What each of those changes at the chosen scale.
         recipes: The file in ``experiments/recipes`` for each benchmark, and for ``finetune``.
-        on_features: The layer for a dataset of features.
+        for_content: The layer for a dataset whose samples are this input, by the input's name.
         is_users: Whether the file is the user's own.
     """
 
     layers: list[dict[str, Any]]
     scales: list[dict[str, Any]]
     recipes: dict[str, str]
-    on_features: dict[str, Any] | None
+    for_content: dict[str, dict[str, Any]]
     is_users: bool
 
     @classmethod
@@ -48,24 +50,21 @@ class Method:
                 raise ArnetError(f"{option('variant', variant)}: the method {slug} has no variants.")
             raise unknown(f"{slug} variant", str(variant), variants)
         layers = [method, variants.get(str(variant), {})]
-        with_bank = method.pop("on_bank", None)
-        if with_bank is not None and chosen.get("data.bank"):
-            layers.append(with_bank)
-        elif slug and chosen.get("data.bank"):
-            raise ArnetError(f"{option('data.bank')}: the method {slug} reads no feature bank.")
+        for kind in input_classes(as_list(chosen.get("data.inputs"))):
+            layers += kind.take_layers(method, chosen)
         recipes: dict[str, str] = {}
         scales = []
-        on_features = None
+        for_content = {}
         for layer in layers:
             layer.pop("about", None)
-            on_features = layer.pop("on_features", on_features)
+            for_content |= {name: layer.pop(key) for key, name in _CONTENT_SECTIONS.items() if key in layer}
             recipes |= layer.pop("recipes", {})
             by_scale = layer.pop("scales", {})
             for name in by_scale:
                 if name not in _SCALES:
                     raise unknown(f"{slug} scale", str(name), _SCALES)
             scales.append(by_scale.get(scale) or {})
-        return cls(layers, scales, recipes, on_features, is_users)
+        return cls(layers, scales, recipes, for_content, is_users)
 
     @property
     def stated(self) -> dict[str, Any]:

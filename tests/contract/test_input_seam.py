@@ -41,8 +41,6 @@ NOT_SHARED = (
     "data/pack/request.py",
     "data/pack/storage.py",
     "data/pack/summary.py",
-    "config/dataset_fitting.py",
-    "config/method_layers.py",
     "modules/migrations.py",
     "reports/migrations.py",
     # Components, each of which is made for its inputs.

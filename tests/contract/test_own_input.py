@@ -74,6 +74,19 @@ def test_the_guides_commands_do_the_same(followed, monkeypatch):
     assert results[-1].out.index("run") < results[-1].out.index("jump")
 
 
+def test_it_fits_a_methods_settings(followed, monkeypatch):
+    monkeypatch.chdir(followed.folder)
+    chosen = {"method": "sensor.yaml", "scale": "tiny", "data": "data"}
+    settings = {"data.stride": None, "data.frames": 5}
+    assert arnet.build(**chosen, settings=settings)[1].sampling.frames == 5
+
+    def fit_settings(run):
+        return {"data.frames": run.values["data.frames"] + len(run.dataset.classes)}
+
+    monkeypatch.setattr(followed.Sensor, "fit_settings", fit_settings)
+    assert arnet.build(**chosen, settings=settings)[1].sampling.frames == 7
+
+
 def test_its_run_resumes_but_not_without_it(followed, monkeypatch):
     monkeypatch.chdir(followed.folder)
     run_dir = shutil.copytree("runs/sensor", "runs/longer")

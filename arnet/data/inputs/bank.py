@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from arnet.core.errors import ArnetError, option
-from arnet.data.inputs.base import ONLY_FRAMES, Input, Reader, Reading, Trained
+from arnet.data.inputs.base import ONLY_FRAMES, Input, Reader, Reading, RunSettings, Trained
 from arnet.data.inputs.features import read_features, start_in_source
 from arnet.data.store.dataset import Description, Split
 from arnet.data.store.packing import Features
@@ -43,6 +43,20 @@ class FeatureBank(Input):
     name = "bank"
     setting = "bank"
     is_packed = False
+
+    @classmethod
+    def take_layers(cls, method: dict[str, Any], chosen: Mapping[str, Any]) -> list[dict[str, Any]]:
+        layer = method.pop("on_bank", None)
+        if not chosen.get("data.bank"):
+            return []
+        if layer is None and chosen.get("method"):
+            raise ArnetError(f"{option('data.bank')}: the method {chosen['method']} reads no feature bank.")
+        return [] if layer is None else [layer]
+
+    @classmethod
+    def fit_settings(cls, run: RunSettings) -> dict[str, Any]:
+        root = run.values.get("data.bank")
+        return {"model.network.bank_width": features_in(Path(root)).width} if root else {}
 
     def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
         self._check_stored()

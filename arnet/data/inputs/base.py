@@ -3,12 +3,12 @@
 import inspect
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-from typing import Any, ClassVar, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 import torch
@@ -39,6 +39,8 @@ Clips = Sequence[tuple[Sample, np.ndarray]]
 """Samples, each with its ``(clips, time)`` frame numbers."""
 Memory = Callable[[int], Tensor]
 """Gives this many bytes for a batch's pixels."""
+ClipDefault = Literal["border", "stride"]
+"""What ``fit`` chooses for a user's own videos: a grey border in training, and a stride that suits their length."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,26 @@ class Trained(Protocol):
         """What its feature bank held."""
 
 
+class RunSettings(Protocol):
+    """A run's settings, while they are resolved."""
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        """Those that some layer states, by dotted keys."""
+
+    @property
+    def model(self) -> Mapping[str, Any]:
+        """Those under ``model``, with the default of each argument that is left out."""
+
+    @property
+    def components(self) -> Sequence[type]:
+        """The classes that the model is made of."""
+
+    @property
+    def dataset(self) -> Description | None:
+        """The one to train on, if any is given."""
+
+
 class Input:
     """Something that a network reads along with a clip, and gets as a keyword argument.
 
@@ -128,6 +150,23 @@ class Input:
     setting: ClassVar[str] = "inputs"
     is_packed: ClassVar[bool] = True
     features: Features | None = None
+
+    # Fitting a method's settings. No input is built yet, so each class tells from the settings whether it is read.
+
+    @classmethod
+    def take_layers(cls, method: dict[str, Any], chosen: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """Remove its section from a `method`'s file, and give the layers that the user's `chosen` settings call for."""
+        return []
+
+    @classmethod
+    def clip_defaults_ruled_out(cls, run: RunSettings) -> Collection[ClipDefault]:
+        """Those that would make it untrue."""
+        return ()
+
+    @classmethod
+    def fit_settings(cls, run: RunSettings) -> dict[str, Any]:
+        """What it fixes after all layers, the user's too, by dotted keys: a width that the dataset gives, say."""
+        return {}
 
     # Packing
 
@@ -379,6 +418,10 @@ class DatasetContent(MainInput):
             raise ArnetError(f"{root} holds features, but the network reads {self.content}.")
         if description.packing.content != self.content:
             raise ArnetError(f"{root} holds {description.packing.content}, but the model reads {self.content}.")
+
+    def method_layers(self, section: dict[str, Any] | None) -> list[dict[str, Any]]:
+        """What turns a method into one for such a dataset, given the `section` that its file has for that, if any."""
+        return []
 
     def result_settings(self) -> dict[str, Any]:
         """How it was made, by dotted keys, where that shapes a result and ``pack``'s options do not say."""

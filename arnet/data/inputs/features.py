@@ -10,14 +10,16 @@ import torch
 from numpy.lib import format as npy
 from torch import Tensor
 
-from arnet.core.errors import ArnetError, option
+from arnet.core import experiments
+from arnet.core.errors import ArnetError, listed, option
 from arnet.core.recording import Modality
-from arnet.data.inputs.base import ONLY_FRAMES, DatasetContent, Input
+from arnet.data.inputs.base import ONLY_FRAMES, DatasetContent, Input, RunSettings
 from arnet.data.store.dataset import Description
 from arnet.data.store.packing import Features
 from arnet.data.store.remote import Root
 from arnet.data.store.shards import Sample
 from arnet.data.video.encode import VideoFacts
+from arnet.models import backbones
 
 # Bytes are YouTube-8M's quantised values, which its starter code spreads over [-2, 2] in this way.
 _QUANTUM, _LOWEST = np.float32(4 / 255), np.float32(4 / 512 - 2)
@@ -37,6 +39,30 @@ class StoredFeatures(DatasetContent):
 
     name = "features"
     unit = "features"
+
+    def method_layers(self, section: dict[str, Any] | None) -> list[dict[str, Any]]:
+        """They take the place of the trunk."""
+        if section is None:
+            able = [slug for slug in experiments.names("method") if "on_features" in experiments.read("method", slug)]
+            raise ArnetError(
+                f"The dataset holds features, but this method reads videos: choose from {listed(able, 12)}."
+            )
+        trunk = {
+            "front_end": {"class_path": "arnet.models.front_ends.Unchanged", "channels": self.features.width},
+            "backbone": {"class_path": "arnet.models.backbones.StoredFeatures", "audio": self.features.audio},
+        }
+        return [{"model.network": trunk, "data.snippet": 1}, section]
+
+    @classmethod
+    def fit_settings(cls, run: RunSettings) -> dict[str, Any]:
+        """A run's config.yaml may meet other data than it was made for."""
+        if not run.dataset or backbones.StoredFeatures not in run.components:
+            return {}
+        features = run.dataset.features
+        if features is None:
+            root = run.values["data.root"]
+            raise ArnetError(f"{root} holds videos, but these settings are for a dataset of features.")
+        return {"model.network": {"front_end.channels": features.width, "backbone.audio": features.audio}}
 
     def check_dataset(self, root: Root, description: Description, training: bool = False) -> None:
         if not description.features or description.features.meaning != self.features.meaning:

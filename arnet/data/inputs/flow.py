@@ -5,10 +5,10 @@ components above the y components, as codes whose steps are an eighth of a pixel
 """
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
-from typing import Self
+from typing import Any, Self
 
 import av
 import numpy as np
@@ -20,7 +20,7 @@ from arnet.augment.geometry import Geometry
 from arnet.core.channels import RGB, VECTOR_STEPS, VECTORS
 from arnet.core.errors import ArnetError, option, unknown
 from arnet.core.extras import require_extra
-from arnet.data.inputs.base import ChannelInput, PackedVideo, Trained
+from arnet.data.inputs.base import ChannelInput, ClipDefault, PackedVideo, RunSettings, Trained
 from arnet.data.store.dataset import Description
 from arnet.data.store.packing import Packing
 from arnet.data.store.remote import Root
@@ -28,7 +28,7 @@ from arnet.data.store.shards import FLOW, Sample
 from arnet.data.video.container import Upright, as_fraction, open_video
 from arnet.data.video.decode import decode_frames
 from arnet.data.video.encode import VideoFacts
-from arnet.models.front_ends.flow import flow_between
+from arnet.models.front_ends.flow import FlowFields, FlowStack, flow_between
 from arnet.models.front_ends.tvl1 import TvL1, grey_levels
 
 FLOW_METHODS = ("tvl1", "dis")
@@ -68,6 +68,18 @@ class StoredFlow(ChannelInput):
     setting = "fields"
     member = FLOW
     channels = 2
+
+    @classmethod
+    def clip_defaults_ruled_out(cls, run: RunSettings) -> Collection[ClipDefault]:
+        """A grey border would pass for the still background of a field, from which the camera's motion is taken."""
+        return ("border",) if _reads_flow(run) else ()
+
+    @classmethod
+    def fit_settings(cls, run: RunSettings) -> dict[str, Any]:
+        """Read the stored flow where the network would compute the same, unless some layer says what to read."""
+        if "data.fields" in run.values or not (run.dataset and run.dataset.packing.flow):
+            return {}
+        return {"data.fields": "flow"} if can_read_stored_flow(run) else {}
 
     def pack(self, video: PackedVideo) -> bytes:
         return encode_flow(video.read(), video.facts, video.packing.flow or "tvl1")
@@ -203,3 +215,17 @@ def _grey_frames(video: bytes, facts: VideoFacts) -> Iterator[np.ndarray]:
             upright = upright or Upright(frame, None if facts.packets else as_fraction(stream.sample_aspect_ratio))
             upright.write(frame, planes := np.empty(upright.shape, np.uint8))
             yield full_range.take(planes[: facts.height])
+
+
+def can_read_stored_flow(run: RunSettings) -> bool:
+    """Whether the network computes the flow that ``pack --flow`` stores: between neighbouring, unwarped frames."""
+    values = run.values
+    if values.get("data.snippet", 1) > 1:
+        consecutive = values.get("data.snippet_stride", 1) == 1
+    else:
+        consecutive = values.get("data.stride") == 1 and values.get("data.native_stride")
+    return bool(consecutive and _reads_flow(run) and not values.get("data.augmentation.rand_augment"))
+
+
+def _reads_flow(run: RunSettings) -> bool:
+    return any(issubclass(component, FlowStack | FlowFields) for component in run.components)

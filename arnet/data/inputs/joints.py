@@ -3,19 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
+from typing import Any
 
 import numpy as np
 import torch
 from PIL import Image, ImageDraw
 from torch import Tensor
 
-from arnet.core.errors import unknown
+from arnet.core.errors import ArnetError, unknown
 from arnet.core.skeletons import SKELETONS
 from arnet.data.inputs.arrays import UNSPECIFIED_COLOURSPACE, LosslessArray, grey_to_yuv, read_array
-from arnet.data.inputs.base import ONLY_FRAMES
+from arnet.data.inputs.base import ONLY_FRAMES, RunSettings
 from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample
 from arnet.data.video.encode import VideoFacts
+from arnet.models import Network
 
 _MARGIN = 0.06
 _DRAWN_SIDE = 384
@@ -47,6 +49,21 @@ class Joints(LosslessArray):
     @property
     def content(self) -> str:
         return Packing(modality=self.modality, skeleton=self.kind).content
+
+    @classmethod
+    def fit_settings(cls, run: RunSettings) -> dict[str, Any]:
+        """Give a network of skeletons, and its loader, the dataset's kind. Without a dataset, the network's holds."""
+        if not any(cls.modality in getattr(each, "reads", ()) for each in run.components if issubclass(each, Network)):
+            return {}
+        dataset = run.dataset
+        if dataset and not dataset.packing.skeleton:
+            held = dataset.packing.modality
+            raise ArnetError(f"{run.values['data.root']} holds {held} data, but this method reads skeletons.")
+        kind = dataset.packing.skeleton if dataset else run.model.get("model.network.skeleton", "ntu")
+        changes = {"data.skeleton": kind} | {key: kind for key in run.model if key == "model.network.skeleton"}
+        if run.values.get("data.stride") is None:  # segments stretch a short sequence, so there is nothing to loop
+            changes |= {key: False for key in run.model if key.endswith("front_end.replay")}
+        return changes
 
     def refusals(self) -> Mapping[str, str]:
         return {

@@ -36,6 +36,8 @@ _FIELDS = {
     "compressed": CompressedFields(accumulate=True),
     "compressed_steps": CompressedFields(accumulate=False),
 }
+_FITTING: tuple[type[Input], ...] = (Joints, FeatureBank, StoredFeatures, StoredFlow, Sound)
+"""Those of arnet's inputs that have a say in a method's settings, in their order."""
 # WebDataset lowers the case of members, and a sample's video is the one without a dot.
 _MEMBER = re.compile(r"[a-z0-9_]+\.[a-z0-9]+")
 
@@ -101,13 +103,29 @@ def _instantiate(spec: Mapping[str, Any] | str) -> Input:
     if not class_path:
         raise ArnetError(f"The input {spec} needs a class_path.")
     arguments |= arguments.pop("init_args", None) or {}
+    parser = Parser()
+    parser.add_class_arguments(_class_named(class_path), "inputs", fail_untyped=False)
+    return parser.instantiate(parser.parse_object({"inputs": arguments})).inputs
+
+
+def _class_named(class_path: str) -> type[Input]:
     with importing_from(Path.cwd()):
         kind = import_class(class_path)
     if not (isinstance(kind, type) and issubclass(kind, Input)):
         raise ArnetError(f"{class_path} is not a subclass of arnet.data.inputs.Input.")
-    parser = Parser()
-    parser.add_class_arguments(kind, "inputs", fail_untyped=False)
-    return parser.instantiate(parser.parse_object({"inputs": arguments})).inputs
+    return kind
+
+
+def input_classes(own: Iterable[Any]) -> list[type[Input]]:
+    """Those that fit a method's settings: arnet's, and then those of ``data.inputs``, which is not parsed yet."""
+    classes = list(_FITTING)
+    for each in own:
+        class_path = each.get("class_path") if isinstance(each, Mapping) else each
+        if isinstance(each, Input):
+            classes.append(type(each))
+        elif isinstance(class_path, str) and "." in class_path:  # the parser deals with the rest
+            classes.append(_class_named(class_path))
+    return classes
 
 
 def check_imported(settings: Mapping[str, Any]) -> None:

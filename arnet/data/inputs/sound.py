@@ -1,12 +1,13 @@
 """The sound that goes with a clip, and a piece of its video's sound that does not."""
 
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 
 from arnet.core.errors import ArnetError, option
-from arnet.data.inputs.base import Input, PackedVideo
+from arnet.data.inputs.base import ClipDefault, Input, PackedVideo, RunSettings
 from arnet.data.sound import read_sound
 from arnet.data.store.dataset import Description
 from arnet.data.store.remote import Root
@@ -26,6 +27,11 @@ class Sound(Input):
     setting = "sound"
     member = SOUND
     aids = ("sound", "shifted_sound", "is_shifted")
+
+    @classmethod
+    def clip_defaults_ruled_out(cls, run: RunSettings) -> Collection[ClipDefault]:
+        """Sound is cut at its true speed, so the pictures must keep theirs."""
+        return ("stride",) if run.values.get("data.sound") else ()
 
     def pack(self, video: PackedVideo) -> bytes | None:
         return video.sound_track.of(video.facts) if video.sound_track else None
