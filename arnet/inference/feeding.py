@@ -17,6 +17,7 @@ from arnet.data.inputs.settings import content_of, main_input
 from arnet.data.loading.pipelines import EvaluationPipeline
 from arnet.data.sources.frame_rates import check_frame_rate
 from arnet.data.sources.given import find_videos, footage_at
+from arnet.data.sources.lossless.base import ArrayFootage
 from arnet.data.store.dataset import Split
 from arnet.data.store.packing import Packing
 from arnet.data.store.shards import Sample
@@ -56,7 +57,6 @@ class Feeder:
         self._pipeline = pipeline
         self._inputs = pipeline.inputs
         self._packing = Packing(**metadata.packing)
-        self._content = content_of(self._packing)
         self._stated_modality = metadata.packing.get("modality")
         self._frame_rate = frame_rate or metadata.training_frame_rate() or USUAL_FRAME_RATE
         self._raw_rate = frame_rate
@@ -101,7 +101,7 @@ class Feeder:
     def source_at(self, name: str) -> Source:
         """A file, a folder of frames or a stream."""
         footage = footage_at(Path(name), self._packing.modality, self._frame_rate, self._raw_rate)
-        kind = VideoSource if self._content.is_encoded else ArraySource
+        kind = ArraySource if isinstance(footage, ArrayFootage) else VideoSource
         return kind(name, self._packing, footage)
 
     def sample(self, source: Source) -> Sample:
@@ -142,7 +142,7 @@ class Feeder:
         return self._pipeline.decode([self._as_read(partial(source.pack_window, window))])
 
     def _frames_source(self, frames: np.ndarray | Tensor, fps: float | None, needs_fps: bool) -> Source:
-        if not self._content.is_encoded:
+        if not content_of(self._packing).is_encoded:
             raise ArnetError(f"The model reads {self._packing.content}, not RGB frames: pass a file of them.")
         check_frames(frames)
         check_frame_rate(fps, "fps")
