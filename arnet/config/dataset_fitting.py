@@ -31,7 +31,7 @@ class SettingsView:
     @cached_property
     def components(self) -> list[type]:
         """The model's classes."""
-        return list(classes_in(self.settings["model"]))
+        return list(classes_in(self.settings.get("model")))
 
 
 def with_content_layers(settings: dict[str, Any], method: Method, dataset: Description | None) -> dict[str, Any]:

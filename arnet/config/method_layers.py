@@ -54,7 +54,7 @@ class Method:
             layers += kind.take_layers(method, chosen)
         recipes: dict[str, str] = {}
         scales = []
-        for_content = {}
+        for_content: dict[str, dict[str, Any]] = {}
         for layer in layers:
             layer.pop("about", None)
             for_content |= {name: layer.pop(key) for key, name in _CONTENT_SECTIONS.items() if key in layer}

@@ -72,7 +72,7 @@ class StoredFlow(ChannelInput):
     @classmethod
     def clip_defaults_ruled_out(cls, run: RunSettings) -> Collection[ClipDefault]:
         """A grey border would pass for the still background of a field, from which the camera's motion is taken."""
-        return ("border",) if _reads_flow(run) else ()
+        return ["border"] if _reads_flow(run) else []
 
     @classmethod
     def fit_settings(cls, run: RunSettings) -> dict[str, Any]:

@@ -31,7 +31,7 @@ class Sound(Input):
     @classmethod
     def clip_defaults_ruled_out(cls, run: RunSettings) -> Collection[ClipDefault]:
         """Sound is cut at its true speed, so the pictures must keep theirs."""
-        return ("stride",) if run.values.get("data.sound") else ()
+        return ["stride"] if run.values.get("data.sound") else []
 
     def pack(self, video: PackedVideo) -> bytes | None:
         return video.sound_track.of(video.facts) if video.sound_track else None
