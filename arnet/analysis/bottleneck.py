@@ -128,7 +128,8 @@ def _time_steps(module: TaskModule, data: VideoDataModule, device: torch.device,
     while lengths and module.staging.begun <= lengths.index(max(lengths)):
         module.begin_next_stage()
     module.train()
-    loader, times = data.train_dataloader(), defaultdict(list)
+    loader = data.train_dataloader()
+    times = defaultdict(list)
     clip_pixels = data.sampling.frames * data.sampling.snippet * data.size**2
     most = max(2, _CPU_PIXELS // clip_pixels) if device.type == "cpu" and data.inputs.main.is_cropped else None
 
@@ -177,7 +178,8 @@ def _loader_advice(limit: str, timings: Timings, data: VideoDataModule, workers:
         else:
             yield "Copy the dataset to a faster disk, such as the node's own."
         return
-    packing, changes = data.description.packing, dict[str, Any]()
+    packing = data.description.packing
+    changes = dict[str, Any]()
     needed = max(data.test_protocol.short_side, short_side_for(data.size))
     if packing.keep_original or packing.short_side > 1.25 * needed:
         changes["short_side"] = needed + needed % 2

@@ -62,7 +62,8 @@ class Layer:
         if not isinstance(output, Tensor) or output.ndim < (3 if self.patch else 4):
             return None
         if self.patch:
-            side, tokens = frames.shape[-1] // self.patch, output[..., self.leading :, :]
+            side = frames.shape[-1] // self.patch
+            tokens = output[..., self.leading :, :]
             if prod(tokens.shape[:-1]) % side**2:
                 return None
             output = tokens.reshape(-1, side, side, tokens.shape[-1]).movedim(-1, 1)
@@ -105,11 +106,13 @@ class Survey:
             for module, layer in layers.items():
                 hooks.enter_context(module.register_forward_hook(partial(self._note_map, layer)))
             yield
-        self._frames, self._pooled = {}, None
+        self._frames = {}
+        self._pooled = None
 
     def last_maps(self) -> list[Layer]:
         """Each trunk's last map, from before any pool that ends it, or all that its class token attends to."""
-        within, chosen = _inside(trunk for trunk, layer in self._last.items() if layer.module is trunk), []
+        within = _inside(trunk for trunk, layer in self._last.items() if layer.module is trunk)
+        chosen = []
         for trunk, last in self._last.items():
             branches = [trunk.get_submodule(name) for name in _BRANCHES.get(type(trunk), ())]
             parts = [self._maps[branch] for branch in branches if branch in self._maps]

@@ -60,7 +60,8 @@ class GradCam:
     """
 
     def __init__(self, network: nn.Module, survey: Survey, layer: str | None = None) -> None:
-        self.network, self._doors = network, survey.doors
+        self.network = network
+        self._doors = survey.doors
         chosen = survey.last_maps() if layer is None else [survey.layer(layer)]
         self.layers = {each: survey.names[each.module] for each in chosen}
         self.grids: dict[str, int] = {}
@@ -158,7 +159,8 @@ class GradCam:
 
 def _on_frames(cells: Tensor, frames: Tensor, patch: int) -> Tensor:
     """The map, and ones where it reaches, as ``(2, runs, time, height, width)``."""
-    side, time = frames.shape[-1], frames[:, 0, ..., 0, 0].numel() // len(cells)
+    side = frames.shape[-1]
+    time = frames[:, 0, ..., 0, 0].numel() // len(cells)
     reach = patch * (grid := cells.shape[-1]) or side  # pixels beyond the last whole patch are not read
     pixels = functional.interpolate(pool_to_bins(cells, (time, grid, grid))[:, 0], reach, mode="bilinear")
     pixels *= cells.numel() / pixels.numel()  # so that maps of any grid can be added

@@ -23,9 +23,12 @@ from arnet.data.video.decode import decode_frames
 
 FPS = 12
 CAPTION_HEIGHT = 32
-_SECONDS, _LONGEST_HOLD = 4, FPS // 2
-_SHORT_SIDE, _LONG_SIDE = 480, 1280
-_OPACITY, _UNSEEN_BRIGHTNESS = 0.7, 0.35
+_SECONDS = 4
+_LONGEST_HOLD = FPS // 2
+_SHORT_SIDE = 480
+_LONG_SIDE = 1280
+_OPACITY = 0.7
+_UNSEEN_BRIGHTNESS = 0.35
 _DECODED_AT_ONCE = 16
 _MARK = "arnet explain"
 _BT709 = 1  # FFmpeg's number for its matrix, its primaries and its transfer function
@@ -74,8 +77,11 @@ class Overlay:
         with atomic_write(path) as file, av.open(f"file:{file.name}", "w", "mp4", {"movflags": "faststart"}) as video:
             video.metadata["comment"] = comment
             stream = video.add_stream("libx264", FPS, {"preset": "veryfast", "crf": "20"})
-            encoder, reformatter = stream.codec_context, VideoReformatter()
-            encoder.width, encoder.height, encoder.pix_fmt = width, height + CAPTION_HEIGHT, "yuv420p"
+            encoder = stream.codec_context
+            reformatter = VideoReformatter()
+            encoder.width = width
+            encoder.height = height + CAPTION_HEIGHT
+            encoder.pix_fmt = "yuv420p"
             encoder.colorspace = encoder.color_primaries = encoder.color_trc = _BT709
             encoder.color_range = ColorRange.MPEG
             for place, picture in enumerate(self._pictures(sample, (height, width), caption)):
@@ -94,7 +100,8 @@ class Overlay:
         peak = max(float(self.map(number).max()) for number in self._sums) or 1.0
         colours = torch.tensor(matplotlib.colormaps["turbo"](np.arange(256))[:, :3], dtype=torch.float)
         font = ImageFont.truetype(Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf", CAPTION_HEIGHT // 2)
-        seconds, middle = sample.facts.seconds, size[0] + CAPTION_HEIGHT // 2
+        seconds = sample.facts.seconds
+        middle = size[0] + CAPTION_HEIGHT // 2
         for number, frame in _frames(sample, self.numbers, size):
             planes = torch.stack([self.map(number) / peak, self._sums[number][1] > 0])
             heat, seen = functional.interpolate(planes[None], size, mode="bilinear")[0, ..., None]

@@ -47,7 +47,9 @@ def to_rgb(
     Shape:
         ``(frames, height * 3 / 2, width)`` uint8 YUV 4:2:0 to ``(frames, 3, *size)`` RGB in [0, 1].
     """
-    count, height, width = frames.shape[0], frames.shape[1] * 2 // 3, frames.shape[2]
+    count = frames.shape[0]
+    height = frames.shape[1] * 2 // 3
+    width = frames.shape[2]
     luma = frames[:, None, :height]
     chroma = frames[:, height:].reshape(count, 2, height // 2, width // 2)
     halved = Box(*(side // 2 for side in box))

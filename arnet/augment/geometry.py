@@ -46,7 +46,8 @@ class Geometry(NamedTuple):
             ``(time, channels, height, width)`` integers to ``(views, time, channels, size, size)``.
         """
         views = self.of_pictures(fields)
-        across, down = self.scaled[1] / self.box.width / VECTOR_STEPS, self.scaled[0] / self.box.height / VECTOR_STEPS
+        across = self.scaled[1] / self.box.width / VECTOR_STEPS
+        down = self.scaled[0] / self.box.height / VECTOR_STEPS
         pictures = [1 / 255] * (fields.shape[1] - 2)
         units = [[-across if mirror else across, down, *pictures] for mirror in self.mirrors for _ in self.corners]
         return views * tensor_like(views, units)[:, None, :, None, None]

@@ -20,7 +20,8 @@ def mix(clips: Tensor, targets: Tensor, mixup: float, cutmix: float, rng: np.ran
     """
     pastes = cutmix > 0 and (mixup == 0 or rng.random() < 0.5)
     alpha = cutmix if pastes else mixup
-    share, partners = float(rng.beta(alpha, alpha)), clips.roll(1, 0)
+    share = float(rng.beta(alpha, alpha))
+    partners = clips.roll(1, 0)
     if pastes:
         rows, columns = (_stretch(side, math.sqrt(share), rng) for side in clips.shape[-2:])
         clips = clips.clone()
@@ -33,5 +34,6 @@ def mix(clips: Tensor, targets: Tensor, mixup: float, cutmix: float, rng: np.ran
 
 
 def _stretch(side: int, share: float, rng: np.random.Generator) -> slice:
-    centre, half = rng.uniform(0, side), side * share / 2
+    centre = rng.uniform(0, side)
+    half = side * share / 2
     return slice(max(0, round(centre - half)), round(centre + half))

@@ -43,12 +43,14 @@ def _factor(clip: Tensor, level: float) -> Tensor:
 
 
 def _rotate(clip: Tensor, level: float) -> Tensor:
-    cos, sin = math.cos(level * math.pi / 6), math.sin(level * math.pi / 6)
+    cos = math.cos(level * math.pi / 6)
+    sin = math.sin(level * math.pi / 6)
     return _warp(clip, [[cos, -sin], [sin, cos]])
 
 
 def _auto_contrast(clip: Tensor, level: float) -> Tensor:
-    low, high = clip.amin((0, 2, 3), keepdim=True), clip.amax((0, 2, 3), keepdim=True)
+    low = clip.amin((0, 2, 3), keepdim=True)
+    high = clip.amax((0, 2, 3), keepdim=True)
     return ((clip - low) / (high - low)).where(high - low > 1 / 255, clip)
 
 

@@ -103,10 +103,13 @@ class Augmentation:
         elif self.crop == "jitter":
             tall = wide = 1 / rng.uniform(1 / max(self.sides), 1 / min(self.sides))
         else:
-            side, stretch = (rng.uniform(min(self.sides), max(self.sides)), math.sqrt(4 / 3) ** rng.uniform(-1, 1))
-            tall, wide = side / stretch, side * stretch
+            side = rng.uniform(min(self.sides), max(self.sides))
+            stretch = math.sqrt(4 / 3) ** rng.uniform(-1, 1)
+            tall = side / stretch
+            wide = side * stretch
         short = min(height, width)
-        rows, columns = min(height, max(2, _even(tall * short))), min(width, max(2, _even(wide * short)))
+        rows = min(height, max(2, _even(tall * short)))
+        columns = min(width, max(2, _even(wide * short)))
         return Box(_even(down * (height - rows)), _even(across * (width - columns)), rows, columns)
 
 

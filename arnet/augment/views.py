@@ -17,7 +17,8 @@ def crop_places(crops: int, is_wide: bool) -> list[tuple[float, float]]:
 
 def evaluation_geometry(height: int, width: int, protocol: Protocol, whole_frame: bool = False) -> Geometry:
     """Scale or squeeze the frame and take the protocol's crops. With `whole_frame`, any protocol gives all of it."""
-    frame, size = Box(0, 0, height, width), protocol.size
+    frame = Box(0, 0, height, width)
+    size = protocol.size
     if whole_frame:
         return Geometry(frame, (size, size), size)
     if protocol.whole_frame:

@@ -8,7 +8,8 @@ from lightning.pytorch.callbacks import Checkpoint
 
 from arnet.core.finite import check_weights
 
-LAST, BEST = "last.ckpt", "best.ckpt"
+LAST = "last.ckpt"
+BEST = "best.ckpt"
 
 
 class RunCheckpoints(Checkpoint):
@@ -25,7 +26,10 @@ class RunCheckpoints(Checkpoint):
     """
 
     def __init__(self, folder: Path, monitor: str, best: float = float("-inf"), minimise: bool = False) -> None:
-        self.folder, self.monitor, self.best, self._sign = folder, monitor, best, -1 if minimise else 1
+        self.folder = folder
+        self.monitor = monitor
+        self.best = best
+        self._sign = -1 if minimise else 1
 
     def on_validation_end(self, trainer: Trainer, pl_module: LightningModule) -> None:
         module: Any = pl_module

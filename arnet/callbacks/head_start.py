@@ -21,7 +21,8 @@ class HeadStart(Callback):
     """
 
     def __init__(self, clips: int = 256, positions: int = 128) -> None:
-        self.clips, self.positions = clips, positions
+        self.clips = clips
+        self.positions = positions
 
     @torch.no_grad()
     def on_train_start(self, trainer: Trainer, pl_module: LightningModule) -> None:

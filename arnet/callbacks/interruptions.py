@@ -20,7 +20,8 @@ class _Poll:
     def __init__(self, stop_flags: list[int], device: torch.device) -> None:
         largest = torch.tensor(stop_flags).to(device, non_blocking=True)
         torch.distributed.all_reduce(largest, torch.distributed.ReduceOp.MAX)
-        self._largest, self._arrival = largest.to("cpu", non_blocking=True), torch.get_device_module(device).Event()
+        self._largest = largest.to("cpu", non_blocking=True)
+        self._arrival = torch.get_device_module(device).Event()
         self._arrival.record()
 
     def result(self) -> list[int]:
@@ -40,8 +41,10 @@ class Interruptions(Callback):
     """
 
     def __init__(self, save: Callable[[Trainer], None] | None, minutes: float) -> None:
-        self._save, self._seconds = save, 60 * minutes
-        self.received, self._saved_at = 0, monotonic()
+        self._save = save
+        self._seconds = 60 * minutes
+        self.received = 0
+        self._saved_at = monotonic()
         self._poll: _Poll | None = None
         self._common_batches = 0
 

@@ -29,7 +29,8 @@ class MetricsFile(Logger):
 
     def __init__(self, path: Path, first_step: int = 0) -> None:
         super().__init__()
-        self.path, self._first_step = path, first_step
+        self.path = path
+        self._first_step = first_step
         self._columns: list[str] = []
 
     @property

@@ -36,7 +36,8 @@ class PreciseBatchNorm(Callback):
         if not norms or self._computed_at == trainer.global_step:
             return
         self._computed_at = trainer.global_step
-        was_training, momenta = module.training, [norm.momentum for norm in norms]
+        was_training = module.training
+        momenta = [norm.momentum for norm in norms]
         module.eval()
         for norm in norms:
             norm.reset_running_stats()

@@ -73,4 +73,5 @@ class Probing(Callback):
         for rank in range(trainer.world_size):
             means |= trainer.strategy.broadcast({key: row.tolist() for key, row in self._means.items()}, rank)
         mean = torch.tensor([row for _, row in sorted(means.items())], dtype=torch.double).mean(0)
-        self.colour, self.moving_share = mean[:3].float(), float(mean[3])
+        self.colour = mean[:3].float()
+        self.moving_share = float(mean[3])

@@ -42,7 +42,8 @@ class Throughput(Callback):
         _log(pl_module, clips_per_second=self._clips / seconds, data_wait=self._waiting / seconds)
 
     def _lap(self) -> float:
-        start, self._mark = self._mark, perf_counter()
+        start = self._mark
+        self._mark = perf_counter()
         return self._mark - start
 
 

@@ -13,7 +13,8 @@ from wandb.proto.wandb_internal_pb2 import Record  # type: ignore[attr-defined]
 from arnet.callbacks.metrics_file import RowKey, row_key
 
 STEP = "trainer/global_step"
-_BLOCK, _HEADER = 2**15, struct.Struct("<IHB")
+_BLOCK = 2**15
+_HEADER = struct.Struct("<IHB")
 _ENDS_A_RECORD = (1, 4)
 
 

@@ -88,7 +88,8 @@ class FaultTolerantWandbLogger(OpenWandbLogger):
         for step, metrics in rows:
             self.log_metrics(metrics, step)
         if not repeats_exactly:
-            self._held, self._on_server = (), {}
+            self._held = ()
+            self._on_server = {}
 
     def _holds(self, metrics: Mapping[str, Any], step: int | None) -> bool:
         newest = self._on_server.get(STEP, -1)
@@ -179,7 +180,8 @@ def _within(seconds: float, action: Callable[[], None]) -> bool:
 @contextmanager
 def _command_line_without_credentials() -> Iterator[None]:
     """W&B records the command line, and has no setting that replaces it."""
-    typed, sys.argv = sys.argv, list(map(redacted, sys.argv))
+    typed = sys.argv
+    sys.argv = list(map(redacted, sys.argv))
     try:
         yield
     finally:

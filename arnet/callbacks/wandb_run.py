@@ -50,7 +50,8 @@ class WandbResults(Callback):
     """
 
     def __init__(self, logger: WandbLogger, upload_videos: int = 0) -> None:
-        self.logger, self.upload_videos = logger, upload_videos
+        self.logger = logger
+        self.upload_videos = upload_videos
 
     @rank_zero_only
     def setup(self, trainer: Trainer, pl_module: LightningModule, stage: str) -> None:
@@ -72,7 +73,8 @@ class WandbResults(Callback):
         evaluation = module.evaluation
         if evaluation is None or not evaluation.per_class:
             return
-        rows, classes = evaluation.per_class, module.labels.classes
+        rows = evaluation.per_class
+        classes = module.labels.classes
         media: dict[str, Any] = {"per_class": whole_table(list(rows[0]), [list(row.values()) for row in rows])}
         if (confusion := evaluation.confusion) is not None:
             # Only the cells that occur: 700 classes have 490,000 in all.
@@ -90,11 +92,13 @@ class WandbResults(Callback):
         self.logger.log_metrics({f"{prefix}/{name}": each for name, each in media.items()}, trainer.global_step)
 
     def _worst_videos(self, module: Any, folder: Path) -> list[wandb.Video]:
-        scores, classes = module.evaluation.scores, module.labels.classes
+        scores = module.evaluation.scores
+        classes = module.labels.classes
         errors = (scores.probabilities - module.labels.one_hot(scores.labels)).abs().amax(1)
         videos = []
         for row in errors.argsort(descending=True)[: self.upload_videos].tolist():
-            sample, path = module.data.evaluated[int(scores.positions[row])], folder / f"{row}.mp4"
+            sample = module.data.evaluated[int(scores.positions[row])]
+            path = folder / f"{row}.mp4"
             if module.data.inputs.main.is_encoded:
                 path.write_bytes(sample.video)
                 path.write_bytes(encode_video(path, Packing(codec="h264"))[0])  # which a browser plays

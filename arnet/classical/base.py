@@ -114,8 +114,11 @@ class Classifier(Fitted):
             state = self.learn([videos[row] for row in rows], compact, np.random.default_rng(seed), **choice)
             return state | {"present": np.isin(np.arange(classes), present)}
 
-        everything, candidates = np.arange(len(videos)), self.candidates()
-        choice, sharpness, figures = candidates[0], 1.0, {}
+        everything = np.arange(len(videos))
+        candidates = self.candidates()
+        choice = candidates[0]
+        sharpness = 1.0
+        figures = {}
         if folds := held_out_folds(labels, groups, self.folds):
             truth = np.concatenate([labels[out] for _, out in folds])
             trials = [
@@ -124,7 +127,8 @@ class Classifier(Fitted):
             ]
             accuracies = [float((trial.argmax(1) == truth).mean()) for trial in trials]
             best = int(np.argmax(accuracies))
-            choice, sharpness = candidates[best], _sharpness(trials[best], truth)
+            choice = candidates[best]
+            sharpness = _sharpness(trials[best], truth)
             figures = {"held_out_accuracy": accuracies[best]}
         self.keep(learned(everything, choice) | {"sharpness": np.array(sharpness)})
         return figures | {name: float(value) for name, value in choice.items() if isinstance(value, int | float)}
@@ -160,7 +164,8 @@ def _sharpness(decisions: np.ndarray, truth: np.ndarray) -> float:
 
     As in Platt's scaling, the targets fall short of certainty, or a perfect fold would give an endless factor.
     """
-    known, doubt = np.isfinite(decisions), 1 / (len(truth) + 2)
+    known = np.isfinite(decisions)
+    doubt = 1 / (len(truth) + 2)
     targets = known * doubt / known.sum(1, keepdims=True)
     targets[np.arange(len(truth)), truth] += 1 - doubt
     spread = float((decisions - decisions.max(1, keepdims=True))[known].std()) or 1.0
@@ -188,7 +193,9 @@ class Pipeline(Network):
         self, labels: LabelSpace, descriptor: Descriptor, classifier: Classifier, encoder: Encoder | None = None
     ) -> None:
         super().__init__(labels)
-        self.descriptor, self.encoder, self.classifier = descriptor, encoder or Encoder(), classifier
+        self.descriptor = descriptor
+        self.encoder = encoder or Encoder()
+        self.classifier = classifier
 
     def fit(
         self, videos: Sequence[Described], labels: np.ndarray, groups: Sequence[str], seed: int

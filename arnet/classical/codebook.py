@@ -13,7 +13,8 @@ from arnet.core.recording import Described
 
 def sample_rows(videos: Sequence[Described], most: int, rng: np.random.Generator) -> Described:
     """About `most` rows of each channel, an equal number from every video that has as many."""
-    share, kept = -(-most // len(videos)), dict[str, list[np.ndarray]]()
+    share = -(-most // len(videos))
+    kept = dict[str, list[np.ndarray]]()
     for video in videos:
         for name, rows in video.items():
             kept.setdefault(name, []).append(rows[rng.permutation(len(rows))[:share]])
@@ -50,14 +51,16 @@ class BagOfWords(Encoder):
         super().__init__()
         if min(words, samples) < 1:
             raise ValueError(f"words and samples must be at least 1, got {words} and {samples}")
-        self.words, self.samples = words, samples
+        self.words = words
+        self.samples = samples
 
     def fit(self, videos: Sequence[Described], rng: np.random.Generator) -> None:
         sampled = sample_rows(videos, self.samples, rng)
         self.keep({f"words_{name}": cluster(name, rows, self.words, rng) for name, rows in sampled.items()})
 
     def forward(self, video: Described) -> Described:
-        state, histograms = self.state, {}
+        state = self.state
+        histograms = {}
         for name, rows in video.items():
             centres = state[f"words_{name}"]
             counts = np.bincount(nearest_words(rows, centres), minlength=len(centres))

@@ -42,8 +42,11 @@ class Svm(Classifier):
             raise ValueError("costs and gammas need at least one value each, all above 0")
         if standardise and kernel == "chi2":
             raise ValueError("a chi-squared kernel needs histograms, so it cannot go with standardise")
-        self.kernel, self.costs, self.gammas = kernel, costs, gammas
-        self.one_against_one, self.standardise = one_against_one, standardise
+        self.kernel = kernel
+        self.costs = costs
+        self.gammas = gammas
+        self.one_against_one = one_against_one
+        self.standardise = standardise
 
     def candidates(self) -> list[dict[str, Any]]:
         if self.kernel == "linear":
@@ -53,7 +56,8 @@ class Svm(Classifier):
     def learn(self, videos: Sequence[Described], labels: np.ndarray, rng: np.random.Generator, **choice: Any) -> State:
         if len(videos) > MOST_VIDEOS:
             raise ArnetError(f"An SVM compares all pairs of training videos, and takes at most {MOST_VIDEOS:,}.")
-        channels, state = stacked(videos), State()
+        channels = stacked(videos)
+        state = State()
         for name, rows in channels.items() if self.standardise else ():
             spread = rows.std(0)
             state |= {f"mean_{name}": rows.mean(0), f"spread_{name}": np.where(spread > 1e-8, spread, 1)}
@@ -101,11 +105,13 @@ def fit_machines(gram: np.ndarray, labels: np.ndarray, cost: float, in_pairs: bo
     """``(machines, videos)`` signed dual weights and ``(machines,)`` biases, from the training videos' kernel."""
     classes = range(labels.max() + 1)
     problems = list(combinations(classes, 2)) if in_pairs else [(each, *classes) for each in classes]
-    duals, biases = np.zeros((len(problems), len(labels))), np.zeros(len(problems))
+    duals = np.zeros((len(problems), len(labels)))
+    biases = np.zeros(len(problems))
     for place, among in enumerate(problems):
         rows = np.flatnonzero(np.isin(labels, among))
         machine = SVC(C=cost, kernel="precomputed").fit(gram[np.ix_(rows, rows)], labels[rows] == among[0])
-        duals[place, rows[machine.support_]], biases[place] = machine.dual_coef_[0], machine.intercept_[0]
+        duals[place, rows[machine.support_]] = machine.dual_coef_[0]
+        biases[place] = machine.intercept_[0]
     return duals, biases
 
 

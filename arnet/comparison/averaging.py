@@ -102,7 +102,8 @@ def _check(results: Sequence[Result]) -> None:
     if wanted == 1:
         raise ArnetError(f"{first.path} is not from a benchmark with several official splits.")
     for result in results:
-        path, report = result.path, result.report
+        path = result.path
+        report = result.report
         if not report.trained_on_this_dataset:
             raise ArnetError(
                 f"{path} scores a checkpoint that was not trained on its split, and may have seen its videos."

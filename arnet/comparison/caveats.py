@@ -18,7 +18,9 @@ def caveats(table: Table, rows: Sequence[Experiment]) -> list[str]:
 
 
 def _of_videos(table: Table, rows: Sequence[Experiment]) -> Iterator[str]:
-    videos, splits, wanted = table.videos, table.official_splits, rows[0].first.scoring.official_splits
+    videos = table.videos
+    splits = table.official_splits
+    wanted = rows[0].first.scoring.official_splits
     if table.partial:
         yield f"Partial evaluation: only {videos.evaluated} of the {videos.expected} videos were scored."
     if videos.leaked:

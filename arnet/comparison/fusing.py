@@ -98,7 +98,8 @@ def _fixed(weights: Sequence[float], count: int) -> list[float]:
 
 def _same_network(one: Result, other: Result) -> bool:
     """By their weights, which a run that goes on changes under the same path. Earlier releases kept only the path."""
-    ours, theirs = one.report, other.report
+    ours = one.report
+    theirs = other.report
     if ours.stream != theirs.stream:
         return False
     if ours.weights_fingerprint and theirs.weights_fingerprint:

@@ -94,7 +94,8 @@ def arrange(results: Sequence[Result]) -> dict[Ground, list[Experiment]]:
             rows.append(Experiment([result]))
     tables: dict[Ground, list[Experiment]] = {}
     for row in rows:
-        first, splits = row.first, row.splits
+        first = row.first
+        splits = row.splits
         fingerprints = tuple(data[seeds[0].report.dataset_fingerprint] for seeds in splits.values())
         ground = first.report.benchmark, first.report.split, first.views, tuple(splits), fingerprints, _part(first)
         tables.setdefault(Ground(*ground), []).append(row)
@@ -120,7 +121,8 @@ def _part(result: Result) -> str | None:
 
 
 def _go_together(one: Result, other: Result, data: Mapping[str, str]) -> bool:
-    ours, theirs = one.report, other.report
+    ours = one.report
+    theirs = other.report
     if (ours.benchmark, ours.split, one.views) != (theirs.benchmark, theirs.split, other.views):
         return False
     if any(differing_settings(one, other)):
@@ -144,13 +146,15 @@ def _same_validation(one: Result, other: Result) -> bool:
 
 def _same_start(one: Result, other: Result) -> bool:
     """Whether a path that both runs started from held the same file. Earlier releases did not record that."""
-    ours, theirs = one.report.started_from, other.report.started_from
+    ours = one.report.started_from
+    theirs = other.report.started_from
     same_paths = all(one.settings.get(key) == other.settings.get(key) for key in ("init_from", "teacher"))
     return not (same_paths and ours and theirs) or ours == theirs
 
 
 def _same_setting(key: str, one: Result, other: Result) -> bool:
-    ours, theirs = one.settings.get(key), other.settings.get(key)
+    ours = one.settings.get(key)
+    theirs = other.settings.get(key)
     return ours == theirs or (key.endswith(PATH_SETTINGS) and _same_path(str(ours), str(theirs), one, other))
 
 
@@ -176,7 +180,8 @@ def _likeness(one: Result, other: Result) -> tuple[bool, ...]:
 
 def _repeats(one: Result, other: Result) -> bool:
     """Whether two results of one experiment are the same training, whatever their folders are called."""
-    ours, theirs = one.report, other.report
+    ours = one.report
+    theirs = other.report
     if _slot(one) != _slot(other):
         return False
     if ours.weights_fingerprint and theirs.weights_fingerprint:

@@ -10,7 +10,9 @@ from arnet.core.errors import ArnetError, listed, option
 from arnet.core.scoring import Rule
 from arnet.reports.scores_file import SavedScores
 
-_STEPS, _MOST_ROUNDS, _LEAST_PROBABILITY = 20, 4, 1e-12
+_STEPS = 20
+_MOST_ROUNDS = 4
+_LEAST_PROBABILITY = 1e-12
 
 
 def aligned(results: Sequence[Result]) -> list[SavedScores]:

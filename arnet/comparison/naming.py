@@ -75,7 +75,8 @@ def _telling(differing: dict[str, list[str]]) -> list[str]:
     told = 1
     for key in differing:
         if (count := len(set(zip(*(differing[each] for each in [*chosen, key]), strict=True)))) > told:
-            chosen, told = [*chosen, key], count
+            chosen = [*chosen, key]
+            told = count
     return chosen
 
 
@@ -89,7 +90,8 @@ def _label(key: str, value: str, shown: Sequence[str]) -> str:
     if key == "unfinished":
         return "" if value == "null" else f"at step {value}"
     if key.endswith(".class_path"):
-        key, value = key.removesuffix(".class_path"), value.rpartition(".")[2]
+        key = key.removesuffix(".class_path")
+        value = value.rpartition(".")[2]
     short = key.rpartition(".")[2]
     is_clear = sum(other.endswith(f".{short}") for other in shown) <= 1 and not key.startswith(("test.", "pack."))
     return f"{short if is_clear and not key[0].isdigit() else key}={value}"

@@ -23,7 +23,9 @@ from arnet.core.messages import printable
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b4508c", "#5d3a9b", "#b07d00", "#00838f", "#55606e")
 _INK, _FAINT, _GRID = "#222831", "#6b7280", "#e8eaed"
 _STYLE: Any = {"text.parse_math": False, "text.usetex": False, "font.size": 10, "text.color": _INK}
-_PANEL_INCHES, _MOST_PANELS, _LONGEST_NAME = (7.2, 4.4), 12, 48
+_PANEL_INCHES = (7.2, 4.4)
+_MOST_PANELS = 12
+_LONGEST_NAME = 48
 _DPI = 160
 # Where a name may stand, in points from its marker, the best place first.
 _PLACES = [(side * 9, rise) for rise in (0, 9, -9, 20, -20, 32, -32, 44, -44) for side in (1, -1)]
@@ -84,7 +86,8 @@ def _points(table: Table) -> list[tuple[Row, float, float, list[float]]]:
 def _plot(axes: Axes, table: Table, colours: dict[str | None, str]) -> None:
     front: list[tuple[float, float]] = []
     for row, cost, mean, ends in sorted(_points(table), key=lambda point: (point[1], -point[2])):
-        colour, is_whole = colours[row.method], _is_all_counted(row)
+        colour = colours[row.method]
+        is_whole = _is_all_counted(row)
         axes.plot([cost, cost], ends, color=colour, linewidth=3, alpha=0.35, solid_capstyle="butt")
         marker = {"marker": "o" if is_whole else ">", "markersize": 9, "markeredgecolor": "white"}
         axes.plot(cost, mean, color=colour, zorder=3, clip_on=False, **marker)  # type: ignore[arg-type]
@@ -113,7 +116,8 @@ def _frame(axes: Axes, table: Table) -> None:
     axes.xaxis.set_major_locator(ticker.LogLocator(subs=steps))
     axes.xaxis.set_major_formatter(lambda value, _: amount(value))
     axes.xaxis.set_minor_locator(ticker.NullLocator())
-    low, high = float(np.min(ends)), float(np.max(ends))
+    low = float(np.min(ends))
+    high = float(np.max(ends))
     margin = max(0.5, 0.08 * (high - low))
     axes.set_ylim(low - margin, high + margin)
     axes.set_yticks([tick for tick in axes.get_yticks() if max(0, low - margin) <= tick <= min(100, high + margin)])
@@ -128,13 +132,16 @@ def _frame(axes: Axes, table: Table) -> None:
 
 def _name_points(axes: Axes, table: Table, colours: dict[str | None, str]) -> None:
     """Put each name where it stays in the panel and covers least of the markers, lines and earlier names."""
-    points, to_pixels, scale = _points(table), axes.transData.transform, axes.figure.dpi / 72
+    points = _points(table)
+    to_pixels = axes.transData.transform
+    scale = axes.figure.dpi / 72
     taken = [Bbox(to_pixels([(cost, mean)] * 2)).padded(5 * scale) for _, cost, mean, _ in points]
     for line in axes.lines:
         corners = to_pixels(np.asarray(line.get_path().vertices))
         taken += [Bbox(np.sort(segment, 0)).padded(1.5 * scale) for segment in pairwise(corners)]
     for row, cost, mean, _ in points:
-        name, colour = _short(row.name, _LONGEST_NAME), colours[row.method]
+        name = _short(row.name, _LONGEST_NAME)
+        colour = colours[row.method]
         text = axes.annotate(name, (cost, mean), (0, 0), textcoords="offset points", va="center", color=colour)
         own = text.get_window_extent()
         boxes = [own.translated(scale * x - own.width * (x < 0), scale * y) for x, y in _PLACES]

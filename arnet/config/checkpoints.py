@@ -218,7 +218,8 @@ def spelled_as(classes: Sequence[str], dataset_classes: Sequence[str]) -> tuple[
 
 def _describe(published: Published) -> None:
     """Weights do not say how they were sampled, so the user should see what is assumed."""
-    frames, stride = published.data["eval_frames"] or published.data["frames"], published.data["stride"]
+    frames = published.data["eval_frames"] or published.data["frames"]
+    stride = published.data["stride"]
     spacing = f"at stride {stride}" if stride else "from equal segments"
     classes = "numbered classes" if published.classes[0].isdecimal() else "named classes"
     say(

@@ -26,5 +26,6 @@ def mirror_classes(classes: Sequence[str]) -> list[int | None]:
     for place, (name, image) in enumerate(zip(as_named, mirrored, strict=True)):
         # Beside "step left out", "step right out" is a direction after all.
         if name != image and places[name] is not None and (twin := places.get(image)) is not None:
-            mirrors[place], mirrors[twin] = twin, place
+            mirrors[place] = twin
+            mirrors[twin] = place
     return mirrors

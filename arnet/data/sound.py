@@ -20,7 +20,8 @@ def read_sound(sample: Sample, start_seconds: float, seconds: float) -> np.ndarr
 
     Frame ``n`` is shown at ``sample.facts.seconds[n]``.
     """
-    first, sound = round(start_seconds * RATE), np.zeros(round(seconds * RATE), np.float32)
+    first = round(start_seconds * RATE)
+    sound = np.zeros(round(seconds * RATE), np.float32)
     if not has_sound(sample):
         return sound
     try:

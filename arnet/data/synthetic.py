@@ -10,7 +10,8 @@ import numpy as np
 
 from arnet.data.sound import RATE
 
-_HEIGHT, _WIDTH = 64, 80
+_HEIGHT = 64
+_WIDTH = 80
 _SOUNDING_FPS = 15
 _Y, _X = np.mgrid[:_HEIGHT, :_WIDTH].astype(float)
 
@@ -79,16 +80,20 @@ def _clutter(rng: np.random.Generator, time: np.ndarray) -> np.ndarray:
     """A few drifting sticks and dots."""
     cover = np.zeros((len(time), _HEIGHT, _WIDTH))
     for _ in range(rng.integers(1, 4)):
-        x, y = _X - rng.uniform(15, _WIDTH - 15) - time * rng.uniform(-20, 20), _Y - rng.uniform(10, _HEIGHT - 10)
-        angle, reach = rng.uniform(0, np.pi), rng.uniform(0, 14)
-        along, across = x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)
+        x = _X - rng.uniform(15, _WIDTH - 15) - time * rng.uniform(-20, 20)
+        y = _Y - rng.uniform(10, _HEIGHT - 10)
+        angle = rng.uniform(0, np.pi)
+        reach = rng.uniform(0, 14)
+        along = x * np.cos(angle) + y * np.sin(angle)
+        across = y * np.cos(angle) - x * np.sin(angle)
         cover = np.maximum(cover, rng.uniform(2, 5) - np.hypot(np.maximum(abs(along) - reach, 0), across))
     return cover.clip(0, 1)
 
 
 def _paint(rng: np.random.Generator, cover: np.ndarray) -> np.ndarray:
     """A bright shape on a dark, grainy background, as ``(frames, height, width, 3)`` uint8."""
-    background, cover = rng.uniform(10, 90, 3) + rng.normal(0, 8, (_HEIGHT, _WIDTH, 1)), cover[..., None]
+    background = rng.uniform(10, 90, 3) + rng.normal(0, 8, (_HEIGHT, _WIDTH, 1))
+    cover = cover[..., None]
     return (background * (1 - cover) + rng.uniform(140, 255, 3) * cover).clip(0, 255).astype(np.uint8)
 
 
@@ -105,7 +110,8 @@ TASKS = {
 
 def write_task(task: str, folder: Path, counts: Mapping[str, int], seed: int = 0) -> None:
     """Write ``folder/<split>/<class>/<number>.mp4``, with `counts` videos in each split."""
-    classes, drawings = TASKS[task].classes, TASKS[task].drawings
+    classes = TASKS[task].classes
+    drawings = TASKS[task].drawings
     rng = np.random.default_rng(seed)
     for split, count in counts.items():
         for number in range(count):
@@ -124,7 +130,9 @@ def write_long_videos(folder: Path, counts: Mapping[str, int], frames: int = 100
     """
     if frames < 10 or frames % 10:
         raise ValueError(f"frames must be a positive multiple of 10, got {frames}")
-    rng, length, actions = np.random.default_rng(seed), frames // 10, {}
+    rng = np.random.default_rng(seed)
+    length = frames // 10
+    actions = {}
     time = np.linspace(-0.5, 0.5, length)[:, None, None]
     for split, count in counts.items():
         for number, (name, action) in zip(range(count), cycle(_LONG_VIDEO_ACTIONS.items())):
@@ -142,7 +150,8 @@ def write_sounding_videos(folder: Path, counts: Mapping[str, int], seconds: int 
 
     The wandering is drawn alike for all videos, so only the moment tells which sound goes with a clip.
     """
-    rng, frames = np.random.default_rng(seed), np.arange(seconds * _SOUNDING_FPS) / _SOUNDING_FPS
+    rng = np.random.default_rng(seed)
+    frames = np.arange(seconds * _SOUNDING_FPS) / _SOUNDING_FPS
     for split, count in counts.items():
         for number, name in zip(range(count), cycle(("square", "disc"))):
             turns = np.arange(-1.0, seconds + 1) + rng.random(), rng.random(seconds + 2)
@@ -164,7 +173,8 @@ def write_video(path: Path, frames: np.ndarray, fps: int = 30, sound: np.ndarray
         if sound is not None:
             track = container.add_stream("aac", RATE, {"aac_coder": "fast"}, layout="mono")
             whole = av.AudioFrame.from_ndarray(sound[None].astype(np.float32), format="fltp", layout="mono")
-            whole.sample_rate, whole.pts = RATE, 0
+            whole.sample_rate = RATE
+            whole.pts = 0
             container.mux([*track.encode(whole), *track.encode(None)])
         reformatter = av.video.reformatter.VideoReformatter()
         for pixels in frames:

@@ -67,7 +67,8 @@ def _bilinear(places: Tensor, length: Tensor, spread: Tensor, room: int) -> Tens
     """``(*places, room)``: reading between pixels after kornia's Gaussian blur, which reflects at the edges."""
     last = length - 1
     places = places.clamp(min=0).minimum(last)
-    before, pixels = places.floor(), torch.arange(room).float()
+    before = places.floor()
+    pixels = torch.arange(room).float()
     centres = torch.stack([before, (before + 1).minimum(last)], -1)[..., None]
     reflections = torch.stack([pixels, -pixels, 2 * last - pixels])[:, None, None, None]
     exists = torch.stack([pixels <= last, (pixels > 0) & (pixels <= last), pixels < last])[:, None, None, None]

@@ -46,7 +46,8 @@ def _acts_on_frames(node: Node) -> bool:
 
 
 def _move_before_unfolding(node: Node) -> None:
-    clips, value = node.all_input_nodes, node.meta["val"]
+    clips = node.all_input_nodes
+    value = node.meta["val"]
     if node.target is aten.contiguous.default:
         node.replace_all_uses_with(clips[0])
         return
@@ -56,5 +57,6 @@ def _move_before_unfolding(node: Node) -> None:
         unfolded = node.graph.call_function(aten.transpose.int, (split, 1, 2))
     node.replace_all_uses_with(unfolded, lambda user: user is not split)
     node.args = torch.fx.map_arg(node.args, _folded)
-    split.meta["val"], unfolded.meta["val"] = value.transpose(1, 2), value
+    split.meta["val"] = value.transpose(1, 2)
+    unfolded.meta["val"] = value
     node.meta["val"] = value.transpose(1, 2).flatten(0, 1)

@@ -38,7 +38,8 @@ def write(program: ExportedProgram, metadata: dict[str, Any], path: Path) -> Non
 def read(path: Path) -> Callable[[Tensor], list[Tensor]]:
     """The file as a function of frames."""
     options = onnxruntime.SessionOptions()
-    options.log_severity_level, options.intra_op_num_threads = 4, torch.get_num_threads()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = torch.get_num_threads()
     options.enable_cpu_mem_arena = False  # it would hold a batch's memory while the checkpoint needs as much
     session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
     return lambda frames: [torch.from_numpy(each) for each in session.run(None, {"frames": frames.numpy()})]

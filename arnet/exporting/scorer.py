@@ -31,8 +31,12 @@ class Scorer(nn.Module):
 
     def __init__(self, module: VideoModule, sampling: Sampling, protocol: Protocol, limit: int | None) -> None:
         super().__init__()
-        self.network, self.labels, self.combine_views = module.network, module.labels, module.combine_views
-        self.sampling, self.protocol, self.limit = replace(sampling, frames=protocol.frames), protocol, limit
+        self.network = module.network
+        self.labels = module.labels
+        self.combine_views = module.combine_views
+        self.sampling = replace(sampling, frames=protocol.frames)
+        self.protocol = protocol
+        self.limit = limit
         self.time = protocol.frames * sampling.snippet
 
     def forward(self, frames: Tensor) -> tuple[Tensor, Tensor]:
@@ -44,7 +48,8 @@ class Scorer(nn.Module):
     @property
     def metadata(self) -> dict[str, Any]:
         """Plain values, with no path among them."""
-        protocol, labels = self.protocol, self.labels
+        protocol = self.protocol
+        labels = self.labels
         sampling = asdict(self.sampling) | {"clips": protocol.clips, "average": protocol.average}
         # Programs pass `sampling` on as keyword arguments, so a new key there would break them.
         adaptive_stride = sampling.pop("adaptive_stride")
@@ -70,7 +75,8 @@ class Scorer(nn.Module):
     @property
     def usage(self) -> str:
         """Which frames to feed, in words."""
-        sampling, protocol = self.sampling, self.protocol
+        sampling = self.sampling
+        protocol = self.protocol
         taken = f"a run of {sampling.snippet} frames at step {sampling.snippet_stride}"
         taken = "one frame" if sampling.snippet == 1 else taken
         if sampling.stride is None:

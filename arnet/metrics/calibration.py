@@ -38,7 +38,8 @@ class Verdicts(NamedTuple):
 
         torchmetrics returns no bins, and gives a confidence of exactly 1, which is common, a bin of its own.
         """
-        confidence, edges = self.confidence.double().clamp(0, 1).numpy(), np.linspace(0, 1, CALIBRATION_BINS + 1)
+        confidence = self.confidence.double().clamp(0, 1).numpy()
+        edges = np.linspace(0, 1, CALIBRATION_BINS + 1)
         places = np.digitize(confidence, edges[1:-1])
         counts, sure, right = (np.bincount(places, each) for each in (None, confidence, self.right.numpy()))
         bins = [
@@ -57,7 +58,8 @@ class Verdicts(NamedTuple):
 
 def part_verdicts(scores: Scores, labels: LabelSpace) -> list[Verdicts]:
     """Each video's top class in each part. Without parts, all classes are one."""
-    rows, parts = torch.arange(len(scores.labels)), []
+    rows = torch.arange(len(scores.labels))
+    parts = []
     for start, part in zip(
         accumulate([0, *labels.part_sizes]), scores.probabilities.split(labels.part_sizes, 1), strict=False
     ):

@@ -44,7 +44,8 @@ def best_detections(boxes: Tensor, scores: Tensor, hits: Tensor) -> Tensor:
     """
     ranked = scores.flatten().argsort(descending=True, stable=True)[:MOST_DETECTIONS]
     ranked = ranked[scores.flatten()[ranked] >= 0]
-    box, number = ranked // scores.shape[1], ranked % scores.shape[1]
+    box = ranked // scores.shape[1]
+    number = ranked % scores.shape[1]
     rows = torch.cat([boxes[box], torch.stack([number, scores[box, number], hits[box, number]], 1)], 1)
     return torch.nn.functional.pad(rows, (0, 0, 0, MOST_DETECTIONS - len(rows)), value=-1)
 

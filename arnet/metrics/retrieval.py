@@ -34,8 +34,11 @@ def retrieve(
     queries: Tensor, gallery: Tensor, query_marks: Tensor, gallery_marks: Tensor, shared: int = 1
 ) -> Retrieved:
     """Rank ``(videos, width)`` features by cosine. A hit has `shared` of the query's ``(videos, classes)`` marks."""
-    queries, gallery = functional.normalize(queries), functional.normalize(gallery)
-    hits, relevant, classes = [], [], gallery_marks.T.float()
+    queries = functional.normalize(queries)
+    gallery = functional.normalize(gallery)
+    hits = []
+    relevant = []
+    classes = gallery_marks.T.float()
     for features, marks in zip(queries.split(_QUERIES_AT_ONCE), query_marks.split(_QUERIES_AT_ONCE), strict=True):
         matches = marks.float() @ classes >= shared
         hits.append(matches.gather(1, (features @ gallery.T).topk(min(max(NEAREST), len(gallery))).indices))

@@ -14,7 +14,8 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from arnet.models.flow_cost import counting_flow
 
-_TIMED_PASSES, _TIME_LIMIT_SECONDS = 20, 3.0
+_TIMED_PASSES = 20
+_TIME_LIMIT_SECONDS = 3.0
 
 
 class ViewCost(NamedTuple):

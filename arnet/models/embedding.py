@@ -25,7 +25,9 @@ class Embedder:
     """
 
     def __init__(self, network: nn.Module, example: tuple[Tensor, Extras], grid: int | None = None) -> None:
-        self.network, self.grid, self._wants_maps = network, grid or 1, grid is not None
+        self.network = network
+        self.grid = grid or 1
+        self._wants_maps = grid is not None
         heads = [layer for layer in network.modules() if isinstance(layer, Head)]
         self._taps = heads if grid else list(dict.fromkeys(head.classifier for head in heads))
         self._has_own_maps = self._wants_maps and hasattr(network, "forward_features")

@@ -58,7 +58,8 @@ class _Draft:
     """A graph whose nodes keep their names while others come and go."""
 
     def __init__(self, graph: Sequence[Node], rng: Random) -> None:
-        self.nodes, self.rng = dict(enumerate(graph)), rng
+        self.nodes = dict(enumerate(graph))
+        self.rng = rng
         self.edges = {(source, name) for name, node in self.nodes.items() for source in node.inputs}
 
     def possible_edges(self) -> list[tuple[int, int]]:
@@ -75,7 +76,8 @@ class _Draft:
     def split(self) -> None:
         """Two nodes, with half the channels each and the same edges, take the place of one."""
         if wide := [name for name, node in self.nodes.items() if node.channels >= 2 * _FEWEST_CHANNELS]:
-            name, twin = self.rng.choice(wide), max(self.nodes) + 1
+            name = self.rng.choice(wide)
+            twin = max(self.nodes) + 1
             node = self.nodes[name]
             self.nodes[twin] = replace(node, channels=node.channels // 2)
             self.nodes[name] = replace(node, channels=node.channels - node.channels // 2)

@@ -23,7 +23,8 @@ class FlowDiscriminator(nn.Module):
         super().__init__()
         if min(width, depth, grid) < 1:
             raise ValueError(f"width, depth and grid must be at least 1, got {width}, {depth} and {grid}")
-        self.layers, channels = nn.Sequential(), 2
+        self.layers = nn.Sequential()
+        channels = 2
         for number in range(4 * depth):
             level, place = divmod(number, depth)
             conv = nn.Conv2d(channels, width * 2**level, 3, stride=1 if place else 2, padding=1)

@@ -68,9 +68,11 @@ def _along_time(
     clip: Tensor, weight: Tensor, bias: Tensor | None, stride: Sequence[int], padding: Sequence[int]
 ) -> Tensor:
     """A k x 1 x 1 convolution, as a 2D one of a picture whose rows are the frames."""
-    clip, beyond = clip[..., :: stride[1], :: stride[2]], padding[0]
+    clip = clip[..., :: stride[1], :: stride[2]]
+    beyond = padding[0]
     if clip.shape[2] < weight.shape[2]:
-        clip, beyond = _pad_time(clip, beyond), 0
+        clip = _pad_time(clip, beyond)
+        beyond = 0
     rows = nn.functional.conv2d(clip.flatten(3), weight.squeeze(4), bias, (stride[0], 1), (beyond, 0))
     return rows.unflatten(3, clip.shape[3:])
 
@@ -79,7 +81,8 @@ def _of_stacked_frames(
     clip: Tensor, weight: Tensor, bias: Tensor | None, stride: Sequence[int], padding: Sequence[int]
 ) -> Tensor:
     """A 3D convolution, as a 2D one whose channels are those of all the frames that the kernel covers."""
-    clip, length = _pad_time(clip, padding[0]).movedim(1, -1), weight.shape[2]
+    clip = _pad_time(clip, padding[0]).movedim(1, -1)
+    length = weight.shape[2]
     starts = clip.shape[1] - length + 1
     stacked = torch.cat([clip[:, tap : tap + starts : stride[0]] for tap in range(length)], -1).movedim(-1, 1)
     kernel = weight.transpose(1, 2).flatten(1, 2)  # (out, time * in, height, width)

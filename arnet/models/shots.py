@@ -7,7 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-_SIDE, _CELL, _ORIENTATIONS = 48, 12, 9
+_SIDE = 48
+_CELL = 12
+_ORIENTATIONS = 9
 
 
 def oriented_gradients(frames: Tensor) -> Tensor:

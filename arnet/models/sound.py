@@ -7,7 +7,9 @@ from torch import Tensor, nn
 
 from arnet.models.ops.precision import without_autocast
 
-_FFT, _WINDOW_SECONDS, _HOP_SECONDS = 1024, 0.02, 0.01
+_FFT = 1024
+_WINDOW_SECONDS = 0.02
+_HOP_SECONDS = 0.01
 
 
 class LogMel(nn.Module):
@@ -28,7 +30,10 @@ class LogMel(nn.Module):
         super().__init__()
         self.hop = round(_HOP_SECONDS * rate)
         corners = 700 * torch.linspace(0, math.log1p(rate / 2 / 700), bands + 2).expm1()[:, None]
-        low, peak, high, hertz = corners[:-2], corners[1:-1], corners[2:], torch.linspace(0, rate / 2, _FFT // 2 + 1)
+        low = corners[:-2]
+        peak = corners[1:-1]
+        high = corners[2:]
+        hertz = torch.linspace(0, rate / 2, _FFT // 2 + 1)
         filters = torch.minimum((hertz - low) / (peak - low), (high - hertz) / (high - peak)).clamp(min=0)
         self.register_buffer("filters", filters, persistent=False)
         self.register_buffer("window", torch.hann_window(round(_WINDOW_SECONDS * rate)), persistent=False)
@@ -52,7 +57,8 @@ class SoundNet(nn.Module):
 
     def __init__(self, rate: int, width: int = 64) -> None:
         super().__init__()
-        self.spectrogram, self.channels = LogMel(rate), 8 * width
+        self.spectrogram = LogMel(rate)
+        self.channels = 8 * width
 
         def layer(reads: int, writes: int, kernel: tuple[int, int] = (3, 3), padding: int = 1) -> nn.Sequential:
             conv = nn.Conv2d(reads, writes, kernel, padding=padding, bias=False)

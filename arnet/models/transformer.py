@@ -82,7 +82,8 @@ class Mlp(nn.Module):
     def __init__(self, settings: BlockSettings) -> None:
         super().__init__()
         hidden = round(settings.width * settings.mlp_ratio)
-        self.fc1, self.fc2 = linear(settings.width, hidden), linear(hidden, settings.width)
+        self.fc1 = linear(settings.width, hidden)
+        self.fc2 = linear(hidden, settings.width)
         self.approximate = "tanh" if settings.gelu == "tanh" else "none"
 
     def forward(self, tokens: Tensor) -> Tensor:

@@ -26,7 +26,8 @@ class UNetDecoder(nn.Module):
     def __init__(self, encoder: Backbone, pixel_channels: int, out_channels: int, width: int) -> None:
         super().__init__()
         joined = [pixel_channels, *(stage[-1].channels for stage in _early_stages(encoder))]
-        self.levels, channels = nn.ModuleList(), encoder.channels
+        self.levels = nn.ModuleList()
+        channels = encoder.channels
         for depth, skipped in reversed(list(enumerate(joined))):
             own = width * 2**depth
             conv = Conv3d(own + skipped, own, 3, padding=1, bias=False)

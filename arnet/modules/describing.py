@@ -50,7 +50,8 @@ class Describer:
     """
 
     def __init__(self, descriptor: Descriptor, folder: Path | None, capacity: int) -> None:
-        self._descriptor, self._cache = descriptor.eval(), None
+        self._descriptor = descriptor.eval()
+        self._cache = None
         if folder and (identity := identity_of(descriptor)):
             with suppress(OSError):  # a home that cannot be written only makes it slower
                 self._cache = SampleCache(folder, capacity, identity)
@@ -66,7 +67,8 @@ class Describer:
     def cached(self, sample: Sample) -> Described | None:
         """Its descriptors, if the cache holds them undamaged."""
         stored = (self._cache and self._cache.read(_key(sample))) or b""
-        checksum, content = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        checksum = stored[:_CHECKSUM_BYTES]
+        content = stored[_CHECKSUM_BYTES:]
         if not content or checksum != _checksum(content):
             return None
         return dict(np.load(io.BytesIO(content), allow_pickle=False))
@@ -79,10 +81,11 @@ class Describer:
         cv2.setNumThreads(0)
         with torch.no_grad(), _thread_pools().limit(limits=1 if get_worker_info() else None):
             described = {name: np.asarray(rows, np.float32) for name, rows in self._descriptor(recording).items()}
-        for name in (name for name, rows in described.items() if not np.isfinite(rows).all()):
-            raise ArnetError(
-                f"The {type(self._descriptor).__name__} descriptor's {name} of {sample.name} is not finite."
-            )
+        for name, rows in described.items():
+            if not np.isfinite(rows).all():
+                raise ArnetError(
+                    f"The {type(self._descriptor).__name__} descriptor's {name} of {sample.name} is not finite."
+                )
         return described
 
 
@@ -147,7 +150,10 @@ class DescribedSplit(Sequence[Described]):
         describe: Describer,
         in_workers: Callable[[Sequence[int]], Iterator[Described]],
     ) -> None:
-        self._split, self._positions, self._describe, self._in_workers = split, positions, describe, in_workers
+        self._split = split
+        self._positions = positions
+        self._describe = describe
+        self._in_workers = in_workers
 
     def __len__(self) -> int:
         return len(self._positions)

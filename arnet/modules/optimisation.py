@@ -58,7 +58,8 @@ class Schedule:
 
 def layer_rates(model: nn.Module, factors: Iterable[tuple[str, float]]) -> dict[nn.Module, float]:
     """What multiplies the rate of each layer under these paths. Nested paths multiply."""
-    layers, rates = dict(model.named_modules()), dict[nn.Module, float]()
+    layers = dict(model.named_modules())
+    rates = dict[nn.Module, float]()
     for path, factor in factors:
         if path not in layers or factor <= 0:
             raise ArnetError(

@@ -21,8 +21,10 @@ class Staging:
     def __init__(self, stages: Sequence[Stage]) -> None:
         if any(stage.length <= 0 for stage in stages):
             raise ValueError("each stage needs a length above 0")
-        self.stages, self.begun = stages, 0
-        self._starts, self._epoch_steps = [0], 1
+        self.stages = stages
+        self.begun = 0
+        self._starts = [0]
+        self._epoch_steps = 1
         self._held: list[nn.Parameter] = []
         self._resting: list[nn.Module] = []
 
@@ -38,7 +40,9 @@ class Staging:
         for place in range(len(starts) - 1, len(self.stages) - 1):
             share = self.stages[place].length / sum(stage.length for stage in self.stages[place:])
             starts.append(max(starts[-1], min(total - 1, starts[-1] + round(share * (total - starts[-1])))))
-        self._starts, self._epoch_steps, self._total = starts, epoch_steps, total
+        self._starts = starts
+        self._epoch_steps = epoch_steps
+        self._total = total
 
     def due(self, step: int) -> int:
         """How many stages have begun by `step`."""
@@ -72,7 +76,8 @@ class Staging:
         """Undo :meth:`hold`."""
         for parameter in self._held:
             parameter.requires_grad_(True)
-        self._held, self._resting = [], []
+        self._held = []
+        self._resting = []
 
     def state_dict(self) -> dict[str, Any]:
         """What a resumed run needs."""
@@ -80,4 +85,6 @@ class Staging:
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Take up a saved place."""
-        self.begun, self._starts, self._epoch_steps = len(state["starts"]), state["starts"] or [0], state["epoch_steps"]
+        self.begun = len(state["starts"])
+        self._starts = state["starts"] or [0]
+        self._epoch_steps = state["epoch_steps"]

@@ -43,7 +43,9 @@ def copy_trained(module: "TaskModule", metadata: CheckpointMetadata, stored: dic
         return tuple(f"{name}." for name, layer in module.named_modules() if isinstance(layer, kind))
 
     # A deeper network has every key of a shallower one, but its layers were trained to follow other layers.
-    wanted, trunks, inserts = module.state_dict(), prefixes(Backbone), prefixes(Inserts)
+    wanted = module.state_dict()
+    trunks = prefixes(Backbone)
+    inserts = prefixes(Inserts)
     if unused := [
         key for key in stored if key not in wanted and key.startswith(trunks) and not key.startswith(inserts)
     ]:

@@ -23,10 +23,12 @@ class SyncBatchNorm(TorchSyncBatchNorm):
         special = [norm for norm in norms if type(norm).forward not in plain]
         if torch.distributed.get_backend() == "nccl" and not special:
             return super().apply(model)
-        for norm in (norm for norm in special if type(norm).forward is not BatchNormAct2d.forward):
-            raise ArnetError(
-                f"{option('trainer.sync_batchnorm')} would lose what {type(norm).__name__} does besides normalising."
-            )
+        for norm in special:
+            if type(norm).forward is not BatchNormAct2d.forward:
+                raise ArnetError(
+                    f"{option('trainer.sync_batchnorm')} would lose what {type(norm).__name__} does "
+                    "besides normalising."
+                )
         for norm in norms:
             norm.forward = partial(_normalise, norm)  # type: ignore[method-assign]
         return model

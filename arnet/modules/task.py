@@ -342,7 +342,8 @@ class TaskModule(InferenceMethods, LightningModule):
     def weigh_classes(self, data: VideoDataModule) -> None:
         """Give the objective its class weights."""
         if self.class_weights is not None:
-            counts, videos = data.training.class_counts, len(data.training)
+            counts = data.training.class_counts
+            videos = len(data.training)
             self.objective.class_weights = weigh_classes(self.class_weights, self.labels, counts, videos)
 
     def freeze_for_training(self) -> None:
@@ -597,7 +598,8 @@ class TaskModule(InferenceMethods, LightningModule):
     def counted(self, positions: Tensor) -> Tensor:
         """Whether the figures count each of these evaluated videos."""
         if self.leaks is None:
-            data, split = self.data, self.data.evaluated
+            data = self.data
+            split = self.data.evaluated
             assert split is not None
             found = None
             if self.trainer.is_global_zero:

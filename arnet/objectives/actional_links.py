@@ -46,9 +46,15 @@ class LinksThenActions(Supervised):
         super().__init__(**kwargs)
         if min(links_length, links_lr, temperature, deviation, no_link, 1 - no_link) <= 0:
             raise ValueError("links_length, links_lr, temperature and deviation must be above 0, and no_link in (0, 1)")
-        self.links_length, self.links_lr, self.no_link, self.temperature = links_length, links_lr, no_link, temperature
-        self.deviation, self.prediction_weight, self.halvings = deviation, prediction_weight, halvings
-        self.decoders, self.predictors = nn.ModuleDict(), nn.ModuleDict()
+        self.links_length = links_length
+        self.links_lr = links_lr
+        self.no_link = no_link
+        self.temperature = temperature
+        self.deviation = deviation
+        self.prediction_weight = prediction_weight
+        self.halvings = halvings
+        self.decoders = nn.ModuleDict()
+        self.predictors = nn.ModuleDict()
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -76,8 +82,10 @@ class LinksThenActions(Supervised):
             if self.stage == "links":
                 parts = self._link_losses(backbone, self.decoders[name], clips)
             else:
-                links, poses = backbone.links(clips), unit_sized(by_body(clips))
-                features, past = backbone.features_along(clips, links), backbone.past(poses)
+                links = backbone.links(clips)
+                poses = unit_sized(by_body(clips))
+                features = backbone.features_along(clips, links)
+                past = backbone.past(poses)
                 errors = self.predictors[name](features, links, past[:, -1:]) - poses[:, past.shape[1] :]
                 parts = {
                     "loss_classes": self.loss(stream.head(backbone.by_clip(features)), batch.labels, network.labels),
@@ -91,7 +99,8 @@ class LinksThenActions(Supervised):
     def _link_losses(self, backbone: AsGcn, decoder: nn.Module, clips: Tensor) -> dict[str, Tensor]:
         """The two terms of the variational bound, both divided by the number of predicted values."""
         poses = backbone.link_input(clips)
-        logits, types = backbone.encoder(poses), backbone.encoder.types
+        logits = backbone.encoder(poses)
+        types = backbone.encoder.types
         drawn = functional.gumbel_softmax(logits, self.temperature)[..., 1:]
         # Moves are predicted in deviations, which keeps the gradient in a range that SGD can follow.
         errors = decoder(poses[:, :-1], drawn).float() - poses.diff(dim=1) / self.deviation

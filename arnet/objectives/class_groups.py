@@ -35,7 +35,9 @@ class ClassGroups(Supervised):
         super().__init__(**kwargs)
         if not sizes[0] >= sizes[1] >= sizes[2] >= 1:
             raise ValueError(f"sizes must not grow, and must be at least 1, got {sizes}")
-        self.sizes, self.group_weights, self.step_weight = sizes, group_weights, step_weight
+        self.sizes = sizes
+        self.group_weights = group_weights
+        self.step_weight = step_weight
 
     def groups(self, ranking: Tensor, labels: Tensor, space: LabelSpace) -> Tensor:
         """``(batch, time, classes)`` logits to ``(batch, time, granularities, classes)`` zeros and ones."""

@@ -37,7 +37,8 @@ class PathsThenKernel(SeparateClassifiers):
         super().__init__(label_smoothing)
         if not 0 < kernel_share <= 1 or kernel_lr <= 0:
             raise ValueError(f"kernel_share must be in (0, 1] and kernel_lr above 0, got {kernel_share}, {kernel_lr}")
-        self.kernel_share, self.kernel_lr = kernel_share, kernel_lr
+        self.kernel_share = kernel_share
+        self.kernel_lr = kernel_lr
 
     def stages(self, network: Network) -> list[Stage]:
         if not isinstance(network, Stream) or not isinstance(head := network.head, PathKernel):

@@ -35,7 +35,8 @@ class Distillation(Supervised):
         super().__init__(**kwargs)
         if teacher_length <= 0:
             raise ValueError(f"teacher_length must be above 0, got {teacher_length}")
-        self.make_teacher, self.teacher_length = teacher, teacher_length
+        self.make_teacher = teacher
+        self.teacher_length = teacher_length
 
     def prepare(self, network: Network) -> None:
         self.teacher = self.make_teacher(network.labels) if self.make_teacher else self.default_teacher(network)
@@ -73,7 +74,8 @@ class LogitDistillation(Distillation):
         with torch.no_grad():
             taught = self.teacher(batch.clips).float()
         logits = network(batch.clips).float()
-        labels, error = self.loss(logits, batch.labels, network.labels), functional.mse_loss(logits, taught)
+        labels = self.loss(logits, batch.labels, network.labels)
+        error = functional.mse_loss(logits, taught)
         return {"loss": labels + self.weight * error, "loss_labels": labels, "loss_logits": error}
 
 
@@ -87,7 +89,8 @@ class FeatureDistillation(Distillation):
 
     def __init__(self, weight: float = 50.0, classifier_only: bool = False, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.weight, self.classifier_only = _checked(weight), classifier_only
+        self.weight = _checked(weight)
+        self.classifier_only = classifier_only
 
     def prepare(self, network: Network) -> None:
         super().prepare(network)
@@ -97,7 +100,8 @@ class FeatureDistillation(Distillation):
         with torch.no_grad():
             taught, _ = features_and_logits(self.teacher, batch.clips)
         features, logits = features_and_logits(network, batch.clips, self.classifier_only)
-        labels, error = self.loss(logits, batch.labels, network.labels), functional.mse_loss(features, taught)
+        labels = self.loss(logits, batch.labels, network.labels)
+        error = functional.mse_loss(features, taught)
         return {"loss": labels + self.weight * error, "loss_labels": labels, "loss_features": error}
 
 
@@ -131,7 +135,8 @@ class FewerFrames(Distillation):
             taught, taught_logits = features_and_logits(self.teacher, batch.clips)
         features, logits = features_and_logits(network, batch.clips)
         space = network.labels
-        labels, distance = self.loss(logits, batch.labels, space), (features - taught).square().sum(1).mean()
+        labels = self.loss(logits, batch.labels, space)
+        distance = (features - taught).square().sum(1).mean()
         divergence = _divergence(logits, taught_logits, space)
         # The loss of independent labels is a mean over the classes, where the paper's is a sum.
         share = 1 / len(space) if space.independent else 1

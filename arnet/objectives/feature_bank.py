@@ -31,7 +31,8 @@ class BankStages(Supervised):
         super().__init__(**kwargs)
         if teacher_length <= 0:
             raise ValueError(f"teacher_length must be above 0, got {teacher_length}")
-        self.teacher_length, self.frozen_backbone = teacher_length, frozen_backbone
+        self.teacher_length = teacher_length
+        self.frozen_backbone = frozen_backbone
 
     def stages(self, network: Network) -> list[Stage]:
         if not isinstance(network, BankedStream):

@@ -25,7 +25,8 @@ class TrunkThenLevels(Supervised):
         super().__init__(**kwargs)
         if min(*lengths, levels_lr) <= 0:
             raise ValueError(f"lengths and levels_lr must be above 0, got {lengths} and {levels_lr}")
-        self.lengths, self.levels_lr = lengths, levels_lr
+        self.lengths = lengths
+        self.levels_lr = levels_lr
 
     def stages(self, network: Network) -> list[Stage]:
         if not isinstance(network, FlowGuided):

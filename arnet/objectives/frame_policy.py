@@ -36,7 +36,9 @@ class FramePolicy(CostlyFirst):
         super().__init__(**kwargs)
         if not 0 <= discount <= 1 or policy_weight <= 0 or memory_weight < 0:
             raise ValueError("discount must be in [0, 1], policy_weight above 0, and memory_weight from 0")
-        self.discount, self.policy_weight, self.memory_weight = discount, policy_weight, memory_weight
+        self.discount = discount
+        self.policy_weight = policy_weight
+        self.memory_weight = memory_weight
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -55,10 +57,12 @@ class FramePolicy(CostlyFirst):
         return torch.stack(ahead[::-1], 1)
 
     def selector_losses(self, network: Network, batch: Batch) -> dict[str, Tensor]:
-        agent, space = self.expect(network, AdaFrame), network.labels
+        agent = self.expect(network, AdaFrame)
+        space = network.labels
         skimmed = agent.skim(batch.clips)
         episode = agent.play(batch.clips, skimmed)
-        probabilities, true = space.probabilities(episode.logits.detach()), true_shares(batch.labels, space)
+        probabilities = space.probabilities(episode.logits.detach())
+        true = true_shares(batch.labels, space)
         earned = rewards((probabilities * true).sum(2) - (probabilities * (true == 0)).amax(2))
         returns = self.returns(earned)
         surprise = ((episode.locations - episode.means) / agent.spread).square() / 2  # minus the log density

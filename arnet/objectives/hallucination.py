@@ -42,7 +42,9 @@ class FlowHallucination(SeparateStreams):
         super().__init__(**kwargs)
         if content_weight < 0 or min(lengths) <= 0:
             raise ValueError(f"content_weight must be from 0 and lengths above 0, got {content_weight} and {lengths}")
-        self.make_teacher, self.content_weight, self.lengths = teacher, content_weight, lengths
+        self.make_teacher = teacher
+        self.content_weight = content_weight
+        self.lengths = lengths
 
     def prepare(self, network: Network) -> None:
         self.teacher = self.make_teacher(network.labels)
@@ -76,7 +78,8 @@ class FlowHallucination(SeparateStreams):
         with torch.no_grad():
             true = self.teacher.front_end(batch.clips)
             true_content = self.content(true)
-        pixels, content = pixel_loss(guess, true), functional.mse_loss(self.content(guess), true_content)
+        pixels = pixel_loss(guess, true)
+        content = functional.mse_loss(self.content(guess), true_content)
         return {"loss": pixels + self.content_weight * content, "loss_pixels": pixels, "loss_content": content}
 
 

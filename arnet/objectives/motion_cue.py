@@ -51,9 +51,11 @@ class AdversarialMotionCue(Supervised):
         super().__init__(**kwargs)
         if block < 1 or min(lengths) <= 0:
             raise ValueError(f"block must be at least 1 and lengths above 0, got {block} and {lengths}")
-        self.solver, self.discriminator = solver or TvL1(), discriminator or FlowDiscriminator()
+        self.solver = solver or TvL1()
+        self.discriminator = discriminator or FlowDiscriminator()
         self.weights = {"flow": flow_weight, "adversarial": adversarial_weight, "discriminator": discriminator_weight}
-        self.block, self.lengths = block, lengths
+        self.block = block
+        self.lengths = lengths
 
     def stages(self, network: Network) -> list[Stage]:
         _, generator = _cue_stream(network)
@@ -65,7 +67,8 @@ class AdversarialMotionCue(Supervised):
 
     def forward(self, network: Network, batch: Batch) -> dict[str, Tensor]:
         cue_stream, generator = _cue_stream(network)
-        cue, flow = generator(batch.clips), self._flow(batch.clips, generator.snippet)
+        cue = generator(batch.clips)
+        flow = self._flow(batch.clips, generator.snippet)
         made, true = (fields.transpose(1, 2).flatten(0, 1) / MOTION_UNIT for fields in (cue, flow))
         if self.stage == "adversarial":
             losses = {"flow": functional.mse_loss(made, true), **self._contest(made, true)}

@@ -40,7 +40,9 @@ class SceneDebiasing(Supervised):
         if min(reversal, entropy_weight, hidden_layers) < 0:
             raise ValueError("reversal, entropy_weight and hidden_layers must be 0 or more")
         self.scenes = scenes(3) if scenes else None
-        self.reversal, self.entropy_weight, self.hidden_layers = reversal, entropy_weight, hidden_layers
+        self.reversal = reversal
+        self.entropy_weight = entropy_weight
+        self.hidden_layers = hidden_layers
 
     def prepare(self, network: Network) -> None:
         if not isinstance(classifier := getattr(getattr(network, "head", None), "classifier", None), nn.Linear):

@@ -37,7 +37,8 @@ class CostlyFirst(Supervised):
         super().__init__(**kwargs)
         if clips < 2 or not 0 < teacher_share < 1:
             raise ValueError(f"clips must be at least 2 and teacher_share in (0, 1), got {clips} and {teacher_share}")
-        self.clips, self.teacher_share = clips, teacher_share
+        self.clips = clips
+        self.teacher_share = teacher_share
 
     def expect(self, network: Network, kind: type[_Kind]) -> _Kind:
         """`network`, if it is of the kind that this objective trains."""
@@ -95,7 +96,8 @@ class SalientClips(CostlyFirst):
         return (hinges * better).sum() / better.sum().clamp_min(1)
 
     def selector_losses(self, network: Network, batch: Batch) -> dict[str, Tensor]:
-        sampler, space = self.expect(network, ScSampler), network.labels
+        sampler = self.expect(network, ScSampler)
+        space = network.labels
         drawn = self.draw(sampler, batch.clips)
         if not sampler.ranks:
             return {"loss": self.clip_loss(sampler.sampler_logits(drawn), batch.labels, space)}
@@ -115,7 +117,8 @@ class GateBudget(CostlyFirst):
         super().__init__(**kwargs)
         if not 0 <= budget <= 1 or budget_weight < 0:
             raise ValueError(f"budget must be in [0, 1] and budget_weight from 0, got {budget} and {budget_weight}")
-        self.budget, self.budget_weight = budget, budget_weight
+        self.budget = budget
+        self.budget_weight = budget_weight
 
     def selector_losses(self, network: Network, batch: Batch) -> dict[str, Tensor]:
         logits, decisions = self.expect(network, LiteEval).logits_and_decisions(batch.clips)

@@ -24,7 +24,9 @@ class Supervised(Objective):
 
     def loss(self, logits: Tensor, labels: Tensor, space: LabelSpace) -> Tensor:
         """The mean loss of ``(batch, classes)`` logits. Labels in parts get the sum of each part's."""
-        logits, weights, smoothing = logits.float(), self.class_weights, self.label_smoothing
+        logits = logits.float()
+        weights = self.class_weights
+        smoothing = self.label_smoothing
         if space.independent:
             targets = labels * (1 - smoothing) + smoothing / 2
             return functional.binary_cross_entropy_with_logits(logits, targets, pos_weight=weights)

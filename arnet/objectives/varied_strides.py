@@ -25,7 +25,8 @@ class VariedStrides(SeparateStreams):
         super().__init__(**kwargs)
         if steps < 2 or snippet < 1:
             raise ValueError(f"steps must be at least 2 and snippet at least 1, got {steps} and {snippet}")
-        self.steps, self.snippet = steps, snippet
+        self.steps = steps
+        self.snippet = snippet
 
     def sample(self, clips: Tensor) -> Tensor:
         """``(batch, 3, steps * snippet, height, width)``, with its own draw for each clip."""

@@ -128,14 +128,17 @@ def _follow_processor(published: Published, processor: dict[str, Any], is_vivit:
     gain = 255 * processor.get("rescale_factor", 1 / 127.5 if is_vivit else 1 / 255)
     offset = is_vivit and processor.get("offset", True)
     if not processor.get("do_rescale", True):
-        gain, offset = 255, False
-    mean, std = (0, 1)
+        gain = 255
+        offset = False
+    mean = 0
+    std = 1
     if processor.get("do_normalize", True):
         mean, std = (processor.get(f"image_{name}", published.network[f"front_end.{name}"]) for name in ("mean", "std"))
     published.network["front_end.mean"] = ((np.broadcast_to(mean, 3) + offset) / gain).round(9).tolist()
     published.network["front_end.std"] = (np.broadcast_to(std, 3) / gain).round(9).tolist()
 
-    crop, resized = published.data["size"], processor.get("size")
+    crop = published.data["size"]
+    resized = processor.get("size")
     short_side = resized.get("shortest_edge") if isinstance(resized, dict) else resized
     # Three crops span the whole short side, so a processor that leaves a margin gets the centre crop.
     if short_side and short_side > (crop + short_side_for(crop)) / 2:

@@ -18,8 +18,11 @@ Recompute = Callable[[Scores, Collection[str]], dict[str, float]]
 """Gives at least the named metrics of some rows, among which a video may come several times."""
 
 # How many scores may be passed over in all, and the resamples that a large test set gets even so.
-_RANKING_WORK, _LEAST_RANKING_RESAMPLES = 2_000_000_000, 200
-_RECOMPUTING_WORK, _LEAST_RECOMPUTED, _MOST_RECOMPUTED = 400_000_000, 50, 200
+_RANKING_WORK = 2_000_000_000
+_LEAST_RANKING_RESAMPLES = 200
+_RECOMPUTING_WORK = 400_000_000
+_LEAST_RECOMPUTED = 50
+_MOST_RECOMPUTED = 200
 
 
 class Bootstrap:

@@ -10,8 +10,11 @@ from scipy import optimize, special
 
 TAIL = 0.025
 """What a 95% interval leaves on each side."""
-_LEAST_P, _ROUNDING = 1e-12, 1e-9
-_MOST_RESAMPLES, _LEAST_RESAMPLES, _MOST_COUNTS = 2000, 200, 40_000_000
+_LEAST_P = 1e-12
+_ROUNDING = 1e-9
+_MOST_RESAMPLES = 2000
+_LEAST_RESAMPLES = 200
+_MOST_COUNTS = 40_000_000
 
 
 def resampled_counts(recordings: int, seed: int = 0, most: int = _MOST_RESAMPLES) -> np.ndarray:
@@ -133,7 +136,8 @@ class Estimate:
 
         The percentiles of the resamples would shrink to a point near 100%, and be too close on few videos.
         """
-        mean, trials = min(max(self.mean, 0.0), 1.0), self.trials
+        mean = min(max(self.mean, 0.0), 1.0)
+        trials = self.trials
         width = _half_width(_parts(self.resampled, max(self.recordings - 1, 1), self), TAIL)
         if width > _ROUNDING:
             # A few rare classes that all came out right would otherwise pass for certainty.
@@ -147,7 +151,8 @@ class Estimate:
 
     def against(self, baseline: "Estimate") -> PairedTest:
         """The paired comparison with an estimate from the same resamples."""
-        value, trials = self.mean - baseline.mean, min(self.trials, baseline.trials)
+        value = self.mean - baseline.mean
+        trials = min(self.trials, baseline.trials)
         freedom = max(min(trials, self.recordings) - 1, 1)
         videos, *seeds = _parts(self.resampled - baseline.resampled, freedom, self, baseline)
         # Half a video each way (Agresti and Min, 2005), or a few that all agree would leave no doubt.

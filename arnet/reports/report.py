@@ -12,7 +12,8 @@ from arnet.core.files import write_json
 from arnet.core.protocol import WHOLE_VIDEOS
 from arnet.reports.migrations import upgraded
 
-REPORT, PAGE = "report.json", "report.html"
+REPORT = "report.json"
+PAGE = "report.html"
 TOLERANCE = 1e-5
 """Of a fraction. Earlier releases summed precisions in fp32."""
 _MOST_BYTES = 2**27

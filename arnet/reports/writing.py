@@ -16,7 +16,8 @@ from arnet.modules.task_report import Table
 from arnet.reports.report import REPORT, Report, Subset
 from arnet.reports.scores_file import SCORES, write_scores
 
-_PREDICTIONS, _PER_CLASS = "predictions.csv", "per_class.csv"
+_PREDICTIONS = "predictions.csv"
+_PER_CLASS = "per_class.csv"
 REPORT_FILES = (REPORT, _PREDICTIONS, _PER_CLASS, SCORES)
 
 

@@ -27,7 +27,8 @@ def load_teacher(module: TaskModule, data: VideoDataModule, source: str, trust: 
             "train one on this split."
         )
     module.metadata = inheriting(module.metadata, trained.metadata, source)
-    theirs, ours = trained.metadata.data, data.settings
+    theirs = trained.metadata.data
+    ours = data.settings
     if differences := [key for key in ("frames", "snippet", "stride", "size", "fields") if theirs[key] != ours[key]]:
         told = ", ".join(f"{option(f'data.{key}')} {theirs[key]} rather than {ours[key]}" for key in differences)
         say(f"The teacher sees this run's clips, though it was trained with {told}.")

@@ -32,7 +32,8 @@ def find_actor(frames: np.ndarray) -> Actor:
         frames = frames[:, rows][:, :, columns]
     if np.count_nonzero(frames) > _CUT_OUT * frames.size:
         frames = _without_background(frames)
-    frames, distance = frames[:, *box(frames.max(0))], _FOCAL_LENGTH * side
+    frames = frames[:, *box(frames.max(0))]
+    distance = _FOCAL_LENGTH * side
     if not frames.any():
         return Actor(np.zeros((len(frames), 1, 1), np.float32), distance)
     near, median, far = quantiles(frames, [0.005, 0.5, 0.995])
@@ -44,7 +45,8 @@ def find_actor(frames: np.ndarray) -> Actor:
 
 def box(picture: np.ndarray) -> tuple[slice, slice]:
     """The rows and columns that hold all that is not 0, or the whole of an empty picture."""
-    rows, columns = np.flatnonzero(picture.any(1)), np.flatnonzero(picture.any(0))
+    rows = np.flatnonzero(picture.any(1))
+    columns = np.flatnonzero(picture.any(0))
     return np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] if len(rows) else np.s_[:, :]
 
 
@@ -67,7 +69,8 @@ def _without_background(frames: np.ndarray) -> np.ndarray:
         return frames
     near, far = quantiles(frames * moving, [0.01, 0.9])
     (behind,) = quantiles(background * moving.any(0), [0.9])
-    columns, reach = box(moving.max(0))[1], frames.shape[2] // 5
+    columns = box(moving.max(0))[1]
+    reach = frames.shape[2] // 5
     kept = (frames > 0.7 * near) & (frames < min(1.3 * far, 0.96 * behind))
     kept &= ~_floor(background)
     kept[..., : max(0, columns.start - reach)] = kept[..., columns.stop + reach :] = False

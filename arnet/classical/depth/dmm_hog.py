@@ -38,7 +38,9 @@ class DmmHog(Descriptor):
         super().__init__(most_frames)
         if min(*cells, orientations) < 1 or not 0 <= threshold < 1:
             raise ValueError("cells and orientations must be at least 1, and threshold in [0, 1)")
-        self.cells, self.orientations, self.threshold = cells, orientations, threshold
+        self.cells = cells
+        self.orientations = orientations
+        self.threshold = threshold
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -57,7 +59,8 @@ class DmmHog(Descriptor):
         votes = np.hypot(down, across)[..., None] * np.maximum(1 - apart, 0)
         cells = votes.reshape(rows, _CELL, columns, _CELL, -1).sum((1, 3))
         floor = 0.01 * cells.mean() + 1e-9
-        l1, l2 = cells / (cells.sum(2, keepdims=True) + floor), _unit(cells, floor)
+        l1 = cells / (cells.sum(2, keepdims=True) + floor)
+        l2 = _unit(cells, floor)
         return np.stack([l1, np.sqrt(l1), l2, _unit(np.minimum(l2, 0.2), 0.01)], dtype=np.float32).reshape(1, -1)
 
 

@@ -28,7 +28,8 @@ class KernelElm(Classifier):
         super().__init__(folds)
         if not costs or not gammas or min(*costs, *gammas) <= 0:
             raise ValueError("costs and gammas need at least one value each, all above 0")
-        self.costs, self.gammas = costs, gammas
+        self.costs = costs
+        self.gammas = gammas
 
     def candidates(self) -> list[dict[str, Any]]:
         return [{"cost": cost, "gamma": gamma} for cost, gamma in product(self.costs, self.gammas)]
@@ -38,7 +39,8 @@ class KernelElm(Classifier):
             raise ArnetError(f"A kernel ELM compares all pairs of training videos, and takes at most {MOST_VIDEOS:,}.")
         rows = _joined(videos)
         among = distances("rbf", rows, rows).astype(float)
-        gamma, targets = choice["gamma"] / mean_distance(among), 2 * np.eye(labels.max() + 1)[labels] - 1
+        gamma = choice["gamma"] / mean_distance(among)
+        targets = 2 * np.eye(labels.max() + 1)[labels] - 1
         weights = np.linalg.solve(np.eye(len(rows)) / choice["cost"] + np.exp(-gamma * among), targets)
         return {"videos": rows, "gamma": np.array(gamma), "weights": weights}
 

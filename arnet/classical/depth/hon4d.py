@@ -65,7 +65,10 @@ class Hon4d(Descriptor):
         super().__init__(most_frames)
         if min(cells) < 1 or perturbations < 0 or not 0 < amplitude < 1:
             raise ValueError("cells must be at least 1, perturbations at least 0, and amplitude in (0, 1)")
-        self.cells, self.adaptive, self.perturbations, self.amplitude = cells, adaptive, perturbations, amplitude
+        self.cells = cells
+        self.adaptive = adaptive
+        self.perturbations = perturbations
+        self.amplitude = amplitude
         # RandomState, because checkpoints rest on these draws and NumPy keeps only its stream the same for ever.
         nudges = np.random.RandomState(0).normal(size=(perturbations, VERTICES, 4))
         perturbed = _unit(polychoron() + amplitude * _unit(nudges)).reshape(-1, 4)

@@ -10,7 +10,9 @@ from arnet.classical.depth.actor import Actor, box
 
 View = tuple[float, float]
 """Degrees about the upright axis, and then about the level one."""
-FRONT, SIDE, TOP = (0.0, 0.0), (90.0, 0.0), (0.0, 90.0)
+FRONT = (0.0, 0.0)
+SIDE = (90.0, 0.0)
+TOP = (0.0, 90.0)
 _NOTHING = 1e9
 _THICKNESS = 3
 """Of a point, in pixels. A sensor's depth comes in steps, which would leave empty stripes in a view from the side."""
@@ -29,7 +31,8 @@ def projections(actor: Actor, views: Sequence[View], step: int = 1) -> Iterator[
         turn = Rotation.from_euler("yx", view, degrees=True).as_matrix().astype(np.float32)
         across, down, away = turn @ points
         across, down = ((each - each.min() + 0.5).astype(np.int32) for each in (across, down))
-        height, width = down.max() + 1, across.max() + 1
+        height = down.max() + 1
+        width = across.max() + 1
         nearest = np.full(len(thinned) * height * width, _NOTHING, np.float32)
         np.minimum.at(nearest, (times * height + down) * width + across, (away - away.mean()) * step + actor.distance)
         stroke = np.ones(np.ceil(abs(turn[[1, 0], 2]) * _THICKNESS / step).clip(1).astype(int), np.uint8)

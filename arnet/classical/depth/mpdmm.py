@@ -41,7 +41,9 @@ class Mpdmm(Descriptor):
         super().__init__(most_frames)
         if not (turns or tilts) or not np.isfinite([*turns, *tilts]).all() or min(blocks) < 1:
             raise ValueError("turns and tilts need at least one finite angle between them, and blocks at least 1")
-        self.turns, self.tilts, self.blocks = turns, tilts, blocks
+        self.turns = turns
+        self.tilts = tilts
+        self.blocks = blocks
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

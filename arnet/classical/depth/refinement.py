@@ -32,7 +32,10 @@ class RefinedSvm(Classifier):
         super().__init__(folds)
         if added < 0 or not 1 <= densest <= VERTICES or degree < 1 or cost <= 0:
             raise ValueError(f"added must be at least 0, densest 1 to {VERTICES}, degree at least 1 and cost above 0")
-        self.added, self.densest, self.degree, self.cost = added, densest, degree, cost
+        self.added = added
+        self.densest = densest
+        self.degree = degree
+        self.cost = cost
 
     def learn(self, videos: Sequence[Described], labels: np.ndarray, rng: np.random.Generator, **choice: Any) -> State:
         if len(videos) > MOST_VIDEOS:

@@ -44,8 +44,10 @@ class M3dlskStv(Descriptor):
         super().__init__(most_frames)
         if not scales or min(*scales, motion_points, shape_points) < 1 or not 0 < threshold < 1:
             raise ValueError("scales, motion_points and shape_points must be at least 1, and threshold in (0, 1)")
-        self.scales, self.threshold = scales, threshold
-        self.motion_points, self.shape_points = motion_points, shape_points
+        self.scales = scales
+        self.threshold = threshold
+        self.motion_points = motion_points
+        self.shape_points = shape_points
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -54,7 +56,8 @@ class M3dlskStv(Descriptor):
     def forward(self, recording: Recording) -> Described:
         actor = find_actor(recording.frames)
         moving, outline = interest_points(actor, self.threshold)
-        moving, outline = _at_most(moving, self.motion_points), _at_most(outline, self.shape_points)
+        moving = _at_most(moving, self.motion_points)
+        outline = _at_most(outline, self.shape_points)
         kernels = [steering_kernels(actor, moving, scale) for scale in self.scales]
         return {"m3dlsk": np.hstack(kernels), "stv": space_time_vectors(actor, outline)}
 
@@ -65,7 +68,8 @@ def interest_points(actor: Actor, threshold: float) -> tuple[np.ndarray, np.ndar
     Both lie on the near side of an edge of depth. The first are in a region that moves, and the second are on
     anything that is joined to such a region at some time.
     """
-    depth, step = actor.depth[:, ::_STEP, ::_STEP], threshold * actor.distance
+    depth = actor.depth[:, ::_STEP, ::_STEP]
+    step = threshold * actor.distance
     measured = depth > 0
     depth = np.where(measured, depth, depth.max() + 2 * step)
     beyond = float(depth.max() + 2 * step)
@@ -103,7 +107,8 @@ def steering_kernels(actor: Actor, points: np.ndarray, scale: int) -> np.ndarray
     pairs = np.triu_indices(3)
     # (6, points, 75): the entries tt, ty, tx, yy, yx, xx
     products = uniform_filter(slopes[pairs[0]] * slopes[pairs[1]], 3, axes=(2, 3, 4))[:, :, 1:-1, 1:-1, 1:-1]
-    products, diagonal = products.reshape(6, len(cuboids), -1), pairs[0] == pairs[1]
+    products = products.reshape(6, len(cuboids), -1)
+    diagonal = pairs[0] == pairs[1]
     # The unit matrix keeps a flat region's kernel round, and the trace keeps an edge's from shrinking to a point.
     products[diagonal] += 1
     tt, ty, tx, yy, yx, xx = products = products / products[diagonal].sum(0)

@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
-PARTS, CANDIDATES, KINDS = 4, 5, 2
+PARTS = 4
+CANDIDATES = 5
+KINDS = 2
 _REACH = 0.3
 """In figure sizes: how far from its part a feature can be."""
 _LEAST_VARIANCE = 0.02**2
@@ -87,7 +89,8 @@ def _gaussian(sums: np.ndarray, size: int) -> np.ndarray:
     count = sums[..., :1]
     # What has owned nothing gets a wide Gaussian.
     average = (sums + 1e-3 * np.r_[1, np.zeros(size), _REACH**2 * np.eye(size).ravel()]) / (count + 1e-3)
-    mean, second = average[..., 1 : size + 1], average[..., size + 1 :].reshape(*count.shape[:-1], size, size)
+    mean = average[..., 1 : size + 1]
+    second = average[..., size + 1 :].reshape(*count.shape[:-1], size, size)
     variances, axes = np.linalg.eigh(second - mean[..., None] * mean[..., None, :])
     variances = variances.clip(_LEAST_VARIANCE)
     precision = axes / variances[..., None, :] @ axes.swapaxes(-1, -2)
@@ -111,7 +114,8 @@ def _layouts(frames: Frames) -> np.ndarray:
 
 def _joint(model: Constellations, frames: Frames, layouts: np.ndarray) -> np.ndarray:
     """``(components, frames, subsets, orders)`` log-probabilities of a frame with each hypothesis."""
-    components, hypotheses = len(model.shares), layouts.shape[:3]
+    components = len(model.shares)
+    hypotheses = layouts.shape[:3]
     bags = frames.bags.reshape(-1, frames.bags.shape[-1])
     fits = (bags @ model.parts.transpose(0, 2, 1)).reshape(components, -1, (PARTS + 1) * PARTS)
     joint = (fits[..., : PARTS**2] @ _ROLES.T).reshape(components, *hypotheses)
@@ -152,7 +156,8 @@ def fit_constellations(
     flat = layouts[..., 1 : 2 * PARTS - 1]
     seeds = rng.choice(flat.reshape(-1, flat.shape[-1]), components)
     joint = -((flat - seeds[:, None, None, None]) ** 2).sum(-1) / (2 * 0.1**2)
-    model, history = _maximise(_posterior(joint)[0], frames, layouts), []
+    model = _maximise(_posterior(joint)[0], frames, layouts)
+    history = []
     for _ in range(iterations):
         posterior, likelihood = _posterior(_joint(model, frames, layouts))
         history.append(likelihood)

@@ -15,7 +15,9 @@ from arnet.classical.figures.flow import STILL, direction_bins, lucas_kanade
 from arnet.classical.figures.foreground import box, median_background, subtract
 from arnet.core.recording import Described
 
-_ROWS, _COLUMNS, _BINS = 4, 2, 8
+_ROWS = 4
+_COLUMNS = 2
+_BINS = 8
 _MOST_FRAMES_OF_A_CLASS = 10_000
 
 
@@ -68,7 +70,8 @@ class NearestPostures(Classifier):
     def __init__(self, postures: tuple[int, ...] = (20,), neighbours: tuple[int, ...] = (1, 3), folds: int = 5) -> None:
         super().__init__(folds)
         require_positive(postures=min(postures, default=0), neighbours=min(neighbours, default=0))
-        self.postures, self.neighbours = postures, neighbours
+        self.postures = postures
+        self.neighbours = neighbours
 
     def candidates(self) -> list[dict[str, Any]]:
         return [{"postures": each, "neighbours": near} for each, near in product(self.postures, self.neighbours)]
@@ -85,7 +88,8 @@ class NearestPostures(Classifier):
         }
 
     def decide(self, state: State, videos: Sequence[Described]) -> np.ndarray:
-        actions, shares = state["actions"], []
+        actions = state["actions"]
+        shares = []
         for video in videos:
             nearest = cdist(video["directions"], state["centres"]).argsort(1, kind="stable")[:, : state["neighbours"]]
             ballots = np.eye(actions.max() + 1)[actions[nearest]]  # (frames, neighbours, classes)

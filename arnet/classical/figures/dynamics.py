@@ -60,10 +60,12 @@ def binet_cauchy(one: Systems, others: Systems, kind: HistogramKernel, discount:
     """
     seen = histogram_kernel(kind, others.histograms, one.histograms) @ one.outputs  # (frames, order)
     total = np.add.reduceat(seen[:, :, None] * others.outputs[:, None], others.starts)
-    left, right = discount * one.transitions[0].T, others.transitions
+    left = discount * one.transitions[0].T
+    right = others.transitions
     for _ in range(_DOUBLINGS):
         total = total + left @ total @ right
-        left, right = left @ left, right @ right
+        left = left @ left
+        right = right @ right
     return np.linalg.norm(total, 2, axis=(1, 2))
 
 
@@ -88,7 +90,9 @@ class NearestSystem(Classifier):
         require_positive(orders=min(orders, default=0))
         if not 0 < discount < 1:
             raise ValueError(f"discount must be between 0 and 1, got {discount}")
-        self.kernel, self.orders, self.discount = kernel, orders, discount
+        self.kernel = kernel
+        self.orders = orders
+        self.discount = discount
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -108,12 +112,14 @@ class NearestSystem(Classifier):
         """To each training video: 2 - 2 k, with the kernel k scaled to 1 between a system and itself."""
         known = Systems(*(state[name] for name in Systems._fields))
         system = identify(video["hoof"], self.kernel, known.outputs.shape[1])
-        norm, kernel = self._norm(system), binet_cauchy(system, known, self.kernel, self.discount)
+        norm = self._norm(system)
+        kernel = binet_cauchy(system, known, self.kernel, self.discount)
         # A series that never changes has no states, and is like only its own kind.
         return 2 - 2 * (kernel / np.maximum(norm * state["norms"], 1e-12) if norm else state["norms"] == 0)
 
     def decide(self, state: State, videos: Sequence[Described]) -> np.ndarray:
-        table, labels = np.stack([self.distances(state, video) for video in videos]), state["labels"]
+        table = np.stack([self.distances(state, video) for video in videos])
+        labels = state["labels"]
         return -np.stack([table[:, labels == each].min(1) for each in np.unique(labels)], 1)
 
     def _norm(self, system: Systems) -> float:

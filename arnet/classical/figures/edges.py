@@ -25,7 +25,8 @@ def boundary_features(mask: np.ndarray, flow: np.ndarray, sectors: int) -> tuple
     boundary = filled & ~binary_erosion(filled)
     offsets = (np.argwhere(boundary) - np.argwhere(filled).mean(0))[:, ::-1]
     places = direction_bins(offsets, sectors)
-    reach, sums = np.zeros(sectors), np.zeros((sectors, 2))
+    reach = np.zeros(sectors)
+    sums = np.zeros((sectors, 2))
     np.maximum.at(reach, places, np.hypot(*offsets.T))
     np.add.at(sums, places, flow[boundary])
     return reach, sums / np.bincount(places, minlength=sectors).clip(1)[:, None]
@@ -47,15 +48,19 @@ class EdgeFlow(FigureDescriptor):
     def __init__(self, sectors: int = 16, frames: int = 24, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         require_positive(sectors=sectors, frames=frames)
-        self.sectors, self.frames = sectors, frames
+        self.sectors = sectors
+        self.frames = frames
 
     def describe(self, grey: np.ndarray, silhouettes: np.ndarray | None, fps: float) -> Described:
         masks = mixture_foreground(grey) if silhouettes is None else silhouettes
-        size, shown = figure_size(masks), np.flatnonzero(masks[:-1].any((1, 2)))
-        shapes, velocities = [], []
+        size = figure_size(masks)
+        shown = np.flatnonzero(masks[:-1].any((1, 2)))
+        shapes = []
+        velocities = []
         for now in shown[spread(len(shown), self.frames)]:
             near = box(masks[now] | masks[now + 1], 12)
-            mask, flow = masks[now][near], horn_schunck(grey[now][near], grey[now + 1][near])
+            mask = masks[now][near]
+            flow = horn_schunck(grey[now][near], grey[now + 1][near])
             mask = moving_regions(mask, flow) if silhouettes is None else mask
             if mask.any():
                 reach, velocity = boundary_features(mask, flow, self.sectors)

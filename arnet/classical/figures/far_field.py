@@ -19,7 +19,8 @@ _MOST_FRAMES = 20_000
 
 def flow_histograms(flow: np.ndarray) -> np.ndarray:
     """Each cell's lengths by direction, scaled together to a norm of 1."""
-    lengths, (rows, columns) = np.linalg.norm(flow, axis=-1), np.indices(flow.shape[:2]) // CELL
+    lengths = np.linalg.norm(flow, axis=-1)
+    (rows, columns) = np.indices(flow.shape[:2]) // CELL
     places = (rows * (columns.max() + 1) + columns) * _DIRECTIONS + direction_bins(flow, _DIRECTIONS)
     sums = np.bincount(places.ravel(), (lengths * (lengths > STILL)).ravel(), lengths.size // CELL**2 * _DIRECTIONS)
     return sums / max(float(np.linalg.norm(sums)), 1e-8)
@@ -49,11 +50,14 @@ class PoseAndMotion(FigureDescriptor):
 
     def __init__(self, cells: int = 5, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.cells, self._width = cells, hog_width(cells)
+        self.cells = cells
+        self._width = hog_width(cells)
 
     def describe(self, grey: np.ndarray, silhouettes: np.ndarray | None, fps: float) -> Described:
         masks = subtract(grey, median_background(grey)) if silhouettes is None else silhouettes
-        size, poses, motions = figure_size(masks), [], []
+        size = figure_size(masks)
+        poses = []
+        motions = []
         for now in np.flatnonzero(masks[:-1].any((1, 2))):
             first, second = (window(frame, masks[now], size, self.cells * CELL) for frame in grey[now : now + 2])
             poses.append(hog(first))
@@ -75,7 +79,9 @@ class SupervisedPcaSvm(VotingSvm):
         require_positive(frames=frames, stride=stride)
         if not 0 < share <= 1:
             raise ValueError(f"share must be above 0 and at most 1, got {share}")
-        self.share, self.frames, self.stride = share, frames, stride
+        self.share = share
+        self.frames = frames
+        self.stride = stride
 
     def learn(self, videos: Sequence[Described], labels: np.ndarray, rng: np.random.Generator, **choice: Any) -> State:
         channels, classes = training_rows(videos, labels, _MOST_FRAMES)
@@ -89,7 +95,8 @@ class SupervisedPcaSvm(VotingSvm):
         return super().decide(state, [self._volumes(state, video) for video in videos])
 
     def _volumes(self, state: State, video: Described) -> Described:
-        length, offsets = row_count(video), self.stride * np.arange(self.frames)
+        length = row_count(video)
+        offsets = self.stride * np.arange(self.frames)
         starts = np.arange(0, max(1, length - offsets[-1]), self.stride)
         places = np.minimum(starts[:, None] + offsets, length - 1)
         return {

@@ -36,11 +36,14 @@ def horn_schunck(first: np.ndarray, second: np.ndarray, smoothness: float = 15.0
     second = cv2.remap(second, targets[..., 0], targets[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     down, across = np.gradient((first + second) / 2)
     u, v = cv2.split(flow)
-    change, norm = second - first - across * u - down * v, smoothness**2 + across**2 + down**2
+    change = second - first - across * u - down * v
+    norm = smoothness**2 + across**2 + down**2
     for _ in range(15):
-        u, v = cv2.filter2D(u, -1, _NEIGHBOUR_MEAN), cv2.filter2D(v, -1, _NEIGHBOUR_MEAN)
+        u = cv2.filter2D(u, -1, _NEIGHBOUR_MEAN)
+        v = cv2.filter2D(v, -1, _NEIGHBOUR_MEAN)
         excess = (across * u + down * v + change) / norm
-        u, v = u - across * excess, v - down * excess
+        u = u - across * excess
+        v = v - down * excess
     return np.dstack([u, v])
 
 

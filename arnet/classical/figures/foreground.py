@@ -56,5 +56,6 @@ def figure_size(masks: np.ndarray) -> float:
 def window(picture: np.ndarray, mask: np.ndarray, size: float, side: int) -> np.ndarray:
     """The square around a figure of that `size`, scaled to `side` pixels."""
     rows, columns = np.nonzero(mask)
-    centre, reach = (float(columns.mean()), float(rows.min() + rows.max()) / 2), round(1.2 * size)
+    centre = (float(columns.mean()), float(rows.min() + rows.max()) / 2)
+    reach = round(1.2 * size)
     return cv2.resize(cv2.getRectSubPix(picture, (reach, reach), centre), (side, side), interpolation=cv2.INTER_AREA)

@@ -37,7 +37,8 @@ class PartBags(Encoder):
     def __init__(self, words: int = 100, samples: int = 6000) -> None:
         super().__init__()
         require_positive(words=words, samples=samples)
-        self.words, self.samples = words, samples
+        self.words = words
+        self.samples = samples
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -74,7 +75,9 @@ class ConstellationSvm(VotingSvm):
     def __init__(self, components: int = 3, iterations: int = 12, frames: int = 1000, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         require_positive(components=components, iterations=iterations, frames=frames)
-        self.components, self.iterations, self.frames = components, iterations, frames
+        self.components = components
+        self.iterations = iterations
+        self.frames = frames
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

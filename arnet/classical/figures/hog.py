@@ -9,7 +9,8 @@ from arnet.classical.figures.base import FigureDescriptor, require_positive, row
 from arnet.classical.figures.foreground import figure_size, mean_background, subtract, window
 from arnet.core.recording import Described
 
-CELL, ORIENTATIONS = 8, 9
+CELL = 8
+ORIENTATIONS = 9
 
 
 def hog(picture: np.ndarray) -> np.ndarray:
@@ -39,11 +40,14 @@ class FigureHog(FigureDescriptor):
     def __init__(self, cells: int = 6, frames: int = 32, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         require_positive(frames=frames)
-        self.cells, self.frames, self._width = cells, frames, hog_width(cells)
+        self.cells = cells
+        self.frames = frames
+        self._width = hog_width(cells)
 
     def describe(self, grey: np.ndarray, silhouettes: np.ndarray | None, fps: float) -> Described:
         masks = subtract(grey, mean_background(grey)) if silhouettes is None else silhouettes
-        size, shown = figure_size(masks), np.flatnonzero(masks.any((1, 2)))
+        size = figure_size(masks)
+        shown = np.flatnonzero(masks.any((1, 2)))
         rows = [
             hog(window(grey[now] * masks[now], masks[now], size, self.cells * CELL))
             for now in shown[spread(len(shown), self.frames)]

@@ -13,8 +13,10 @@ from arnet.core.recording import Described
 
 PLACE = 3
 """A feature's row starts with the number of its frame, then x and y."""
-_RINGS, _SECTORS = np.array([0.075, 0.15, 0.3]), 8
-_SIGMA, _TAU = 1.2, 1.2
+_RINGS = np.array([0.075, 0.15, 0.3])
+_SECTORS = 8
+_SIGMA = 1.2
+_TAU = 1.2
 _ACROSS, _ALONG = np.arange(-4, 5, 2), np.arange(-2, 3, 2)
 """Where a cuboid is sampled, in space and in time."""
 _CUBOID = 3 * len(_ALONG) * len(_ACROSS) ** 2
@@ -36,8 +38,10 @@ def periodic_response(smooth: np.ndarray) -> np.ndarray:
     """The energy of a pair of Gabor filters along the time of spatially smoothed frames (Dollár et al., 2005)."""
     time = np.arange(-3, 4)
     # The published frequency of 4 / tau cycles a frame is sampled as a third of a cycle.
-    envelope, phase = np.exp(-((time / _TAU) ** 2)), 2 * np.pi * time * 4 / _TAU
-    even, odd = envelope * np.cos(phase), envelope * np.sin(phase)
+    envelope = np.exp(-((time / _TAU) ** 2))
+    phase = 2 * np.pi * time * 4 / _TAU
+    even = envelope * np.cos(phase)
+    odd = envelope * np.sin(phase)
     even -= envelope * even.sum() / envelope.sum()  # or it would answer to what is bright and still
     return convolve1d(smooth, even, 0, mode="nearest") ** 2 + convolve1d(smooth, odd, 0, mode="nearest") ** 2
 
@@ -72,7 +76,9 @@ class HybridFeatures(FigureDescriptor):
     def __init__(self, static: int = 100, dynamic: int = 20, frames: int = 20, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         require_positive(static=static, dynamic=dynamic, frames=frames)
-        self.static, self.dynamic, self.frames = static, dynamic, frames
+        self.static = static
+        self.dynamic = dynamic
+        self.frames = frames
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -81,8 +87,10 @@ class HybridFeatures(FigureDescriptor):
 
     def describe(self, grey: np.ndarray, silhouettes: np.ndarray | None, fps: float) -> Described:
         masks = subtract(grey, median_background(grey)) if silhouettes is None else silhouettes
-        size, shown = figure_size(masks), np.flatnonzero(masks.any((1, 2)))
-        static, dynamic = [np.zeros((0, PLACE + len(_RINGS) * _SECTORS))], [np.zeros((0, PLACE + _CUBOID))]
+        size = figure_size(masks)
+        shown = np.flatnonzero(masks.any((1, 2)))
+        static = [np.zeros((0, PLACE + len(_RINGS) * _SECTORS))]
+        dynamic = [np.zeros((0, PLACE + _CUBOID))]
         for now in shown[spread(len(shown), self.frames)]:
             around = box(masks[now], 10)
             frames = grey[np.clip(now + np.arange(-3, 4), 0, len(grey) - 1), *around]

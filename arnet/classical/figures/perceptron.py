@@ -30,7 +30,8 @@ class Perceptron(Classifier):
     def __init__(self, hidden: int = 64, steps: int = 150, folds: int = 5) -> None:
         super().__init__(folds)
         require_positive(hidden=hidden, steps=steps)
-        self.hidden, self.steps = hidden, steps
+        self.hidden = hidden
+        self.steps = steps
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -40,7 +41,8 @@ class Perceptron(Classifier):
     def learn(self, videos: Sequence[Described], labels: np.ndarray, rng: np.random.Generator, **choice: Any) -> State:
         channels, labels = training_rows(videos, labels, _MOST_ROWS)
         rows = _joined(channels)
-        mean, batch = rows.mean(0), min(_BATCH, len(rows))
+        mean = rows.mean(0)
+        batch = min(_BATCH, len(rows))
         epochs = -(-self.steps * batch // len(rows))
         network = MLPClassifier(
             (self.hidden,),
@@ -55,7 +57,8 @@ class Perceptron(Classifier):
             network.fit(rows - mean, labels)
         (first, second), (first_bias, second_bias) = network.coefs_, network.intercepts_
         if labels.max() == 1:  # two classes share one output, the second's log-odds
-            second, second_bias = np.pad(second, ((0, 0), (1, 0))), np.pad(second_bias, (1, 0))
+            second = np.pad(second, ((0, 0), (1, 0)))
+            second_bias = np.pad(second_bias, (1, 0))
         return {"first": first, "first_bias": first_bias - mean @ first, "second": second, "second_bias": second_bias}
 
     def decide(self, state: State, videos: Sequence[Described]) -> np.ndarray:

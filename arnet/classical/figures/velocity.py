@@ -40,7 +40,9 @@ class WeightedFrameVelocity(FigureDescriptor):
     def __init__(self, groups: int = 12, corners: int = 200, every: int = 2, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         require_positive(groups=groups, corners=corners, every=every)
-        self.groups, self.corners, self.every = groups, corners, every
+        self.groups = groups
+        self.corners = corners
+        self.every = every
 
     def describe(self, grey: np.ndarray, silhouettes: np.ndarray | None, fps: float) -> Described:
         frames = []

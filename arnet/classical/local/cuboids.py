@@ -10,7 +10,8 @@ from arnet.classical.local.histograms import cell_sums, gradient, vote
 from arnet.classical.local.motion import flows_between, shrunk
 from arnet.core.recording import Described, Recording
 
-_DIRECTIONS, _BINS = 4, 9
+_DIRECTIONS = 4
+_BINS = 9
 _REACH = 9
 """Half a cuboid's side, over its point's scale."""
 
@@ -42,7 +43,11 @@ class Cuboids(Descriptor):
     ) -> None:
         super().__init__(most_frames)
         harris.check_settings(sigmas, taus, k, most_points, short_side)
-        self.sigmas, self.taus, self.k, self.most_points, self.short_side = sigmas, taus, k, most_points, short_side
+        self.sigmas = sigmas
+        self.taus = taus
+        self.k = k
+        self.most_points = most_points
+        self.short_side = short_side
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +70,8 @@ class Cuboids(Descriptor):
             if len(near := np.flatnonzero(abs(number + 0.5 - times) < _REACH * taus)):
                 sums = cell_sums(_votes(grey[number], grey[number + 1]), row_edges[near], column_edges[near])
                 cells[near, (number >= times[near]).astype(int)] += sums
-        places, described = (np.column_stack([columns, rows, times]) + 0.5) / grey.shape[::-1], {}
+        places = (np.column_stack([columns, rows, times]) + 0.5) / grey.shape[::-1]
+        described = {}
         for name, bins in zip(("hog", "hof"), np.split(cells, [_DIRECTIONS], -1), strict=True):
             # A cell with less than one vote in all is empty, apart from rounding.
             unit = bins / np.maximum(np.linalg.norm(bins, axis=-1, keepdims=True), 1)

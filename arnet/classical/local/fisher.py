@@ -40,8 +40,12 @@ class FisherVectors(Encoder):
         super().__init__()
         if min(gaussians, samples, 1 if dimensions is None else dimensions) < 1 or passed < 0:
             raise ValueError("gaussians, samples and dimensions must be at least 1, and passed at least 0")
-        self.gaussians, self.samples, self.dimensions = gaussians, samples, dimensions
-        self.whiten, self.passed, self.renormalise = whiten, passed, renormalise
+        self.gaussians = gaussians
+        self.samples = samples
+        self.dimensions = dimensions
+        self.whiten = whiten
+        self.passed = passed
+        self.renormalise = renormalise
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -57,14 +61,17 @@ class FisherVectors(Encoder):
     def _learn(self, name: str, rows: np.ndarray, rng: np.random.Generator) -> State:
         require_rows(name, rows)
         rows = np.tile(rows, (1 + (len(rows) == 1), 1)).astype(float)
-        centre, width = rows.mean(0), rows.shape[1] - self.passed
+        centre = rows.mean(0)
+        width = rows.shape[1] - self.passed
         variances, axes = np.linalg.eigh(np.atleast_2d(np.cov(rows[:, :width].T)))
         kept = min(self.dimensions or max(1, width // 2), width)
-        variances, axes = variances[::-1][:kept], axes[:, ::-1][:, :kept]
+        variances = variances[::-1][:kept]
+        axes = axes[:, ::-1][:, :kept]
         if self.whiten:
             axes = axes / np.sqrt(np.maximum(variances, 1e-6 * variances[0] + 1e-12))
         projection = np.zeros((rows.shape[1], kept + self.passed))
-        projection[:width, :kept], projection[width:, kept:] = axes, np.eye(self.passed)
+        projection[:width, :kept] = axes
+        projection[width:, kept:] = np.eye(self.passed)
         reduced = (rows - centre) @ projection
         mixture = GaussianMixture(
             min(self.gaussians, len(np.unique(reduced, axis=0))),
@@ -81,7 +88,8 @@ class FisherVectors(Encoder):
         return learned | {"centre": centre, "projection": projection}
 
     def forward(self, video: Described) -> Described:
-        state, vectors = self.state, {}
+        state = self.state
+        vectors = {}
         for name, rows in video.items():
             reduced = (rows - state[f"centre_{name}"]) @ state[f"projection_{name}"]
             vector = gradients(reduced, *(state[f"{key}_{name}"] for key in ("shares", "means", "variances")))
@@ -96,7 +104,8 @@ def gradients(rows: np.ndarray, shares: np.ndarray, means: np.ndarray, variances
     shares, means, variances = (each.astype(float) for each in (shares, means, variances))
     weights = np.hstack([means / variances, -0.5 / variances]).T
     offsets = np.log(shares) - 0.5 * (np.log(variances) + means**2 / variances).sum(1)
-    counts, moments = np.zeros((len(means), 1)), np.zeros(weights.T.shape)
+    counts = np.zeros((len(means), 1))
+    moments = np.zeros(weights.T.shape)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         part = rows[start : start + _ROWS_AT_ONCE].astype(float)
         powers = np.hstack([part, part**2])

@@ -44,7 +44,8 @@ def blurred(volume: np.ndarray, sigma: float, tau: float = 0.0) -> np.ndarray:
     volume = np.stack([cv2.GaussianBlur(each, (0, 0), sigma, borderType=cv2.BORDER_REPLICATE) for each in volume])
     if not tau:
         return volume
-    flat, size = volume.reshape(len(volume), -1), (1, 2 * round(3.5 * tau) + 1)
+    flat = volume.reshape(len(volume), -1)
+    size = (1, 2 * round(3.5 * tau) + 1)
     return cv2.GaussianBlur(flat, size, 0, sigmaY=tau, borderType=cv2.BORDER_REPLICATE).reshape(volume.shape)
 
 
@@ -66,9 +67,12 @@ def events(grey: np.ndarray, sigmas: Sequence[float], taus: Sequence[float], k: 
 
 def _maxima(grey: np.ndarray, sigma: float, tau: float, k: float) -> Iterator[np.ndarray]:
     """Each one's response, frame, row and column. Long videos go in overlapping parts, to save memory."""
-    reach, end, square = round(9 * tau) + 2, len(grey) - margin(tau), np.ones((3, 3), np.uint8)
+    reach = round(9 * tau) + 2
+    end = len(grey) - margin(tau)
+    square = np.ones((3, 3), np.uint8)
     for start in range(margin(tau), end, _FRAMES_AT_ONCE):
-        first, stop = max(0, start - reach), min(end, start + _FRAMES_AT_ONCE)
+        first = max(0, start - reach)
+        stop = min(end, start + _FRAMES_AT_ONCE)
         smooth = blurred(grey[first : stop + reach] / np.float32(255), sigma, tau)
         slopes = [each * np.float32(unit) for each, unit in zip(np.gradient(smooth), (tau, sigma, sigma), strict=True)]
         pairs = combinations_with_replacement(slopes, 2)

@@ -23,8 +23,11 @@ def vote(planes: np.ndarray, first: int, bins: int, right: np.ndarray, down: np.
         length = length * (length > STILL)
     turned = angle * np.float32(bins / (2 * np.pi))
     lower = np.floor(turned)
-    upper_share, lower = (turned - lower) * length, lower.astype(np.intp)
-    pixels, flat, wrapped = np.arange(first, planes.size, planes.shape[2]), planes.ravel(), np.arange(bins + 2) % bins
+    upper_share = (turned - lower) * length
+    lower = lower.astype(np.intp)
+    pixels = np.arange(first, planes.size, planes.shape[2])
+    flat = planes.ravel()
+    wrapped = np.arange(bins + 2) % bins
     flat[pixels + wrapped[lower]] = length - upper_share
     flat[pixels + wrapped[1:][lower]] = upper_share
 

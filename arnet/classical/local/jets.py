@@ -17,10 +17,13 @@ ORDERS = [orders for orders in product(range(5), repeat=3) if 1 <= sum(orders) <
 """Of each of a jet's 34 derivatives, by time, row and column."""
 _LEVELS = 4
 """Scales in an octave. A level is a scale's logarithm in such steps."""
-_SPACE_LEVELS, _TIME_LEVELS = (2, 14), (1, 8)
+_SPACE_LEVELS = (2, 14)
+_TIME_LEVELS = (1, 8)
 _GRID = np.arange(-8, 9) * 2 / 3
 """Where a patch is sampled, in units of its sigma."""
-_SHIFT, _SETTLED, _MOST_ROUNDS = 1 / 3, 0.05, 20
+_SHIFT = 1 / 3
+_SETTLED = 0.05
+_MOST_ROUNDS = 20
 
 
 class Adapted(NamedTuple):
@@ -99,7 +102,8 @@ class Volume:
     """A video, seen from points that move with their events."""
 
     def __init__(self, grey: np.ndarray) -> None:
-        self._grey, self._blurred = grey, dict[float, np.ndarray]()
+        self._grey = grey
+        self._blurred = dict[float, np.ndarray]()
 
     def patch(self, point: Adapted) -> np.ndarray:
         """``(time, rows, columns)`` around a point, in which what moves at its velocity stands still."""
@@ -113,7 +117,8 @@ class Volume:
 
     def jet(self, point: Adapted) -> np.ndarray:
         """Its scale-normalised derivatives, with a length of 1."""
-        space, time = _in_space(point.space_level).centre[1], _in_time(point.time_level).centre[1]
+        space = _in_space(point.space_level).centre[1]
+        time = _in_time(point.time_level).centre[1]
         values = _filtered(self.patch(point), time, space, space)[*np.transpose(ORDERS)]
         return values / (np.linalg.norm(values) or 1)
 
@@ -124,7 +129,8 @@ class Volume:
             visited.add(point.cell)
             moved, strength = self._step(point, k)
             change = np.linalg.norm(moved.velocity - point.velocity) * point.tau / point.sigma
-            point, margin = moved, harris.margin(2 ** (_TIME_LEVELS[0] / _LEVELS))
+            point = moved
+            margin = harris.margin(2 ** (_TIME_LEVELS[0] / _LEVELS))
             is_inside = ((point.place >= 0) & (point.place < self._grey.shape[1:])).all()
             if not (is_inside and margin <= point.time < len(self._grey) - margin):
                 return None
@@ -134,7 +140,9 @@ class Volume:
 
     def _step(self, point: Adapted, k: float) -> tuple[Adapted, float]:
         """To the neighbouring position with the best response, and scale with the strongest Laplacian."""
-        patch, space, time = self.patch(point), _in_space(point.space_level), _in_time(point.time_level)
+        patch = self.patch(point)
+        space = _in_space(point.space_level)
+        time = _in_time(point.time_level)
         slopes = [_filtered(patch, time.along[a], space.along[b], space.along[c]) for a, b, c in np.eye(3, dtype=int)]
         pairs = combinations_with_replacement(slopes, 2)
         moments = [_filtered(one * other, time.windows, space.windows, space.windows) for one, other in pairs]
@@ -150,10 +158,12 @@ class Volume:
         for wider, longer in product((0, -1, 1), repeat=2):
             other = point._replace(space_level=point.space_level + wider, time_level=point.time_level + longer)
             if _clamped(other)[2:4] == other[2:4]:
-                by_space, by_time = space.centre[1 + wider, :3:2], time.centre[1 + longer, :3:2]
+                by_space = space.centre[1 + wider, :3:2]
+                by_time = time.centre[1 + longer, :3:2]
                 second = _filtered(patch, by_time, by_space, by_space)
                 # Laptev's normalisation: sigma^2 tau^(1/2) (Lxx + Lyy) + sigma tau^(3/2) Ltt.
-                spatial, temporal = second[0, 1, 0] + second[0, 0, 1], second[1, 0, 0]
+                spatial = second[0, 1, 0] + second[0, 0, 1]
+                temporal = second[1, 0, 0]
                 laplacians[other[2:4]] = abs(other.tau**0.5 * spatial + other.sigma / other.tau**0.5 * temporal)
         place = point.place + np.array(across) * _SHIFT * point.sigma + later * point.velocity
         levels = max(laplacians, key=laplacians.__getitem__)
@@ -161,7 +171,8 @@ class Volume:
 
 
 def _clamped(point: Adapted) -> Adapted:
-    space, time = np.clip(point.space_level, *_SPACE_LEVELS), np.clip(point.time_level, *_TIME_LEVELS)
+    space = np.clip(point.space_level, *_SPACE_LEVELS)
+    time = np.clip(point.time_level, *_TIME_LEVELS)
     return point._replace(space_level=int(space), time_level=int(time))
 
 
@@ -192,8 +203,12 @@ class Jets(Descriptor):
     ) -> None:
         super().__init__(most_frames)
         harris.check_settings(sigmas, taus, k, most_points, short_side)
-        self.sigmas, self.taus, self.k, self.adapt = sigmas, taus, k, adapt
-        self.most_points, self.short_side = most_points, short_side
+        self.sigmas = sigmas
+        self.taus = taus
+        self.k = k
+        self.adapt = adapt
+        self.most_points = most_points
+        self.short_side = short_side
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,8 @@ class MatchingSvm(SetSvm):
     def grams(self, videos: Sequence[Described], labels: np.ndarray, groups: Sequence[str]) -> dict[float, np.ndarray]:
         support = self.remember(videos)
         require_rows("local", support["features"])
-        grams, starts = np.zeros((len(self.gammas), len(videos), len(videos))), np.cumsum([0, *support["counts"]])
+        grams = np.zeros((len(self.gammas), len(videos), len(videos)))
+        starts = np.cumsum([0, *support["counts"]])
         for row, video in enumerate(videos):
             later = support["features"][starts[row] :], support["counts"][row:]
             grams[:, row, row:] = grams[:, row:, row] = match(features_of(video), *later, self.gammas)
@@ -53,11 +54,14 @@ def features_of(video: Described) -> np.ndarray:
 
 def match(own: np.ndarray, others: np.ndarray, counts: np.ndarray, gammas: Sequence[float]) -> np.ndarray:
     """``(gammas, videos)`` kernels with videos whose `counts` features lie in `others`. Two empty ones give 1."""
-    kernels, filled = np.zeros((len(gammas), len(counts))), counts > 0
+    kernels = np.zeros((len(gammas), len(counts)))
+    filled = counts > 0
     if not len(own) or not filled.any():
         return kernels + (~filled & (not len(own)))
-    correlations, starts = own @ others.T, (counts.cumsum() - counts)[filled]
-    ours, theirs = np.maximum.reduceat(correlations, starts, 1), correlations.max(0)
+    correlations = own @ others.T
+    starts = (counts.cumsum() - counts)[filled]
+    ours = np.maximum.reduceat(correlations, starts, 1)
+    theirs = correlations.max(0)
     for kernel, gamma in zip(kernels, gammas, strict=True):
         backwards = np.add.reduceat(np.exp(gamma * (theirs - 1)), starts) / counts[filled]
         kernel[filled] = (np.exp(gamma * (ours - 1)).mean(0) + backwards) / 2

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 _FARTHEST_MATCH = 25
-_FEWEST_MATCHES, _FEWEST_INLIERS = 50, 25
+_FEWEST_MATCHES = 50
+_FEWEST_INLIERS = 25
 
 
 class Motion(NamedTuple):
@@ -48,9 +49,12 @@ def flows_between(before: Sequence[np.ndarray], after: Sequence[np.ndarray]) -> 
     for first, second in zip(before[::-1], after[::-1], strict=True):
         if flows:
             start = cv2.resize(flows[-1], first.shape[::-1]) * np.float32(2**0.5)
-            levels, flags = 0, cv2.OPTFLOW_USE_INITIAL_FLOW
+            levels = 0
+            flags = cv2.OPTFLOW_USE_INITIAL_FLOW
         else:
-            start, levels, flags = np.zeros((*first.shape, 2), np.float32), 3, 0
+            start = np.zeros((*first.shape, 2), np.float32)
+            levels = 3
+            flags = 0
         flows.append(cv2.calcOpticalFlowFarneback(first, second, start, 0.5, levels, 10, 2, 7, 1.5, flags))
     return [cv2.medianBlur(flow, 5) for flow in flows[::-1]]
 
@@ -60,10 +64,12 @@ def motions(grey: np.ndarray, boxes: np.ndarray | None, scales: int, compensate:
     after = pyramid(grey[0], scales)
     later = _Landmarks.of(grey[0], None if boxes is None else boxes[0]) if compensate else None
     for number, frame in enumerate(grey[1:], 1):
-        before, after = after, pyramid(frame, scales)
+        before = after
+        after = pyramid(frame, scales)
         flows = steadied = flows_between(before, after)
         if later is not None:
-            earlier, later = later, _Landmarks.of(frame, None if boxes is None else boxes[number])
+            earlier = later
+            later = _Landmarks.of(frame, None if boxes is None else boxes[number])
             if (camera := _homography(earlier, later, flows[0])) is not None:
                 flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
                 warped = cv2.warpPerspective(frame, camera, frame.shape[::-1], None, flags, cv2.BORDER_REPLICATE)
@@ -97,13 +103,15 @@ class _Landmarks(NamedTuple):
 def _homography(earlier: _Landmarks, later: _Landmarks, flow: np.ndarray) -> np.ndarray | None:
     """From the earlier frame to the later, if enough matches agree on one."""
     columns, rows = earlier.corners.astype(int).T
-    sources, targets = earlier.corners, earlier.corners + flow[rows, columns]
+    sources = earlier.corners
+    targets = earlier.corners + flow[rows, columns]
     if earlier.patterns is not None and later.patterns is not None:
         matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(earlier.patterns, later.patterns)
         here = earlier.places[[match.queryIdx for match in matches]]
         there = later.places[[match.trainIdx for match in matches]]
         near = abs(here - there).max(1) < _FARTHEST_MATCH
-        sources, targets = np.concatenate([sources, here[near]]), np.concatenate([targets, there[near]])
+        sources = np.concatenate([sources, here[near]])
+        targets = np.concatenate([targets, there[near]])
     if len(sources) <= _FEWEST_MATCHES:
         return None
     camera, inliers = cv2.findHomography(sources, targets, cv2.RANSAC, 1.0)

@@ -40,7 +40,8 @@ class TappedStream(nn.Module):
         self, backbone: Callable[[int], Backbone], layers: tuple[str, ...], front_end: FrontEnd | None = None
     ) -> None:
         super().__init__()
-        self.front_end, self.layers = front_end or Rgb(), layers
+        self.front_end = front_end or Rgb()
+        self.layers = layers
         self.backbone = backbone(self.front_end.channels)
         named = dict(self.backbone.named_modules())
         for name in layers or ["(none)"]:
@@ -54,7 +55,8 @@ class TappedStream(nn.Module):
             if isinstance(layer, nn.Conv2d) and layer.padding == (0, 0):
                 layer.padding = (layer.kernel_size[0] // 2, layer.kernel_size[1] // 2)
             elif isinstance(layer, nn.MaxPool2d) and layer.kernel_size == 3:
-                layer.padding, layer.ceil_mode = 1, False
+                layer.padding = 1
+                layer.ceil_mode = False
 
     def with_flow(self, clip: Tensor) -> Tensor:
         """A ``(1, 3, time, height, width)`` clip, and the two channels of its flow if this stream reads that."""
@@ -93,7 +95,8 @@ class TrajectoryPool:
     """
 
     def __init__(self, tracks: Tracks, size: tuple[int, ...]) -> None:
-        self._tracks, self._size = tracks, np.array(size[::-1])
+        self._tracks = tracks
+        self._size = np.array(size[::-1])
         self._sums: Any = 0
         self._peaks: Any = 1e-12
 
@@ -101,7 +104,8 @@ class TrajectoryPool:
         """Take the ``(time, channels, height, width)`` maps of the frames from `first` on."""
         starts, points, steps, _ = self._tracks
         self._peaks = np.maximum(self._peaks, maps.max((0, 2, 3)))
-        sums, sides = np.zeros((2, len(starts), maps.shape[1]), np.float32), np.array(maps.shape[:1:-1])
+        sums = np.zeros((2, len(starts), maps.shape[1]), np.float32)
+        sides = np.array(maps.shape[:1:-1])
         for number, frame in enumerate(maps, first):
             alive = np.flatnonzero((starts <= number) & (number < starts + steps.shape[1]))
             cells = (points[alive, number - starts[alive]] * sides / self._size).round().astype(int)
@@ -147,8 +151,10 @@ class PooledMaps(Descriptor):
         if short_side * min(scales, default=0) < _SMALLEST_SIDE:
             raise ValueError(f"short_side times the least of the scales must be at least {_SMALLEST_SIDE}")
         self.streams = nn.ModuleDict({name: stream for name, stream in streams.items() if stream})
-        self.tracker, self.most_tracks = Tracker(length, spacing=5, scales=1, compensate=True), most_tracks
-        self.short_side, self.scales = short_side, scales
+        self.tracker = Tracker(length, spacing=5, scales=1, compensate=True)
+        self.most_tracks = most_tracks
+        self.short_side = short_side
+        self.scales = scales
         self.requires_grad_(False)
 
     @staticmethod
@@ -159,7 +165,8 @@ class PooledMaps(Descriptor):
         return {"short_side": 48, "scales": [1.0], "most_frames": 16, "length": 6}
 
     def forward(self, recording: Recording) -> Described:
-        grey, side = recording.grey(), min(recording.frames.shape[1:3])
+        grey = recording.grey()
+        side = min(recording.frames.shape[1:3])
         tracked = shrunk(grey, self.short_side)
         tracks = self.tracker(tracked, recording.boxes, side / min(tracked.shape[1:]))
         count = len(tracks.starts)
@@ -180,7 +187,8 @@ class PooledMaps(Descriptor):
         """Each layer's, by its number, at each scale."""
         clip, numbers = stream.with_flow(clip), range(clip.shape[2])
         for scale in self.scales:
-            pools, sides = [TrajectoryPool(tracks, size) for _ in stream.layers], np.multiply(clip.shape[-2:], scale)
+            pools = [TrajectoryPool(tracks, size) for _ in stream.layers]
+            sides = np.multiply(clip.shape[-2:], scale)
             for first in numbers[::_FRAMES_AT_ONCE]:
                 layers = stream(clip, numbers[first : first + _FRAMES_AT_ONCE], sides.round().astype(int).tolist())
                 for pool, maps in zip(pools, layers, strict=True):

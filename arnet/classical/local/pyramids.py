@@ -54,13 +54,15 @@ def histograms(videos: Sequence[Described], channel: Channel, words: int) -> csc
     cells = np.array(list(product(_ACROSS[space], _DOWN[space], _ALONG[time])))  # (cells, 3, 2)
     places = points[:, None, 1:].clip(0, 1 - 1e-6)
     which, cell = np.nonzero(((cells[..., 0] <= places) & (places < cells[..., 1])).all(2))
-    rows, columns = owners[which], points[which, 0].astype(int) * _MOST_CELLS + cell
+    rows = owners[which]
+    columns = points[which, 0].astype(int) * _MOST_CELLS + cell
     return csc_array((1 / np.bincount(rows)[rows], (rows, columns)), (len(videos), words * _MOST_CELLS))
 
 
 def chi_squared(these: csc_array, those: csc_array) -> np.ndarray:
     """Half the sum of ``(a - b)^2 / (a + b)`` between all rows, from the entries that both have."""
-    distances, rows = (these.sum(1)[:, None] + those.sum(1)) / 2, these.tocsr()
+    distances = (these.sum(1)[:, None] + those.sum(1)) / 2
+    rows = these.tocsr()
     for place, distance in enumerate(distances):
         entries = slice(*rows.indptr[place : place + 2])
         shared = those[:, rows.indices[entries]]
@@ -90,7 +92,8 @@ class PyramidSvm(SetSvm):
         super().__init__(**kwargs)
         if not space or not time:
             raise ValueError("space and time need at least one grid each")
-        self.space, self.time = space, time
+        self.space = space
+        self.time = time
         self._chosen = State()
 
     @staticmethod
@@ -104,7 +107,8 @@ class PyramidSvm(SetSvm):
     def grams(self, videos: Sequence[Described], labels: np.ndarray, groups: Sequence[str]) -> dict[float, np.ndarray]:
         channels = self._channels(videos[0])
         words = 1 + int(max(rows[:, 0].max(initial=0) for video in videos for rows in video.values()))
-        scaled, means = np.zeros((len(channels), len(videos), len(videos)), np.float32), np.zeros(len(channels))
+        scaled = np.zeros((len(channels), len(videos), len(videos)), np.float32)
+        means = np.zeros(len(channels))
         for place, channel in enumerate(channels):
             among = chi_squared(*[histograms(videos, channel, words)] * 2)
             means[place] = mean_distance(among)
@@ -116,14 +120,16 @@ class PyramidSvm(SetSvm):
         return {1.0: np.exp(-scaled[chosen].sum(0, float))}
 
     def remember(self, videos: Sequence[Described]) -> State:
-        state, channels = dict(self._chosen), self._channels(videos[0])
+        state = dict(self._chosen)
+        channels = self._channels(videos[0])
         for place in state["channels"]:
             sparse = histograms(videos, channels[place], int(state["words"]))
             state |= {f"{part}_{place}": getattr(sparse, part) for part in ("data", "indices", "indptr")}
         return state
 
     def kernel(self, state: State, videos: Sequence[Described]) -> np.ndarray:
-        channels, words = self._channels(videos[0]), int(state["words"])
+        channels = self._channels(videos[0])
+        words = int(state["words"])
         far = np.zeros((len(videos), len(state["rows"])))
         for place, mean in zip(state["channels"], state["means"], strict=True):
             parts = tuple(state[f"{part}_{place}"] for part in ("data", "indices", "indptr"))
@@ -141,18 +147,21 @@ def choose_channels(
     """Greedily, from each one's ``(videos, videos)`` distances over their mean."""
 
     def hits(chosen: list[int]) -> int:
-        gram, count = np.exp(-scaled[chosen].sum(0, float)), 0
+        gram = np.exp(-scaled[chosen].sum(0, float))
+        count = 0
         for kept, out in folds:
             present, compact = np.unique(labels[kept], return_inverse=True)
             duals, bias = fit_machines(gram[np.ix_(kept, kept)], compact, cost, in_pairs=False)
             count += (present[(gram[np.ix_(out, kept)] @ duals.T + bias).argmax(1)] == labels[out]).sum()
         return count
 
-    chosen, best = list[int](), -1
+    chosen = list[int]()
+    best = -1
     while best < sum(len(out) for _, out in folds):
         trials = [trial for place in range(len(scaled)) if (trial := sorted({*chosen} ^ {place}))]
         scores = list(map(hits, trials))
         if max(scores, default=-1) <= best:
             break
-        chosen, best = trials[int(np.argmax(scores))], max(scores)
+        chosen = trials[int(np.argmax(scores))]
+        best = max(scores)
     return chosen

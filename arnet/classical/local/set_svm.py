@@ -28,7 +28,8 @@ class SetSvm(Classifier):
         super().__init__(folds)
         if min(costs, default=0) <= 0:
             raise ValueError("costs needs at least one value, all above 0")
-        self.costs, self.one_against_one = costs, one_against_one
+        self.costs = costs
+        self.one_against_one = one_against_one
         self._grams: dict[float, np.ndarray] = {}
 
     def grams(self, videos: Sequence[Described], labels: np.ndarray, groups: Sequence[str]) -> dict[float, np.ndarray]:

@@ -13,7 +13,10 @@ _SMALLEST_SIDE = 32
 _WEAKEST_CORNER = 0.001
 # The authors' limits, in pixels of a frame that is 240 high. They shrink with a smaller one.
 _USUAL_SIDE = 240
-_LEAST_SPREAD, _MOST_SPREAD, _LONGEST_JUMP, _CAMERA_STEP = 3**0.5, 50, 20, 1
+_LEAST_SPREAD = 3**0.5
+_MOST_SPREAD = 50
+_LONGEST_JUMP = 20
+_CAMERA_STEP = 1
 
 Look = Callable[[Motion, np.ndarray], np.ndarray]
 """Gives ``(points, width)`` values of the surroundings of ``(points, 2)`` places."""
@@ -70,7 +73,9 @@ class Tracker(NamedTuple):
         none = Tracks.begun(0, np.zeros((0, 2)), self.length, width)
         if len(grey) <= self.length:
             return none
-        living, finished, unit = [none] * scales, [none], min(1, zoom * min(grey.shape[1:]) / _USUAL_SIDE)
+        living = [none] * scales
+        finished = [none]
+        unit = min(1, zoom * min(grey.shape[1:]) / _USUAL_SIDE)
         for number, levels in enumerate(motions(grey, boxes, scales, self.compensate)):
             for level, motion in enumerate(levels):
                 tracks = living[level]
@@ -79,7 +84,8 @@ class Tracker(NamedTuple):
                     tracks = Tracks.joined(tracks, Tracks.begun(number, places, self.length, width))
                 inside = self._advance(tracks, number, motion, look)
                 complete = tracks.starts + self.length == number + 1
-                done, factor = tracks.only(inside & complete), np.float32(zoom * 2 ** (level / 2))
+                done = tracks.only(inside & complete)
+                factor = np.float32(zoom * 2 ** (level / 2))
                 done = done._replace(points=(done.points + 0.5) * factor - 0.5, steps=done.steps * factor)
                 finished.append(done.only(_moves_plausibly(done.points / unit, done.steps / unit)))
                 living[level] = tracks.only(inside & ~complete)
@@ -87,7 +93,8 @@ class Tracker(NamedTuple):
 
     def _free_places(self, picture: np.ndarray, taken: np.ndarray) -> np.ndarray:
         """The textured grid points whose cells hold no trajectory."""
-        strength, offset = cv2.cornerMinEigenVal(picture, 3), self.spacing // 2
+        strength = cv2.cornerMinEigenVal(picture, 3)
+        offset = self.spacing // 2
         free = strength[offset :: self.spacing, offset :: self.spacing] > _WEAKEST_CORNER * strength.max()
         cells = (taken // self.spacing).astype(int)
         columns, rows = cells[(cells < free.shape[::-1]).all(1)].T
@@ -96,7 +103,9 @@ class Tracker(NamedTuple):
 
     def _advance(self, tracks: Tracks, number: int, motion: Motion, look: Look | None) -> np.ndarray:
         """Take one step in place, and mark those that are still in the frame."""
-        every, ages, places = np.arange(len(tracks.starts)), number - tracks.starts, _places(tracks, number)
+        every = np.arange(len(tracks.starts))
+        ages = number - tracks.starts
+        places = _places(tracks, number)
         columns, rows = places.round().astype(int).T
         tracks.points[every, ages + 1] = moved = places + motion.flow[rows, columns]
         tracks.steps[every, ages] = motion.steadied[rows, columns]
@@ -111,7 +120,8 @@ def _places(tracks: Tracks, number: int) -> np.ndarray:
 
 def _moves_plausibly(points: np.ndarray, steps: np.ndarray) -> np.ndarray:
     """Neither still, nor wild, nor one jump, nor moved by the camera alone."""
-    spread, strides = points.std(1).max(1), np.linalg.norm(np.diff(points, axis=1), axis=2)
+    spread = points.std(1).max(1)
+    strides = np.linalg.norm(np.diff(points, axis=1), axis=2)
     jumps = (strides.max(1) > _LONGEST_JUMP) & (strides.max(1) > 0.7 * strides.sum(1))
     own_motion = np.linalg.norm(steps, axis=2).max(1) > _CAMERA_STEP
     return (spread >= _LEAST_SPREAD) & (spread <= _MOST_SPREAD) & ~jumps & own_motion

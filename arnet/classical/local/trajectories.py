@@ -52,8 +52,11 @@ class Trajectories(Descriptor):
             raise ValueError(f"most_frames must be above the length of {length}, got {most_frames}")
         if short_side is not None and short_side < 16:
             raise ValueError(f"short_side must be at least 16, got {short_side}")
-        self.tracker, self.patch = Tracker(length, spacing, scales, compensate), patch
-        self.skips, self.places, self.short_side = skips, places, short_side
+        self.tracker = Tracker(length, spacing, scales, compensate)
+        self.patch = patch
+        self.skips = skips
+        self.places = places
+        self.short_side = short_side
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -63,7 +66,8 @@ class Trajectories(Descriptor):
         return {"short_side": 48, "scales": 1, "most_frames": 16, "length": 6, "patch": 16}
 
     def forward(self, recording: Recording) -> Described:
-        grey, boxes = shrunk(recording.grey(), self.short_side), recording.boxes
+        grey = shrunk(recording.grey(), self.short_side)
+        boxes = recording.boxes
         zoom = min(recording.frames.shape[1:3]) / min(grey.shape[1:])
         levels = [
             self._describe(grey[::step], None if boxes is None else boxes[::step], zoom)

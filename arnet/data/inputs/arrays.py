@@ -90,9 +90,11 @@ def read_array(sample: Sample) -> Recording:
 
 def grey_to_yuv(grey: np.ndarray, out: np.ndarray) -> None:
     """Fill ``(frames, height * 3 / 2, width)`` YUV from ``(frames, height, width)`` uint8. An odd side loses a line."""
-    height, width = out.shape[1] * 2 // 3, out.shape[2]
+    height = out.shape[1] * 2 // 3
+    width = out.shape[2]
     grey = grey[:, :height, :width]
-    out[:, :height], out[:, height:] = (16.5 + np.arange(256) * 219 / 255).astype(np.uint8)[grey], 128
+    out[:, :height] = (16.5 + np.arange(256) * 219 / 255).astype(np.uint8)[grey]
+    out[:, height:] = 128
 
 
 def encode_array(whole: np.ndarray, modality: Modality, fps: float, span: Span | None = None) -> tuple[bytes, Encoded]:

@@ -210,7 +210,8 @@ def steps_around(
     if not all(((starts - slack <= centre) & (centre <= ends + slack)).any() for centre in centres):
         return None
 
-    rows, covered = [], -np.inf
+    rows = []
+    covered = -np.inf
     for place in np.lexsort((-ends, starts)).tolist():
         steps = np.arange(stretches[place].steps)
         times = starts[place] + (steps + 0.5) / stretches[place].fps
@@ -226,7 +227,8 @@ def steps_around(
         nearest = np.sort(nearest[gaps[nearest] <= max(window / rate / 2, gaps.min())])
         slots[: len(nearest)] = nearest
 
-    mask, bank = chosen >= 0, None
+    mask = chosen >= 0
+    bank = None
     for place in np.unique(places[chosen[mask]]).tolist():
         is_here = mask & (places[chosen] == place)
         vectors = read_features(read(place), steps[chosen[is_here]][None])[0].mean((2, 3)).T

@@ -120,9 +120,12 @@ def stored_boxes(sample: Sample) -> dict[str, Any]:
 
 def finish_boxes(given: bytes, facts: VideoFacts) -> bytes:
     """Put a table's rows, which are ``at_frames`` of the sample or ``at_seconds`` of its source, on stored frames."""
-    content, times, by_frame = json.loads(given), facts.seconds, defaultdict(list)
+    content = json.loads(given)
+    times = facts.seconds
+    by_frame = defaultdict(list)
     rows = content.pop("at_frames", [])
-    changes, margin = (times[:-1] + times[1:]) / 2, 0.5 / facts.fps
+    changes = (times[:-1] + times[1:]) / 2
+    margin = 0.5 / facts.fps
     for seconds, *box in content.pop("at_seconds", []):
         if -margin <= (within := seconds - (facts.span or [0])[0]) <= times[-1] + 2 * margin:
             rows.append([np.searchsorted(changes, within), *box])
@@ -150,7 +153,8 @@ def read_boxes(
         ``boxes``, ``(clips, time, most, 4)``. For a key frame also ``actors``, ``(clips, MOST_ACTORS, 4)``, their
         ``actions``, ``(clips, MOST_ACTORS, classes)``, and the ``(clips, classes)`` marks of the ``scored`` classes.
     """
-    content, times = stored_boxes(sample), sample.facts.seconds
+    content = stored_boxes(sample)
+    times = sample.facts.seconds
     if not key_frame:
         return {"boxes": boxes_of_frames(content, times, numbers, most)}
 

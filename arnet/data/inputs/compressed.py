@@ -27,7 +27,8 @@ from arnet.data.video.sampling import Sampling
 from arnet.models.ops.warping import warp_with_edges
 
 # The encoder gives one vector, in half pixels, to each macroblock.
-_BLOCK, _HALVES = 16, 2
+_BLOCK = 16
+_HALVES = 2
 _INT16_MAX = 2**15 - 1
 
 
@@ -73,7 +74,8 @@ def predicted_frames(numbers: np.ndarray, facts: VideoFacts, snippet: int = 1) -
     that is too long to fit between two, only the key frames move.
     """
     runs = numbers.reshape(-1, snippet if snippet < GROUP_FRAMES else 1)
-    first, last = runs[:, :1], runs[:, -1:]
+    first = runs[:, :1]
+    last = runs[:, -1:]
     key = last - last % GROUP_FRAMES
     moved = np.where(key == 0, 1, key - runs.shape[1]) + np.arange(runs.shape[1])
     return np.where(first <= key, moved, runs).clip(max=facts.frames - 1).reshape(numbers.shape)
@@ -101,7 +103,8 @@ def read_compressed(sample: Sample, numbers: Sequence[int], accumulate: bool) ->
     keys = [number - number % GROUP_FRAMES for number in numbers]
     origins = [key if accumulate else max(key, number - 1) for number, key in zip(numbers, keys, strict=True)]
     rows = {number: row for row, number in enumerate({*numbers, *keys, *origins})}
-    planes, vectors = np.empty((len(rows), facts.height * 3 // 2, facts.width), np.uint8), {}
+    planes = np.empty((len(rows), facts.height * 3 // 2, facts.width), np.uint8)
+    vectors = {}
     for number, frame in _decode_groups(sample, numbers):
         if number % GROUP_FRAMES:
             vectors[number] = _block_vectors(frame)

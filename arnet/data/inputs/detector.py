@@ -22,8 +22,10 @@ SURE_PERSON = 0.8
 """The score from which a detected person is a proposal, as in SlowFast's AVA models."""
 
 # The smallest size that DETR was trained on, since stored frames are smaller still, and its longest side.
-_SHORT_SIDE, _LONG_SIDE = 480, 1333
-_MEAN, _STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+_SHORT_SIDE = 480
+_LONG_SIDE = 1333
+_MEAN = (0.485, 0.456, 0.406)
+_STD = (0.229, 0.224, 0.225)
 _FRAMES_AT_ONCE = 8
 # One model serves all of packing's threads, and a single pass already fills the device.
 _IN_USE = Lock()
@@ -47,7 +49,8 @@ def detect_boxes(video: bytes, facts: VideoFacts, name: str, given: dict[str, An
         return content
     firsts = np.unique(np.floor(facts.seconds * FRAMES_A_SECOND + 1e-6), return_index=True)[1]
     numbers = [key] if "actors" in content else sorted({key, *firsts.tolist()})
-    detected, sure = {}, {}
+    detected = {}
+    sure = {}
     for start in range(0, len(numbers), _FRAMES_AT_ONCE):
         some = numbers[start : start + _FRAMES_AT_ONCE]
         for number, boxes, objects, people in zip(some, *_detect(name, _pictures(video, facts, some)), strict=True):
@@ -66,10 +69,12 @@ def _surest(boxes: Tensor, scores: Tensor) -> list[list[float]]:
 def _pictures(video: bytes, facts: VideoFacts, numbers: list[int]) -> Tensor:
     """``(frames, 3, height, width)``, as DETR reads them."""
     planes = np.empty((len(numbers), facts.height * 3 // 2, facts.width), np.uint8)
-    colourspace, sides = decode_frames(video, facts, numbers, planes), (facts.width, facts.height)
+    colourspace = decode_frames(video, facts, numbers, planes)
+    sides = (facts.width, facts.height)
     scale = min(_SHORT_SIDE / min(sides), _LONG_SIDE / max(sides))
     width, height = (max(1, round(side * scale)) for side in sides)
-    reformatter, pictures = VideoReformatter(), []
+    reformatter = VideoReformatter()
+    pictures = []
     for each in planes:
         frame = av.VideoFrame.from_numpy_buffer(each, format="yuv420p")
         frame.colorspace = colourspace

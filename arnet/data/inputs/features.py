@@ -22,7 +22,8 @@ from arnet.data.video.encode import VideoFacts
 from arnet.models import backbones
 
 # Bytes are YouTube-8M's quantised values, which its starter code spreads over [-2, 2] in this way.
-_QUANTUM, _LOWEST = np.float32(4 / 255), np.float32(4 / 512 - 2)
+_QUANTUM = np.float32(4 / 255)
+_LOWEST = np.float32(4 / 512 - 2)
 
 
 @dataclass(frozen=True)

@@ -171,7 +171,10 @@ def encode_fields(fields: Iterator[np.ndarray], height: int, width: int) -> byte
     with av.open(stored, "w", format="mp4") as container:
         stream = container.add_stream("libx264", 30, _X264_OPTIONS)
         encoder = stream.codec_context
-        encoder.width, encoder.height, encoder.pix_fmt, encoder.thread_count = width, 2 * height, "yuv420p", 1
+        encoder.width = width
+        encoder.height = 2 * height
+        encoder.pix_fmt = "yuv420p"
+        encoder.thread_count = 1
         for field in fields:
             steps = np.rint(VECTOR_STEPS * np.nan_to_num(field)).clip(-_REACH, _REACH).astype(np.int16)
             planes = np.full((3, height, width), _ZERO, np.uint8)  # x, y, and both planes of colour
@@ -183,7 +186,8 @@ def encode_fields(fields: Iterator[np.ndarray], height: int, width: int) -> byte
 
 def read_flow(sample: Sample, numbers: Sequence[int]) -> np.ndarray:
     """These frames' fields: int16 ``(len(numbers), 2, height, width)``, x and y in 1/``VECTOR_STEPS`` pixel."""
-    height, width = sample.facts.height, sample.facts.width
+    height = sample.facts.height
+    width = sample.facts.width
     planes = np.empty((len(numbers), 3 * height, width), np.uint8)
     decode_frames(sample.attachments[FLOW], replace(sample.facts, seekable=True, packets=None), numbers, planes)
     return _VECTORS.take(planes.reshape(-1, 3, height, width)[:, :2])

@@ -104,7 +104,8 @@ def draw_skeletons(joints: np.ndarray, kind: str, size: int) -> np.ndarray:
     if not present.any():
         return pictures
     places = joints[..., :2].astype(float) * (1, -1 if skeleton.has_depth else 1)  # metres count upwards
-    low, high = places[present].min(0), places[present].max(0)
+    low = places[present].min(0)
+    high = places[present].max(0)
     places = size * (0.5 + (places - (low + high) / 2) * (1 - 2 * _MARGIN) / max((high - low).max(), 1e-9))
     for time, picture in enumerate(pictures):
         pen = ImageDraw.Draw(image := Image.new("L", (size, size)))

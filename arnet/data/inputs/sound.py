@@ -79,7 +79,8 @@ def read_sound_windows(sample: Sample, numbers: np.ndarray) -> dict[str, np.ndar
 
 def shifted_start(start: float, latest: float, rng: np.random.Generator) -> float | None:
     """Any start from 0 to `latest` whose window keeps the gap from the one at `start`; None if there is none."""
-    before, after = max(0.0, start - SECONDS - GAP), max(0.0, latest - start - SECONDS - GAP)
+    before = max(0.0, start - SECONDS - GAP)
+    after = max(0.0, latest - start - SECONDS - GAP)
     if not before + after:
         return None
     drawn = rng.uniform(0, before + after)

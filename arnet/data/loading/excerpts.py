@@ -72,25 +72,33 @@ def excerpt(sample: Sample, content: MainInput) -> Excerpt:
         stream = container.add_stream("libx264", max(rate, Fraction(1)), _H264)
         encoder = stream.codec_context
         encoder.width, encoder.height = (max(2, round(side * scale / 2) * 2) for side in (facts.width, facts.height))
-        encoder.pix_fmt, encoder.time_base, encoder.thread_count = "yuv420p", _MILLISECOND, 1
-        encoder.colorspace, encoder.color_range = colourspace, ColorRange.MPEG
+        encoder.pix_fmt = "yuv420p"
+        encoder.time_base = _MILLISECOND
+        encoder.thread_count = 1
+        encoder.colorspace = colourspace
+        encoder.color_range = ColorRange.MPEG
         stamp = -1
         for number, picture in zip(numbers, planes, strict=True):
             frame = av.VideoFrame.from_numpy_buffer(picture, format="yuv420p")
             frame = reformatter.reformat(frame, encoder.width, encoder.height, interpolation="AREA", threads=1)
             stamp = max(stamp + 1, round((times[number] - times[numbers[0]]) / _MILLISECOND))
-            frame.pts, frame.time_base = stamp, _MILLISECOND
+            frame.pts = stamp
+            frame.time_base = _MILLISECOND
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
-    start, end, length = times[numbers[0]], times[stop - 1] + 1 / facts.fps, times[-1] + 1 / facts.fps
+    start = times[numbers[0]]
+    end = times[stop - 1] + 1 / facts.fps
+    length = times[-1] + 1 / facts.fps
     return Excerpt(file.getvalue(), float(start), float(end), float(length))
 
 
 def _shown_frames(facts: VideoFacts) -> tuple[np.ndarray, int]:
     """Their numbers, and the number that follows the part which they stand for."""
     most = int(np.clip(_MOST_DECODED_BYTES // (facts.width * facts.height * 3 // 2), 1, MOST_FRAMES))
-    times, seconds = facts.seconds, most / LEAST_FPS
+    times = facts.seconds
+    seconds = most / LEAST_FPS
     # Reaching the middle of a video that cannot be sought would take decoding half of it.
     start = max(0, (times[-1] - seconds) / 2) if facts.seekable else 0
-    first, stop = np.searchsorted(times, start, "right") - 1, np.searchsorted(times, start + seconds, "right")
+    first = np.searchsorted(times, start, "right") - 1
+    stop = np.searchsorted(times, start + seconds, "right")
     return np.linspace(first, stop, min(most, stop - first), endpoint=False).astype(int), int(stop)

@@ -155,7 +155,9 @@ class TrainingPipeline(Pipeline):
     training = True
 
     def _decode_step(self, samples: Sequence[Sample], step: Step, memory: Memory) -> DecodedBatch:
-        clips, seeds, mirror = [], [], []
+        clips = []
+        seeds = []
+        mirror = []
         repeats = [0] * len(samples) if step.repeats is None else step.repeats.tolist()
         for sample, position, repeat in zip(samples, step.positions.tolist(), repeats, strict=True):
             rng = np.random.default_rng([self.seed, step.epoch, position, repeat])

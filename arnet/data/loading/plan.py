@@ -50,7 +50,8 @@ def plan_training(
 
     # The last two batches share what is left, because batch norm learns badly from a batch of one.
     full = max(0, steps - 2)
-    head, tail = mine[: full * batch_size], mine[full * batch_size :]
+    head = mine[: full * batch_size]
+    tail = mine[full * batch_size :]
     return [*head.reshape(full, batch_size), *np.array_split(tail, steps - full)]
 
 
@@ -67,7 +68,8 @@ def plan_epoch(
     # Side by side, a rare video's many draws would fill a few batches, so each repeat goes to a place of its own.
     places = np.where(repeats > 0, np.random.default_rng([seed, epoch, 0, 2]).uniform(0, videos, videos), positions)
     order = np.argsort(places, kind="stable")
-    positions, repeats = positions[order], repeats[order]
+    positions = positions[order]
+    repeats = repeats[order]
     return [Step(positions[draws], epoch, repeats[draws]) for draws in batches]
 
 

@@ -59,7 +59,8 @@ class SecondDataset:
         def one_pass(number: int) -> np.ndarray:
             return np.concatenate(plan_training(videos, videos, seed, number, rank, ranks))
 
-        epoch, length = steps[0].epoch, len(one_pass(0))
+        epoch = steps[0].epoch
+        length = len(one_pass(0))
         passes, places = np.divmod(epoch * sum(counts) + np.arange(sum(counts)), length)
         orders = np.stack([one_pass(number) for number in range(passes[0], passes[-1] + 1)])
         edges = np.cumsum(counts)[:-1]

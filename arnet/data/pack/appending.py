@@ -42,7 +42,9 @@ class Held:
             return listing.entries
         self._check_fit(listing, source, self.description)
         earlier_sources = {Path(words[0]) for words in self.description.appended}
-        by_name, digest, new = {record.name: record for record in self.records}, cache(_digest), []
+        by_name = {record.name: record for record in self.records}
+        digest = cache(_digest)
+        new = []
         # Earlier releases kept a folder's spelling as it was, with its decomposed accents or its spaces.
         spellings = {plain_label(name): name for name in self.classes} | {name: name for name in self.classes}
         for entry in listing.entries:

@@ -78,7 +78,9 @@ def write_features(
             Split(out, name)  # checks that its files are all there
         return existing
 
-    splits, present, seen = {}, set[str](), set[tuple[str, float, float]]()
+    splits = {}
+    present = set[str]()
+    seen = set[tuple[str, float, float]]()
     with _claim(out, [description.source[0], making]) as journal:
         for name in SPLITS:
             source = sources.get(name)
@@ -109,7 +111,8 @@ def write_features(
 @contextmanager
 def _claim(out: Path, owner: list[Any]) -> Iterator[Path]:
     """Make sure that everything in `out` is this job's to write, and that no other process writes it."""
-    journal, marker = out / _JOURNAL, out / _JOURNAL / "owner.json"
+    journal = out / _JOURNAL
+    marker = out / _JOURNAL / "owner.json"
     if out.exists() and (not out.is_dir() or any(out.iterdir())) and not journal.is_dir():
         raise ArnetError(f"{out} exists and is not an empty folder: choose a new one.")
     journal.mkdir(parents=True, exist_ok=True)
@@ -126,12 +129,15 @@ def _claim(out: Path, owner: list[Any]) -> Iterator[Path]:
 
 def _write_split(folder: Path, source: SplitSource, journal: Path) -> tuple[list[Record], list[bool]]:
     """Each sample's record, and whether its source marks it as leaked."""
-    records, marks, items = list[Record](), list[bool](), None
+    records = list[Record]()
+    marks = list[bool]()
+    items = None
     with tqdm(desc=folder.name, total=len(source.keys), unit="video", disable=None) as bar:
         for number in count():
             if (done := len(records)) == len(source.keys):
                 break
-            path, note = folder / shard_name(number), journal / f"{folder.name}-{number}.json"
+            path = folder / shard_name(number)
+            note = journal / f"{folder.name}-{number}.json"
             kept = json.loads(note.read_bytes()) if items is None and note.exists() and path.exists() else None
             if kept and kept["keys"] == digest_of(source.keys[done : done + len(kept["rows"])]):
                 rows = kept["rows"]
@@ -165,7 +171,8 @@ def _write_shard(path: Path, number: int, items: Iterator[Item], journal: Path) 
                 array.write(npy_header(item.facts.frames, first))
                 for chunk in chain([first], chunks):
                     array.write(chunk.tobytes())
-                size, _ = array.tell(), array.seek(0)
+                size = array.tell()
+                _ = array.seek(0)
                 about = json.dumps({"video": item.name, "labels": item.labels, **vars(item.facts)}).encode()
                 writer.write(f"{path.parent.name}-{number:06d}-{place:04d}", about, "npy", array, size)
             profile = asdict(Profile.of(item.facts, np.empty(0)))

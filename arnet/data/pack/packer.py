@@ -82,7 +82,8 @@ class Packed:
 
 def run_job(job: Job, out: Path) -> Packed:
     """Write the dataset `out`, finish writing it, or add to it. Its packed videos never change."""
-    listing, source = job.listing, Path(job.source[0])
+    listing = job.listing
+    source = Path(job.source[0])
     spool = Spool(out / _JOURNAL / "spool", job.packing, job.inputs)
     samples = sorted(
         (spool.key(entry), entry.labels, entry.split or "", entry.group or "") for entry in listing.entries
@@ -129,7 +130,8 @@ def encode_part(job: Job, out: Path, part: int, parts: int) -> bool:
 
 def _packed_before(job: Job, identity: str, spool: Spool, out: Path) -> Packed:
     """The dataset in `out`, if this very job wrote it."""
-    existing, entries = Description.read(out), job.listing.entries
+    existing = Description.read(out)
+    entries = job.listing.entries
     is_same = existing.job == identity
     if existing.format_version == 1:  # whose digest of the job was another
         count = sum(summary.videos + summary.skipped for summary in existing.splits.values())
@@ -149,7 +151,8 @@ def _packed_before(job: Job, identity: str, spool: Spool, out: Path) -> Packed:
 @contextmanager
 def _claim(out: Path, job: Job, spool: Spool, lock_name: str = "lock") -> Iterator[None]:
     """Make sure that everything in `out` is this source's to write, and that no other process writes it."""
-    journal, marker = out / _JOURNAL, out / _JOURNAL / "source.json"
+    journal = out / _JOURNAL
+    marker = out / _JOURNAL / "source.json"
     if not job.append and out.exists() and (not out.is_dir() or any(out.iterdir())) and not journal.is_dir():
         raise ArnetError(f"{out} exists and is not an empty folder: choose a new one.")
     journal.mkdir(parents=True, exist_ok=True)

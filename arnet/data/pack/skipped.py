@@ -11,7 +11,8 @@ from arnet.core.errors import ArnetError, option
 from arnet.core.files import write_csv, write_json
 from arnet.data.store.dataset import Description
 
-TABLE, _WITH_SPLITS = "skipped.csv", "skipped.json"
+TABLE = "skipped.csv"
+_WITH_SPLITS = "skipped.json"
 
 
 class Skipped(NamedTuple):
@@ -58,7 +59,8 @@ def refuse_too_many(rows: Sequence[Skipped], listed: Counter[str | None], max_sh
     if not counts:
         return
     split = max(counts, key=lambda split: counts[split] / listed[split])
-    count, total = counts[split], listed[split]
+    count = counts[split]
+    total = listed[split]
     if count / total <= max_share and count < total:
         return
     write_skipped(folder, rows)

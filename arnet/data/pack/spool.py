@@ -56,7 +56,8 @@ class Spool:
         self.stamp = cache(Footage.stamp)
         self.failures: dict[str, str] = {}
         self._done: dict[str, tuple[int, Profile]] = {}
-        self._writing, self._stop = Lock(), Event()
+        self._writing = Lock()
+        self._stop = Event()
 
     def recover(self) -> int:
         """Take up an earlier attempt's samples, and count them."""
@@ -70,7 +71,8 @@ class Spool:
 
     def key(self, entry: Entry) -> str:
         """A name that changes with anything that changes the entry's stored video."""
-        footage, span = entry.footage, entry.span and astuple(entry.span)
+        footage = entry.footage
+        span = entry.span and astuple(entry.span)
         rates = [footage.frame_rate, footage.raw_rate] if footage.raw_rate else [footage.frame_rate]
         files = [self.stamp(Footage(file)) for each in self._inputs for file in each.files(footage.path)]
         stored = self._packing.stated.values()
@@ -94,7 +96,8 @@ class Spool:
         for entry in entries:
             by_source[entry.footage, bool(entry.span and entry.span.in_frames)].append(entry)
         # Threads fill the cores because PyAV releases the GIL, and none outlives a killed command.
-        pool, in_flight = ThreadPoolExecutor(usable_cores()), set[Future[None]]()
+        pool = ThreadPoolExecutor(usable_cores())
+        in_flight = set[Future[None]]()
         redraw = 0.1 if sys.stderr.isatty() else 10
         self._folder.mkdir(exist_ok=True)
         with (
@@ -122,7 +125,8 @@ class Spool:
                 try:
                     line = self._complete(entry, outcome, track) if isinstance(outcome, Encoded) else None
                 except UnusableVideoError as error:
-                    line, outcome = None, error
+                    line = None
+                    outcome = error
                 with self._writing:
                     if line is None:
                         self.failures[entry.name] = str(outcome)

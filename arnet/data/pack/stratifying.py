@@ -11,7 +11,8 @@ from itertools import combinations, pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-FREE, TRAIN = -1, 0
+FREE = -1
+TRAIN = 0
 
 _TOTAL_WEIGHT = 8
 """Of the error in a split's size, against that in one class."""
@@ -82,9 +83,12 @@ class _Split:
     def fill(self, side: int) -> None:
         """Hold out each group that brings the split nearer its targets, or gives it a class that it lacks."""
         # Lists are several times faster than arrays here, where each step touches a few numbers.
-        counts, usable = _rows(self._groups.counts), _rows(self._groups.usable)
-        held, trainable = self._held[side].tolist(), self._trainable.tolist()
-        targets, sizes = self._targets[side].tolist(), self._sizes.tolist()
+        counts = _rows(self._groups.counts)
+        usable = _rows(self._groups.usable)
+        held = self._held[side].tolist()
+        trainable = self._trainable.tolist()
+        targets = self._targets[side].tolist()
+        sizes = self._sizes.tolist()
         stands_alone = self._stands_alone.tolist()
         is_candidate = (self._is_free & (self.sides == TRAIN)).tolist()
         is_empty = not any(held)
@@ -145,7 +149,8 @@ class _Split:
 
         options = []
         for first, second in combinations(sides, 2):
-            leaving, coming = tables[first], tables[second]
+            leaving = tables[first]
+            coming = tables[second]
             slope = weights * (errors[second] - errors[first])
             # Moving v from the first split to the second changes the error by 2 v.slope + 2 v.(weights v).
             of_leaving = leaving @ slope + leaving**2 @ weights
@@ -174,7 +179,8 @@ class _Split:
 
     def _try_moves(self, moves: Sequence[tuple[int, int]]) -> bool:
         """Put each group in its split, unless a split would be left empty or lose a class that it needs."""
-        held, trainable = self._held.copy(), self._trainable.copy()
+        held = self._held.copy()
+        trainable = self._trainable.copy()
         for group, side in moves:
             labels, counts = _row(self._groups.counts, group)
             held[self.sides[group], labels] -= counts
@@ -202,6 +208,7 @@ def _row(counts: csr_array, group: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _rows(counts: csr_array) -> Iterator[list[tuple[int, int]]]:
-    labels, values = counts.indices.tolist(), counts.data.tolist()
+    labels = counts.indices.tolist()
+    values = counts.data.tolist()
     for start, end in pairwise(counts.indptr.tolist()):
         yield list(zip(labels[start:end], values[start:end], strict=True))

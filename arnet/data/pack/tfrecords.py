@@ -12,7 +12,8 @@ from google.protobuf import descriptor_pb2, message_factory
 from arnet.core.errors import ArnetError
 
 # A record is its length, that length's checksum, its content, and the content's checksum.
-_HEADER, _FOOTER = struct.Struct("<QI"), struct.Struct("<I")
+_HEADER = struct.Struct("<QI")
+_FOOTER = struct.Struct("<I")
 _CASTAGNOLI = np.uint32(0x82F63B78)
 
 # The fields of TensorFlow's example.proto that are read: number, type, and whether it repeats.
@@ -31,7 +32,8 @@ _MESSAGES = {
 
 def record_offsets(path: Path) -> Iterator[int]:
     """Where each record starts. Only the headers are read, so a file that is cut shows at once."""
-    offset, size = 0, path.stat().st_size
+    offset = 0
+    size = path.stat().st_size
     with path.open("rb", buffering=0) as file:
         while offset < size:
             file.seek(offset)

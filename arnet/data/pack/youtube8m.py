@@ -52,7 +52,8 @@ def pack_youtube8m(source: Path, annotations: Path | None, out: Path) -> Descrip
     for path in files:
         if not (named := re.match("|".join(_SPLITS), path.name)):
             raise ArnetError(f"{path} is of no split: its name must start with train, validate or test.")
-        name, changed = path.relative_to(root).as_posix(), path.stat().st_mtime_ns
+        name = path.relative_to(root).as_posix()
+        changed = path.stat().st_mtime_ns
         places.setdefault(_SPLITS[named[0]], []).extend((name, changed, offset) for offset in record_offsets(path))
     if not any(places.values()):
         raise ArnetError(f"The .tfrecord files of {source} are empty.")

@@ -58,7 +58,8 @@ def with_boxes(listing: Listing, path: Path) -> Listing:
         raise ArnetError(f"The table of boxes {path} does not exist.")
     if any(entry.boxes for entry in listing.entries):
         raise ArnetError(f"These annotations have their own boxes: leave out {option('boxes')}.")
-    finder, typed = Finder(path.parent), defaultdict(list)
+    finder = Finder(path.parent)
+    typed = defaultdict(list)
     for table in read_tables(path, _BoxHeadings(), finder):
         for video, row in _rows(table, finder):
             typed[video].append(row)
@@ -67,7 +68,8 @@ def with_boxes(listing: Listing, path: Path) -> Listing:
     sources = defaultdict(list)
     for entry in listing.entries:
         sources[without_span(entry.name)].append(entry)
-    spellings, strangers = _spellings(sources), []
+    spellings = _spellings(sources)
+    strangers = []
     by_source: dict[str, list[_Row]] = defaultdict(list)
     for video, rows in typed.items():
         names = [video] if video in sources else sorted(spellings.get(folded(video), ()))
@@ -105,7 +107,8 @@ def _rows(table: Table, finder: Finder) -> Iterator[tuple[str, _Row]]:
             problem = "several columns for" if places[role] else "no column"
             raise ArnetError(f"{table.origin} has {problem} '{role}': head it video, time or frame, x1, y1, x2, y2.")
     columns = [places[role][0] for role in ("video", "time", *_CORNERS)]
-    headings, unit = [heading(cell) for cell in table.header if cell], time_unit(table.header[columns[1]])
+    headings = [heading(cell) for cell in table.header if cell]
+    unit = time_unit(table.header[columns[1]])
     rows = [(number, cells) for number, cells in table.rows if not is_decoration(cells, headings, finder)]
     commas = shows_decimal_commas(cell for _, cells in rows for place in columns[1:] for cell in cells[place:][:1])
     for number, cells in rows:
@@ -147,10 +150,12 @@ def _shared_out(rows: list[_Row], entries: list[Entry], in_pixels: bool) -> Iter
     """The name and the boxes of each entry of one source."""
     try:
         with play(entries[0].footage) as playback:
-            upright, rate = Upright(next(iter(playback))[0], playback.pixel_aspect), float(playback.rate)
+            upright = Upright(next(iter(playback))[0], playback.pixel_aspect)
+            rate = float(playback.rate)
     except (UnusableVideoError, StopIteration):
         return  # packing will report it
-    sides, length = (upright.width, upright.height) * 2, duration_of(entries[0].footage) or math.inf
+    sides = (upright.width, upright.height) * 2
+    length = duration_of(entries[0].footage) or math.inf
     timed = []
     for row in rows:
         if in_pixels and max(row.box) <= 1:
@@ -165,7 +170,8 @@ def _shared_out(rows: list[_Row], entries: list[Entry], in_pixels: bool) -> Iter
     timed.sort(key=lambda each: each[0])
     times = [seconds for seconds, _ in timed]
     for entry in entries:
-        span, content = entry.span or Span(0, math.inf, in_frames=True), defaultdict(list)
+        span = entry.span or Span(0, math.inf, in_frames=True)
+        content = defaultdict(list)
         start, end = (bound / rate if span.in_frames else bound for bound in (span.start, span.end))
         for seconds, row in timed[bisect_left(times, start - 0.5 / rate) : bisect_left(times, end)]:
             if row.in_frames and span.in_frames:

@@ -51,7 +51,8 @@ def read_time(where: str, cell: str, unit: float | None, decimal_commas: bool) -
     if unit and (clock := _CLOCK.fullmatch(text)):
         return 3600 * int(clock[1] or 0) + 60 * int(clock[2]) + float(clock[3].replace(",", "."))
     if unit and (stated := re.fullmatch(r"(.*\d) ?(ms|s|sec|secs|seconds)", text)):
-        text, unit = stated[1], 0.001 if stated[2] == "ms" else 1.0
+        text = stated[1]
+        unit = 0.001 if stated[2] == "ms" else 1.0
     text = re.sub(r"(?<=\d)[ '\u2019](?=\d{3}\b)", "", text)
     if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+", text):
         text = text.replace(",", "")

@@ -220,7 +220,8 @@ def _refuse_unread_times(
     rows: Sequence[Sequence[str]],
 ) -> None:
     """Passing over a column of times would pack whole recordings under the label of a few seconds."""
-    has_start, has_end = "start" in columns, "end" in columns or "duration" in columns
+    has_start = "start" in columns
+    has_end = "end" in columns or "duration" in columns
     if has_start != has_end and (lacking := "end" if has_start else "start") not in options.columns:
         raise ArnetError(
             f"{origin} gives spans without their {lacking}: pass {option(f'{lacking}_column')} with it, or with none."

@@ -44,7 +44,8 @@ def read_source(
             raise ArnetError(f"{path} does not exist.")
     if annotations and not source.is_dir():
         raise ArnetError(f"{source} is a file, but with {option('annotations')} the source is the folder of videos.")
-    videos, labels = source if source.is_dir() else source.parent, annotations or source
+    videos = source if source.is_dir() else source.parent
+    labels = annotations or source
     format = _format_named(format, labels)
     if format in BENCHMARKS:
         return read_benchmark(format, videos, labels, split, for_submission, modality)
@@ -59,7 +60,8 @@ def read_source(
     if format in _KEYPOINTS:
         if modality not in (None, "skeleton"):
             raise ArnetError(f"{option('format', format)} reads skeletons: leave out {option('modality')}.")
-        format, modality = "auto", "skeleton"
+        format = "auto"
+        modality = "skeleton"
     if labels.is_dir() and not annotations and format not in _MANIFESTS:
         tree, modality = tree_of(Tree.read(source), modality)
         listing = _read_folder(tree, format, options)

@@ -201,12 +201,14 @@ def _rows(table: Table, options: ManifestOptions, named_column: str | None, find
         if title and place not in columns.values() and not _roles(title) & {"path", "label"}
     }
     for number, cells in chain(top, rows):
-        where, cells = f"{table.origin}, {table.row_word} {number}", [*cells, *[""] * (width - len(cells))]
+        where = f"{table.origin}, {table.row_word} {number}"
+        cells = [*cells, *[""] * (width - len(cells))]
         if any(cells[width:]) and table.row_word != "row":  # beside a sheet's table, cells are remarks
             raise ArnetError(f"{where} has more cells than the first row: quote a cell that holds the delimiter.")
         if not cells[columns["path"]]:
             raise ArnetError(f"{where} has no video path.")
-        path, others = tidy_path(cells[columns["path"]]), {title: cells[place] for place, title in kept.items()}
+        path = tidy_path(cells[columns["path"]])
+        others = {title: cells[place] for place, title in kept.items()}
         yield (
             finder.find(path) or path,
             cells[columns["label"]],

@@ -184,7 +184,8 @@ def _note_on_points(counts: Counter[tuple[str, ...]]) -> list[str]:
 
 def _joined(earlier: _Row, row: _Row) -> _Row:
     _refuse_namesakes(earlier, row)
-    old, new = earlier.entry, row.entry
+    old = earlier.entry
+    new = row.entry
     if old.split != new.split and not (earlier.blank or row.blank):
         raise ArnetError(f"{row.where}: {new.name} is in both the {old.split} and the {new.split} split.")
     entry = replace(old, labels=tuple(sorted({*old.labels, *new.labels})), split=old.split or new.split)

@@ -98,7 +98,8 @@ def _modality_of_folders(paths: list[Path], source: Path, in_frames: tuple[Modal
 
 def _skeleton(sources: list[ArrayFootage], origin: Path) -> str:
     """The commonest kind among some that can be read. Those of another kind will be unusable."""
-    kinds, fault = Counter[str](), ""
+    kinds = Counter[str]()
+    fault = ""
     for footage in sources[:: max(1, len(sources) // 10)]:
         try:
             kinds[footage.skeleton(footage.read())] += 1

@@ -126,7 +126,10 @@ def _reader(lines: Iterable[str], delimiter: str, strict: bool) -> Any:
 
 def _json(path: Path, text: str) -> Table:
     """JSON Lines, or one array of objects."""
-    decoder, space, position, line = json.JSONDecoder(), re.compile(r"[\s,\ufeff]*"), 0, 1
+    decoder = json.JSONDecoder()
+    space = re.compile(r"[\s,\ufeff]*")
+    position = 0
+    line = 1
     objects: list[tuple[int, dict[str, str]]] = []
     while (start := space.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)

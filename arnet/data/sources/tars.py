@@ -28,7 +28,8 @@ def read_tars(tars: Sequence[Path], root: Path, options: ManifestOptions) -> Lis
     for role in options.columns:
         if role not in ("label", "split", "group"):
             raise ArnetError(f"{option(f'{role}_column')} does not apply to tars, whose samples are packed whole.")
-    entries, unplaced = [], []
+    entries = []
+    unplaced = []
     unused = UnusedColumns()
     split_key = heading(options.columns.get("split", "split"))
     origin = "the tars' paths"

@@ -68,7 +68,8 @@ def _video_row(path: Path, number: int, line: str) -> tuple[int, list[str]]:
     """``PATH``, ``PATH NUMBER...`` or ``PATH NAME``."""
     if not (match := _VIDEO_LINE.fullmatch(line)):
         raise ArnetError(f"{path}, line {number} names no video file.")
-    name, rest = match[1], match[2] or ""
+    name = match[1]
+    rest = match[2] or ""
     if _NUMBERS.fullmatch(rest):
         return number, [name, _labels(re.findall(r"-?\d+", rest))]
     words = rest.split()
@@ -87,9 +88,11 @@ def _labels(numbers: list[str]) -> str:
 
 def _path_and_numbers(line: str, finder: Finder) -> tuple[str, list[str]]:
     """Cut a line where its path exists, since a folder's name may end in a number."""
-    name, numbers = line, list[str]()
+    name = line
+    numbers = list[str]()
     while not finder.find(tidy_path(name)) and (match := re.fullmatch(r"(.*\S)\s+(-?\d+)", name)):
-        name, numbers = match[1], [match[2], *numbers]
+        name = match[1]
+        numbers = [match[2], *numbers]
     return name, numbers
 
 

@@ -29,7 +29,9 @@ class SampleCache:
     """
 
     def __init__(self, folder: Path, capacity: int, dataset: str) -> None:
-        self._root, self._capacity, self._opened = folder / "arnet-cache", capacity, time.time()
+        self._root = folder / "arnet-cache"
+        self._capacity = capacity
+        self._opened = time.time()
         self._folder = self._root / digest_of(dataset)
         self._root.mkdir(parents=True, exist_ok=True)
         with self._lock():

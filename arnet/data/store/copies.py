@@ -11,11 +11,17 @@ from arnet.data.store.index import Profile
 from arnet.data.video.signature import LENGTH, LUMA, MOMENTS
 
 # In 8-bit levels of a signature's cells.
-_LEAST_MOTION, LOOK_TOLERANCE, _CELL_TOLERANCE = 4, 4, 24
+_LEAST_MOTION = 4
+LOOK_TOLERANCE = 4
+_CELL_TOLERANCE = 24
 # Shares of the motion. Repetitions of one exercise before a fixed camera come as near as 0.34 at equal length,
 # and nearer still among clips of slightly different lengths.
-_SAME_LENGTH_TOLERANCE, _NEAR_LENGTH_TOLERANCE = 0.3, 0.1
-_ROUNDS, _BITS, _NEIGHBOURS, _MOST_DIFFERING_BITS = 32, 64, 3, 16
+_SAME_LENGTH_TOLERANCE = 0.3
+_NEAR_LENGTH_TOLERANCE = 0.1
+_ROUNDS = 32
+_BITS = 64
+_NEIGHBOURS = 3
+_MOST_DIFFERING_BITS = 16
 _AT_ONCE = 2048
 
 
@@ -43,12 +49,14 @@ def connected_groups(count: int, pairs: Iterable[tuple[int, int]]) -> list[list[
 
 def _alike_pairs(profiles: Sequence[Profile]) -> Iterator[tuple[int, int]]:
     signatures = np.frombuffer(b"".join(each.signature for each in profiles), np.uint8).reshape(-1, LENGTH)
-    frames, fps = np.array([each.frames for each in profiles]), np.array([each.fps for each in profiles])
+    frames = np.array([each.frames for each in profiles])
+    fps = np.array([each.fps for each in profiles])
     candidates = _candidates(signatures)
     for start in range(0, len(candidates), _AT_ONCE):
         pairs = candidates[start : start + _AT_ONCE]
         tolerances = motion_tolerances(frames[pairs], fps[pairs])
-        pairs, tolerances = pairs[tolerances > 0], tolerances[tolerances > 0]
+        pairs = pairs[tolerances > 0]
+        tolerances = tolerances[tolerances > 0]
         for a, b in pairs[_match(signatures[pairs[:, 0]], signatures[pairs[:, 1]], tolerances)].tolist():
             if profiles[a].source_sha256 != profiles[b].source_sha256:
                 yield a, b
@@ -69,13 +77,15 @@ def has_motion(motion: np.ndarray) -> np.ndarray:
 def _candidates(signatures: np.ndarray) -> np.ndarray:
     """``(pairs, 2)``: neighbours when sorted by random-hyperplane hashes of their motion (Charikar, 2002)."""
     planes = np.random.default_rng(0).standard_normal((LUMA, _ROUNDS * _BITS), np.float32)
-    hashes, moves = np.empty((len(signatures), _ROUNDS), np.uint64), np.empty(len(signatures), bool)
+    hashes = np.empty((len(signatures), _ROUNDS), np.uint64)
+    moves = np.empty(len(signatures), bool)
     for start in range(0, len(signatures), _AT_ONCE):
         motion = motion_of(signatures[start : start + _AT_ONCE])
         hashes[start : start + _AT_ONCE] = np.packbits(motion @ planes > 0, axis=1).view(np.uint64)
         moves[start : start + _AT_ONCE] = has_motion(motion)
 
-    moving, found = np.flatnonzero(moves), []
+    moving = np.flatnonzero(moves)
+    found = []
     for column in hashes.T:
         order = moving[np.argsort(column[moving], kind="stable")]
         for gap in range(1, _NEIGHBOURS + 1):
@@ -97,6 +107,8 @@ def motion_tolerances(frames: np.ndarray, fps: np.ndarray) -> np.ndarray:
 def _match(first: np.ndarray, second: np.ndarray, tolerances: np.ndarray) -> np.ndarray:
     difference = first.astype(np.float32) - second
     looks_alike = (np.sqrt((difference**2).mean(1)) <= LOOK_TOLERANCE) & (abs(difference).max(1) <= _CELL_TOLERANCE)
-    a, b = motion_of(first), motion_of(second)
-    apart, size = np.linalg.norm(a - b, axis=1), np.linalg.norm([a, b], axis=2).max(0)
+    a = motion_of(first)
+    b = motion_of(second)
+    apart = np.linalg.norm(a - b, axis=1)
+    size = np.linalg.norm([a, b], axis=2).max(0)
     return looks_alike & (apart <= tolerances * size)

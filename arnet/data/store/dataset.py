@@ -219,7 +219,9 @@ class Split:
     """
 
     def __init__(self, root: Root, name: str, cache: SampleCache | None = None) -> None:
-        self.name, self.folder, self._cache = name, root / name, cache
+        self.name = name
+        self.folder = root / name
+        self._cache = cache
         self.description = Description.read(root)
         if name not in self.description.splits:
             raise ArnetError(f"{root} has no {name} split, only {' and '.join(self.description.splits)}.")

@@ -10,7 +10,8 @@ import numpy as np
 from arnet.data.store.copies import LOOK_TOLERANCE, has_motion, motion_of, motion_tolerances
 from arnet.data.video.signature import LENGTH, LUMA
 
-_MOTION, _LOOK = 48, 12
+_MOTION = 48
+_LOOK = 12
 FOOTPRINT = np.dtype(
     [
         ("source", "<u8"),  # the start of the source file's digest; 0 where that is unknown
@@ -28,8 +29,11 @@ FOOTPRINT = np.dtype(
 _LOOK_STEP = 2  # 8-bit levels to one of `look`
 # A projection gives a distance to within about a tenth for the motion, and a fifth for the look. Only the motion
 # tells clips of one scene apart, so its tolerance narrows, while that of the look widens.
-_MOTION_MARGIN, _LOOK_MARGIN = 0.85, 1.4
-_ROUNDS, _BITS, _NEIGHBOURS = 24, 32, 4
+_MOTION_MARGIN = 0.85
+_LOOK_MARGIN = 1.4
+_ROUNDS = 24
+_BITS = 32
+_NEIGHBOURS = 4
 _AT_ONCE = 4096
 
 
@@ -87,8 +91,10 @@ def _overlaps(videos: np.ndarray, seen: np.ndarray) -> np.ndarray:
 
 
 def _is_copy(videos: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    found, moving = np.zeros(len(videos), bool), np.flatnonzero(videos["scale"])
-    queries, seen = videos[moving], seen[seen["scale"] > 0]
+    found = np.zeros(len(videos), bool)
+    moving = np.flatnonzero(videos["scale"])
+    queries = videos[moving]
+    seen = seen[seen["scale"] > 0]
     if len(queries) and len(seen):
         for partners in _neighbours(queries, seen):
             found[moving] |= _match(queries, seen[partners])

@@ -11,7 +11,8 @@ from arnet.core.files import atomic_write, write_json
 from arnet.data.store.shards import Location
 from arnet.data.video.encode import VideoFacts
 
-INDEX, NAMES = "index.npz", "videos.json"
+INDEX = "index.npz"
+NAMES = "videos.json"
 
 _ROW = np.dtype([("shard", "<u4"), ("offset", "<u8"), ("size", "<u8"), ("checksum", "<u4"), ("frames", "<u4")])
 _PROFILE = np.dtype(

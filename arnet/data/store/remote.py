@@ -29,7 +29,8 @@ LONGEST_WAIT_SECONDS = 600
 """A server that asks for a longer wait ends the read."""
 _FIRST_WAIT_SECONDS = 0.5
 _PRESIGNED = re.compile(r"[?&](X-Amz-Signature|X-Goog-Signature|AWSAccessKeyId|GoogleAccessId)=", re.IGNORECASE)
-_LARGEST_PIECE, _SMALLEST_PIECE = 2**23, 2**12
+_LARGEST_PIECE = 2**23
+_SMALLEST_PIECE = 2**12
 
 
 class _DroppedError(Exception):
@@ -78,10 +79,14 @@ class Url:
             FileNotFoundError: If the server says so.
             ArnetError: For any other lasting failure.
         """
-        content, failures, setbacks = bytearray(), 0, 0
+        content = bytearray()
+        failures = 0
+        setbacks = 0
         while True:
-            start, end = offset + len(content), None if size is None else offset + size
-            had, total = len(content), None
+            start = offset + len(content)
+            end = None if size is None else offset + size
+            had = len(content)
+            total = None
             try:
                 is_web = self.address.lower().startswith(("http://", "https://"))
                 pieces = _over_http(self, start, end) if is_web else _over_fsspec(self, start, end, setbacks)
@@ -90,7 +95,8 @@ class Url:
                     total = stated
                 return bytes(content), total
             except _DroppedError as error:
-                failures, setbacks = 0 if len(content) > had else failures + 1, setbacks + 1
+                failures = 0 if len(content) > had else failures + 1
+                setbacks = setbacks + 1
                 if failures == self.attempts:
                     raise ArnetError(f"{self} cannot be read, after {failures} tries: {error}.") from None
                 if error.wait > LONGEST_WAIT_SECONDS:
@@ -197,7 +203,8 @@ def _over_fsspec(
     url: Url, start: int, end: int | None, setbacks: int, anonymous: bool = False
 ) -> Iterator[tuple[bytes, int | None]]:
     """The bytes in pieces, which shrink with each setback until one gets through."""
-    address, options = url.address, dict[str, Any]()
+    address = url.address
+    options = dict[str, Any]()
     is_s3 = address.startswith(("s3://", "s3a://"))
     if is_s3:
         require_extra("s3", f"Reading {url}")
@@ -261,7 +268,8 @@ def _s3_reply(error: Exception) -> _S3Reply | None:
 
 class _RemoteFile(io.RawIOBase):
     def __init__(self, url: Url) -> None:
-        self._url, self._position = url, 0
+        self._url = url
+        self._position = 0
 
     def readable(self) -> bool:
         return True

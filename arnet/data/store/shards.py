@@ -57,7 +57,8 @@ class ShardWriter:
     """Appends samples to an uncompressed tar, in a file that is open for reading too."""
 
     def __init__(self, file: IO[bytes], number: int) -> None:
-        self._file, self._number = file, number
+        self._file = file
+        self._number = number
         self._tar = TarWriter(file, encoder=False, compress=False, mtime=0, format="PAX_FORMAT")
         self._edges = [0]
 
@@ -74,7 +75,8 @@ class ShardWriter:
         self._tar.write({"__key__": key, "json": description, **attached})
         # `write` takes only bytes, and a video can last for hours.
         member = tarfile.TarInfo(f"{key}.{suffix}")
-        member.size, member.mode = size, self._tar.mode
+        member.size = size
+        member.mode = self._tar.mode
         self._tar.tarstream.addfile(member, video)
         self._edges.append(self._tar.tarstream.offset)
 
@@ -120,7 +122,8 @@ def parse_sample(shard: Root, members: bytes) -> Sample:
     description = json.loads(fields.pop("json"))
     attachments = {name: fields.pop(name) for name in list(fields) if "." in name}
     (suffix,) = (name for name in fields if not name.startswith("__"))
-    name, labels = description.pop("video"), tuple(description.pop("labels"))
+    name = description.pop("video")
+    labels = tuple(description.pop("labels"))
     return Sample(fields[suffix], name, labels, VideoFacts(**description), attachments, suffix)
 
 

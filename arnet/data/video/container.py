@@ -126,7 +126,8 @@ class Upright:
     """
 
     def __init__(self, first: av.VideoFrame, pixel_aspect: Fraction | None, short_side: int | None = None) -> None:
-        width, height = first.width * float(pixel_aspect or 1), first.height
+        width = first.width * float(pixel_aspect or 1)
+        height = first.height
         _check_size(width, height)
         scale = min(1.0, short_side / min(width, height)) if short_side else 1.0
         self.shrunk = scale < 1
@@ -160,7 +161,8 @@ class Upright:
                 interpolation="BICUBIC",
                 threads=1,
             )
-        flat, start = out.reshape(-1), 0
+        flat = out.reshape(-1)
+        start = 0
         for plane in frame.planes:
             rows = np.asarray(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width]
             if self._mirrored:

@@ -32,10 +32,12 @@ def decode_frames(video: bytes, facts: VideoFacts, numbers: Sequence[int], out: 
     slots = defaultdict(list)
     for slot, number in enumerate(numbers):
         slots[number].append(slot)
-    wanted, upright = set(slots), None
+    wanted = set(slots)
+    upright = None
     with ExitStack() as stack:
         if facts.packets:
-            frames, pixel_aspect = _decode_by_table(video, facts.packets, wanted), None
+            frames = _decode_by_table(video, facts.packets, wanted)
+            pixel_aspect = None
         else:
             container, stream = stack.enter_context(open_video(io.BytesIO(video)))
             pixel_aspect = as_fraction(stream.sample_aspect_ratio)
@@ -58,7 +60,8 @@ def decode_frames(video: bytes, facts: VideoFacts, numbers: Sequence[int], out: 
 def table_decoder(table: dict[str, Any], export_vectors: bool = False) -> av.VideoCodecContext:
     """A decoder for the packets of a sample's packet table, whose frames may also carry their motion vectors."""
     decoder = cast(av.VideoCodecContext, av.CodecContext.create(table.get("codec", "h264"), "r"))
-    decoder.extradata, decoder.thread_count = bytes.fromhex(table["extradata"]), 1
+    decoder.extradata = bytes.fromhex(table["extradata"])
+    decoder.thread_count = 1
     if "codec" in table:
         decoder.colorspace = table["colourspace"]
         # Without `bitexact`, some processors round half pixels otherwise than the encoder did.
@@ -69,7 +72,8 @@ def table_decoder(table: dict[str, Any], export_vectors: bool = False) -> av.Vid
 def table_packet(video: bytes, table: dict[str, Any], place: int) -> av.Packet:
     """Cut a packet straight out of the file. Opening and reading the container would add a quarter to the time."""
     # Allocated by FFmpeg, which pads it for a decoder that reads ahead.
-    packet, start = av.Packet(table["sizes"][place]), table["offsets"][place]
+    packet = av.Packet(table["sizes"][place])
+    start = table["offsets"][place]
     packet.update(video[start : start + packet.size])
     packet.pts = table["frames"][place]
     return packet
@@ -89,9 +93,11 @@ def _needed_places(table: dict[str, Any], wanted: Collection[int]) -> Iterator[i
 
     In arnet's encodings a group refers to nothing outside it, and nothing refers to a frame that comes out of order.
     """
-    keys, numbers = table["keys"], table["frames"]
+    keys = table["keys"]
+    numbers = table["frames"]
     for group, members in groupby(sorted(wanted), lambda number: bisect_right(keys, number) - 1):
-        missing, latest = set(members), -1
+        missing = set(members)
+        latest = -1
         for place in range(keys[group], len(numbers)):
             if numbers[place] > latest or numbers[place] in missing:
                 yield place

@@ -130,7 +130,10 @@ def _route(
     in_frames = any(span.in_frames for span in bounds)
     waiting = sorted(range(len(spans)), key=lambda number: -bounds[number].start)
     clips: dict[int, _Clip] = {}
-    digest, upright, now, previous = footage.sha256(), None, None, None
+    digest = footage.sha256()
+    upright = None
+    now = None
+    previous = None
 
     def feed(receivers: Collection[_Clip], frame: av.VideoFrame, tick: int) -> None:
         nonlocal upright
@@ -188,13 +191,18 @@ class _Clip:
         encoding: Encoding,
         destination: AbstractContextManager[IO[bytes]],
     ) -> None:
-        self._footage, self._playback, self._span, self._encoding = footage, playback, span, encoding
+        self._footage = footage
+        self._playback = playback
+        self._span = span
+        self._encoding = encoding
         # A span or a folder of frames has no bytes of its own to keep.
         self.copies_bytes = encoding.keep_original and span is None and not footage.path.is_dir()
         self._open = ExitStack()
         self.close = self._open.close
         self._out = self._open.enter_context(destination)
-        self._ticks, self._stamps, self._signature = array("q"), array("q"), Signature()
+        self._ticks = array("q")
+        self._stamps = array("q")
+        self._signature = Signature()
 
     def add(self, source: av.VideoFrame, planes: np.ndarray, colourspace: int, tick: int) -> None:
         if not self._ticks:
@@ -217,16 +225,18 @@ class _Clip:
             if self._codec.counts_frames:
                 step = max(1, round(1 / self._playback.rate / self._codec.time_base))
                 # The first packet is decoded a frame before any is shown.
-                shown, decoded = (
-                    self._stamps[packet.pts or 0],
-                    self._stamps[packet.dts or 0] if packet.dts != -1 else -step,
-                )
-                packet.pts, packet.dts, packet.duration, packet.time_base = shown, decoded, step, self._codec.time_base
+                shown = self._stamps[packet.pts or 0]
+                decoded = self._stamps[packet.dts or 0] if packet.dts != -1 else -step
+                packet.pts = shown
+                packet.dts = decoded
+                packet.duration = step
+                packet.time_base = self._codec.time_base
             self._container.mux(packet)
 
     def _start_encoder(self, source: av.VideoFrame, planes: np.ndarray, colourspace: int) -> None:
         # A stream may change its size midway, and its later frames are scaled to the first one's.
-        self._form.width, self._form.height = planes.shape[1], planes.shape[0] * 2 // 3
+        self._form.width = planes.shape[1]
+        self._form.height = planes.shape[0] * 2 // 3
         self._codec = codec = codec_for(self._encoding, min(self._form.width, self._form.height))
         rate = self._playback.rate.limit_denominator(1001)
         if max(self._form.width, self._form.height) > codec.longest_side:
@@ -235,13 +245,17 @@ class _Clip:
         self._container = self._open.enter_context(av.open(self._out, "w", format="mp4", options=codec.muxing))
         self._stream = self._container.add_stream(codec.encoder, rate, codec.options)
         encoder = self._stream.codec_context
-        encoder.width, encoder.height, encoder.pix_fmt = self._form.width, self._form.height, "yuv420p"
+        encoder.width = self._form.width
+        encoder.height = self._form.height
+        encoder.pix_fmt = "yuv420p"
         self._stream.time_base = codec.time_base
         encoder.time_base = Fraction(1, min(max(1, round(rate)), 1000)) if codec.counts_frames else codec.time_base
         # One thread gives the same bytes on every run, so `predict` sees the pixels that `test` saw.
         encoder.thread_count = 1
-        encoder.colorspace, encoder.color_range = colourspace, ColorRange.MPEG
-        encoder.color_primaries, encoder.color_trc = source.color_primaries, source.color_trc
+        encoder.colorspace = colourspace
+        encoder.color_range = ColorRange.MPEG
+        encoder.color_primaries = source.color_primaries
+        encoder.color_trc = source.color_trc
 
     def finish(self, digest: str) -> Encoded:
         with self._open:
@@ -252,7 +266,8 @@ class _Clip:
                 self._encode(None)
                 self._container.close()
             table = None if self.copies_bytes else _packet_table(self._out)
-        frames, last = len(self._ticks), self._ticks[-1]
+        frames = len(self._ticks)
+        last = self._ticks[-1]
         fps = float((frames - 1) / (last * TICK) if last else self._playback.rate)
         seconds = np.asarray(self._ticks) / TICK.denominator
         varies = abs(seconds * fps - np.arange(frames)).max() > 0.5

@@ -150,22 +150,31 @@ class _Packets(LongPlayback):
         fault: str = "",
     ) -> None:
         self.fps = float(clock.rate)
-        self.pixel_aspect, self.live, self.fault = as_fraction(stream.sample_aspect_ratio), live, fault
-        self._arrivals, self._decoder = arrivals, stream.codec_context
+        self.pixel_aspect = as_fraction(stream.sample_aspect_ratio)
+        self.live = live
+        self.fault = fault
+        self._arrivals = arrivals
+        self._decoder = stream.codec_context
         self._clock = clock
         self._damage = ""
-        self._seconds, self._lost, self._breaks = 0.0, 0, 0
+        self._seconds = 0.0
+        self._lost = 0
+        self._breaks = 0
         self._start = float((stream.start_time or 0) * clock.unit)
         if self._decoder.width * self._decoder.height > _PIXELS_FOR_THREADS:
-            self._decoder.thread_type, self._decoder.thread_count = "AUTO", min(4, usable_cores())
+            self._decoder.thread_type = "AUTO"
+            self._decoder.thread_count = min(4, usable_cores())
 
     @property
     def drops(self) -> bool:
         return isinstance(self._arrivals, Receiver) and self._arrivals.drops
 
     def _frames(self) -> Iterator[Shown]:
-        last, size, clock = None, None, 0.0
-        last_arrived, last_lost = 0.0, 0
+        last = None
+        size = None
+        clock = 0.0
+        last_arrived = 0.0
+        last_lost = 0
         for count, (frame, arrived) in enumerate(self._decoded()):
             stamp = self._stamp(frame, arrived)
             if count:
@@ -183,8 +192,10 @@ class _Packets(LongPlayback):
                 self.pixel_aspect = self.pixel_aspect or as_fraction(self._decoder.sample_aspect_ratio)
             elif size != (frame.width, frame.height):
                 self._breaks, self.pixel_aspect = self._breaks + 1, as_fraction(self._decoder.sample_aspect_ratio)
-            last, size = stamp, (frame.width, frame.height)
-            last_arrived, last_lost = arrived, self._lost
+            last = stamp
+            size = (frame.width, frame.height)
+            last_arrived = arrived
+            last_lost = self._lost
             yield Shown(frame, self._seconds, count + self._lost, self._breaks, arrived)
 
     def _stamp(self, frame: av.VideoFrame, arrived: float) -> float | None:
@@ -194,14 +205,16 @@ class _Packets(LongPlayback):
         return None if stamp is None else float(stamp * self._clock.unit)
 
     def _decoded(self) -> Iterator[tuple[av.VideoFrame, float]]:
-        arrived, is_cut = time.monotonic(), False
+        arrived = time.monotonic()
+        is_cut = False
         try:
             for packet, now, dropped in self._arrivals:
                 if dropped:
                     yield from ((frame, arrived) for frame in self._decode(None))
                     self._decoder.flush_buffers()
                     self._lost, self._breaks = self._lost + dropped, self._breaks + 1
-                arrived, is_cut = now, packet.is_corrupt
+                arrived = now
+                is_cut = packet.is_corrupt
                 yield from ((frame, arrived) for frame in self._decode(packet))
         except av.FFmpegError as error:
             self._note_damage(error)

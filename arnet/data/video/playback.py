@@ -97,18 +97,23 @@ class StreamPlayback(Playback):
         self._clock.check_known()
         if not self._clock.can_jump:
             _check_duration((container.duration or 0) / av.time_base)
-        self._container, self._stream = container, stream
+        self._container = container
+        self._stream = stream
         # A high-speed camera's own rate counts too. It times only the frames that have no timestamp.
         stated = as_fraction(stream.average_rate or stream.guessed_rate)
         self.rate = stated if stated and not (self._clock.is_raw or self._clock.can_jump) else self._clock.rate
         self.pixel_aspect = as_fraction(stream.sample_aspect_ratio)
-        self._packet_stamps, self._frame_stamps = array("q"), array("q")
+        self._packet_stamps = array("q")
+        self._frame_stamps = array("q")
 
     def __iter__(self) -> Iterator[tuple[av.VideoFrame, int]]:
-        tick, short_packet, broken_frame = 0, False, False
+        tick = 0
+        short_packet = False
+        broken_frame = False
         for packet in self._container.demux(self._stream):
             if packet.size:
-                short_packet, broken_frame = packet.is_corrupt, False
+                short_packet = packet.is_corrupt
+                broken_frame = False
                 if not packet.is_discard:
                     self._packet_stamps.append(_NO_STAMP if packet.pts is None else packet.pts)
             for frame in packet.decode():
@@ -142,7 +147,8 @@ class Images(Playback):
     """The frames of a folder."""
 
     def __init__(self, paths: list[Path], frame_rate: float) -> None:
-        self._paths, self.rate = paths, exact_rate(frame_rate)
+        self._paths = paths
+        self.rate = exact_rate(frame_rate)
 
     def __iter__(self) -> Iterator[tuple[av.VideoFrame, int]]:
         for number, path in enumerate(self._paths):

@@ -12,7 +12,8 @@ from arnet.data.video.playback import StreamPlayback
 
 SHORT_SIDE = 128
 """Enough pixels for a signature."""
-SIDE, MOMENTS = 16, 4
+SIDE = 16
+MOMENTS = 4
 LUMA = MOMENTS * SIDE * SIDE
 LENGTH = LUMA + SIDE * SIDE // 2
 
@@ -27,12 +28,15 @@ class Signature:
     def __init__(self) -> None:
         self._thumbnails: list[np.ndarray] = []
         self._ticks: list[int] = []
-        self._seen, self._last_tick, self._every = 0, 0, 1
+        self._seen = 0
+        self._last_tick = 0
+        self._every = 1
         self._reformatter = VideoReformatter()
 
     def add(self, picture: av.VideoFrame, tick: int) -> None:
         """Take the next upright ``yuv420p`` frame."""
-        self._seen, self._last_tick = self._seen + 1, tick
+        self._seen = self._seen + 1
+        self._last_tick = tick
         if (self._seen - 1) % self._every:
             return
         small = self._reformatter.reformat(picture, SIDE, SIDE, "yuv420p", interpolation="AREA", threads=1)
@@ -54,7 +58,8 @@ class Signature:
 
 def signature_of(video: bytes) -> np.ndarray:
     """The signature of a stored video."""
-    signature, upright = Signature(), None
+    signature = Signature()
+    upright = None
     with open_video(io.BytesIO(video)) as (container, stream), suppress(UnusableVideoError):  # format 1 kept cut files
         playback = StreamPlayback(container, stream)
         for frame, tick in playback:

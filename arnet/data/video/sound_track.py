@@ -37,7 +37,8 @@ class SoundTrack:
     """
 
     def __init__(self, footage: Footage, scratch: Path | None = None) -> None:
-        self._footage, self._scratch = footage, scratch
+        self._footage = footage
+        self._scratch = scratch
         self._decoded: IO[bytes] | None = None
         self._fault: UnusableVideoError | None = None
 
@@ -116,11 +117,14 @@ def _resampled(container: InputContainer) -> Iterator[av.AudioFrame]:
 
 def _frames(container: InputContainer) -> Iterator[av.AudioFrame]:
     """Many a good file starts or ends with a broken packet, so only a track that mostly fails is refused."""
-    stream, tried, decoded = container.streams.audio[0], 0, 0
+    stream = container.streams.audio[0]
+    tried = 0
+    decoded = 0
     if stream.codec_context is None:
         raise UnusableVideoError("has a sound codec that FFmpeg cannot decode")
     for packet in container.demux(stream):
-        tried, frames = tried + 1, []
+        tried = tried + 1
+        frames = []
         with suppress(av.FFmpegError):
             frames = packet.decode()
             decoded += 1

@@ -34,7 +34,8 @@ _PROTOCOLS = {
 }
 _FIRST_WAITS = 3
 """Opening connects, probes and waits for a key frame, so it gets this many timeouts."""
-_MOST_LIVE_BYTES, _MOST_RECORDED_PACKETS = 2**26, 16
+_MOST_LIVE_BYTES = 2**26
+_MOST_RECORDED_PACKETS = 16
 _MOST_UNDECIDED_PACKETS = 10_000
 """Room for the backlog with which a live feed may start, after which its pace shows."""
 
@@ -74,8 +75,12 @@ class Receiver:
         self._raw_rate = raw_rate
         self._pace: Pace | None = None
         self._last_stamp: int | None = None
-        self.live, self._timeout, self._address = live, timeout, _address_and_options(name)
-        self._changed, self._waiting, self._waiting_bytes = Condition(), deque[Arrival](), 0
+        self.live = live
+        self._timeout = timeout
+        self._address = _address_and_options(name)
+        self._changed = Condition()
+        self._waiting = deque[Arrival]()
+        self._waiting_bytes = 0
         self._opened = self._ended = self._closed = False
         self._fault: Exception | None = None
 
@@ -134,7 +139,8 @@ class Receiver:
                 self._changed.wait_for(lambda: self._closed)
 
     def _pass_on(self, container: InputContainer) -> None:
-        self.container, self.stream = container, video_stream(container)
+        self.container = container
+        self.stream = video_stream(container)
         self.clock = Clock(container, self.stream, self._raw_rate)
         is_camera = container.format.name == "mpjpeg"
         if self.live is None and (self.clock.is_known or is_camera):
@@ -145,7 +151,10 @@ class Receiver:
         with self._changed:
             self._opened = True
             self._changed.notify_all()
-        asked, given, has_size, cause = time.monotonic(), 0, bool(container.size), ""
+        asked = time.monotonic()
+        given = 0
+        has_size = bool(container.size)
+        cause = ""
         try:
             for packet in container.demux(self.stream):
                 if self._closed:
@@ -156,7 +165,8 @@ class Receiver:
                     if self._pace:
                         self._pace.add(self._seconds_added_by(packet), time.monotonic() - asked if given else 0.0)
                     self._put(packet)
-                asked, given = time.monotonic(), given + bool(packet.size)
+                asked = time.monotonic()
+                given = given + bool(packet.size)
         except av.FFmpegError as error:
             # Over HTTP without a length, FFmpeg reports the ordinary end in this way.
             is_end = error.errno == errno.EIO and not has_size and given >= self.stream.frames
@@ -168,7 +178,8 @@ class Receiver:
     def _seconds_added_by(self, packet: av.Packet) -> float:
         """Negative for a frame that is shown before the last one, so that the sum is the video's length."""
         stamp = self.clock.stamp(packet)
-        last, self._last_stamp = self._last_stamp, stamp
+        last = self._last_stamp
+        self._last_stamp = stamp
         if stamp is not None and last is not None:
             gap = float((stamp - last) * self.clock.unit)
             if gap > -1 and not self.clock.is_jump(gap):
@@ -181,13 +192,16 @@ class Receiver:
 
     def _put(self, packet: av.Packet) -> None:
         with self._changed:
-            waiting, now, dropped = self._waiting, time.monotonic(), 0
+            waiting = self._waiting
+            now = time.monotonic()
+            dropped = 0
             if not self.drops:
                 self._changed.wait_for(lambda: self._has_room() or self._closed)
             elif waiting:
                 is_late = packet.is_keyframe and now - waiting[0].time > MOST_WAIT_SECONDS
                 if is_late or self._waiting_bytes > _MOST_LIVE_BYTES:
-                    dropped, self._waiting_bytes = sum(1 + each.dropped for each in waiting), 0
+                    dropped = sum(1 + each.dropped for each in waiting)
+                    self._waiting_bytes = 0
                     waiting.clear()
             waiting.append(Arrival(packet, now, dropped))
             self._waiting_bytes += packet.size
@@ -195,7 +209,8 @@ class Receiver:
 
     def _end(self, fault: Exception | None) -> None:
         with self._changed:
-            self._ended, self._fault = True, fault
+            self._ended = True
+            self._fault = fault
             self._changed.notify_all()
 
 

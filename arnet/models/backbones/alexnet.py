@@ -41,10 +41,13 @@ class AlexNet(Backbone):
         conv1, conv2, conv3, conv5, hidden, logits = (round(width * size) for size in (64, 192, 384, 256, 4096, 1000))
         if min(conv1, grid) < 1:
             raise ValueError(f"width and grid must leave a channel and a cell, got {width} and {grid}")
-        self.weights, self.until = weights, until
+        self.weights = weights
+        self.until = until
         self.channels = {"conv5": conv5, "pool5": conv5, "fc8": logits}.get(until, hidden)
         convolutional, connected = _LAYERS[until]
-        relu, pool, drop = nn.ReLU(inplace=True), nn.MaxPool2d(3, 2), nn.Dropout(0.0 if frozen else dropout)
+        relu = nn.ReLU(inplace=True)
+        pool = nn.MaxPool2d(3, 2)
+        drop = nn.Dropout(0.0 if frozen else dropout)
         self.features = nn.Sequential(
             *(nn.Conv2d(in_channels, conv1, 11, 4, 2), relu, pool),
             *(nn.Conv2d(conv1, conv2, 5, 1, 2), relu, pool),

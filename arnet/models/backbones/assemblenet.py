@@ -35,7 +35,9 @@ class AssembleNet(Backbone):
         check_graph(graph)
         if in_channels != VECTORS.stop and (in_channels != RGB.stop or any(node.reads == "flow" for node in graph)):
             raise ValueError(f"this AssembleNet reads colour and flow, as RgbAndFlow gives, not {in_channels} channels")
-        self.graph, self.sums, self.nodes = graph, nn.ModuleDict(), nn.ModuleList()
+        self.graph = graph
+        self.sums = nn.ModuleDict()
+        self.nodes = nn.ModuleList()
         widths: list[int] = []
         for place, node in enumerate(graph):
             channels = max(1, node.channels * width // 64)
@@ -86,7 +88,8 @@ class WeightedSum(nn.Module):
 
     def __init__(self, widths: Sequence[int], ratios: Sequence[int], node: Node) -> None:
         super().__init__()
-        self.ratios, self.channels = ratios, max(widths)
+        self.ratios = ratios
+        self.channels = max(widths)
         # The batch norm that follows would cancel the weight of a lone edge.
         start = torch.tensor(node.strengths or [0.5] * len(widths)).logit()
         self.edges = nn.Parameter(start) if len(widths) > 1 else None
@@ -141,7 +144,8 @@ class _Module(Recomputable):
         halves: bool = False,
     ) -> None:
         super().__init__()
-        stride, last_norm = _HALF if halves else NO_STRIDE, BatchNorm(4 * channels)
+        stride = _HALF if halves else NO_STRIDE
+        last_norm = BatchNorm(4 * channels)
         nn.init.zeros_(last_norm.weight)
         first = (
             DilatedInTime(in_channels, channels, 3, dilation) if in_time else Conv(in_channels, channels, 1, NO_STRIDE)

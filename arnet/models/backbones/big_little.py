@@ -39,7 +39,8 @@ class Bottleneck(nn.Module):
         self, in_channels: int, channels: int, stride: int = 1, relu: bool = True, site: Site | None = None
     ) -> None:
         super().__init__()
-        site, self.relu = site or Site(0, 0, {}, {}), relu
+        site = site or Site(0, 0, {}, {})
+        self.relu = relu
         self.before = site.inserts_at("branch_input", in_channels)
         self.conv1, self.bn1 = _conv_norm(in_channels, channels // 4)
         self.conv2, self.bn2 = _conv_norm(channels // 4, channels // 4, 3, stride)
@@ -78,7 +79,9 @@ class PairStage(nn.Module):
         super().__init__()
         in_channels, little_channels, out_channels = channels
         self.before = site.inserts_at("branch_input", in_channels)
-        self.big, self.little, self.fusion = big, little, fusion
+        self.big = big
+        self.little = little
+        self.fusion = fusion
         self.little_e = Frames(*_conv_norm(little_channels, out_channels))
         self.after = site.inserts_at("block_output", out_channels)
 
@@ -126,7 +129,8 @@ class BigLittle(Backbone):
         inserts = inserts or {}
         if any(insert and insert.position not in ("branch_input", "block_output") for insert in inserts.values()):
             raise ValueError("BigLittle takes inserts only at branch_input and block_output")
-        self.weights, self.channels = weights, 32 * width
+        self.weights = weights
+        self.channels = 32 * width
         self.conv1, self.bn1 = _conv_norm(in_channels, width, 7, 2)
 
         narrow = width // alpha
@@ -137,10 +141,12 @@ class BigLittle(Backbone):
             little=Frames(*_conv_norm(width, narrow, 3), nn.ReLU(), *_conv_norm(narrow, narrow, 3, 2), nn.ReLU()),
             fusion=Frames(*_conv_norm(width, width), nn.ReLU()),
         )
-        stages, given = [], width
+        stages = []
+        given = width
         for stage, count in enumerate(_BLOCKS[depth][:3], 1):
             wide = width * 2 ** (stage + 1)
-            narrow, little_count = wide // alpha, max(1, count // beta - 1)
+            narrow = wide // alpha
+            little_count = max(1, count // beta - 1)
             # The Big branch's last ReLU comes after the sum with the Little one.
             big = [Bottleneck(wide if n else given, wide, 1 if n else 2, relu=n < count - 2) for n in range(count - 1)]
             little = [Bottleneck(narrow if n else given, narrow) for n in range(little_count)]
@@ -149,7 +155,8 @@ class BigLittle(Backbone):
             stages.append(PairStage(Site(stage, 0, {}, inserts, stage), (given, narrow, wide), *parts))
             given = wide
         self.layer1, self.layer2, self.layer3 = stages
-        self.layer4, count = nn.Sequential(), _BLOCKS[depth][3]
+        self.layer4 = nn.Sequential()
+        count = _BLOCKS[depth][3]
         for n in range(count):
             site = Site(4, n, {}, inserts, 4, count)
             self.layer4.append(Bottleneck(self.channels if n else given, self.channels, 1 if n else 2, site=site))

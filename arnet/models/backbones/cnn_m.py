@@ -26,7 +26,8 @@ class CnnM(Backbone):
     def __init__(self, in_channels: int, width: float = 1.0, grid: int = 6, dropout: float = 0.5) -> None:
         super().__init__()
         conv1, conv2, conv3, full6, self.channels = (round(width * size) for size in (96, 256, 512, 4096, 2048))
-        relu, pool = nn.ReLU(inplace=True), nn.MaxPool2d(3, 2, ceil_mode=True)
+        relu = nn.ReLU(inplace=True)
+        pool = nn.MaxPool2d(3, 2, ceil_mode=True)
         self.layers = nn.Sequential(
             *(nn.Conv2d(in_channels, conv1, 7, 2), relu, nn.LocalResponseNorm(5, 5e-4, 0.75, 2.0), pool),
             *(nn.Conv2d(conv1, conv2, 5, 2, 1), relu, pool),

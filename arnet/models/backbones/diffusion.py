@@ -62,7 +62,8 @@ class DiffusionResNet(ResNet):
 
     def forward(self, clip: Tensor) -> Tensor:
         local = self.stem(clip)
-        vector, diffusions = local.mean((2, 3, 4)), iter(self.diffusions)
+        vector = local.mean((2, 3, 4))
+        diffusions = iter(self.diffusions)
         for number, stage in enumerate(self.stages, 1):
             for block in stage:
                 local, vector = next(diffusions)(block, local, vector)

@@ -71,7 +71,8 @@ class EcoInception(Inception):
         self.network_3d = _network_3d(shared[-1].channels, width_3d)
         self.channels = 4 * width_3d + (self.channels if full else 0)
         if not full:
-            self.layer3, self.layer4 = shared, nn.Sequential()
+            self.layer3 = shared
+            self.layer4 = nn.Sequential()
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -103,7 +104,9 @@ class EcoResNet(ResNet):
         self.network_3d = _network_3d(self.channels // 4, width_3d)
         self.channels = 4 * width_3d + (self.channels if full else 0)
         if not full:
-            self.layer3, self.layer4, self.left_out = nn.Sequential(), nn.Sequential(), ("layer3", "layer4")
+            self.layer3 = nn.Sequential()
+            self.layer4 = nn.Sequential()
+            self.left_out = ("layer3", "layer4")
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

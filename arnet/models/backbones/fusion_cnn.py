@@ -27,7 +27,8 @@ class Tower(nn.Sequential):
         first, outer, inner = (round(width * size) for size in (96, 256, 384))
         time1, time2, time3 = _IN_TIME.get(fusion, ((1, 1),) * 3)
         # torch divides alpha by the 5 neighbours, which the paper's 1e-4 is not.
-        norm, pool = nn.LocalResponseNorm(5, 5e-4, 0.5, 2.0), Halve(time=False)
+        norm = nn.LocalResponseNorm(5, 5e-4, 0.5, 2.0)
+        pool = Halve(time=False)
         super().__init__(
             *(conv(in_channels, first, 11, 3, time1), norm, pool),
             *(conv(first, outer, 5, time=time2), norm, pool),
@@ -66,7 +67,9 @@ class FusionCnn(Backbone):
         super().__init__()
         if round(96 * width) < 1:
             raise ValueError(f"width must leave every layer a channel, got {width}")
-        self.fusion, self.multiresolution, self.channels = fusion, multiresolution, round(4096 * width)
+        self.fusion = fusion
+        self.multiresolution = multiresolution
+        self.channels = round(4096 * width)
         names = ("context", "fovea") if multiresolution else ("frame",)
         towers = {name: Tower(in_channels, width, fusion, last_pool=not multiresolution) for name in names}
         self.towers = nn.ModuleDict(towers)

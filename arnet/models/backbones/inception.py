@@ -57,12 +57,15 @@ class Inception(Backbone):
             raise ValueError(f"width must be above 0 and stem_stride at least 1, got {width} and {stem_stride}")
         if layout == "v3" and any(operator and operator.target == "stem" for operator in (operators or {}).values()):
             raise ValueError("Inception-v3's stem is unpadded, so no operator can replace it")
-        self.weights, self.channels = weights, in_channels
+        self.weights = weights
+        self.channels = in_channels
 
-        stages, earlier_blocks = [], 0
+        stages = []
+        earlier_blocks = 0
         for stage, rows in enumerate(LAYOUTS[layout]):
             time_stride = stem_stride if stage == 0 else 2 if pool_time and stage > 2 else 1
-            style, blocks = Style(width, time_stride, pool_time, pool_edges), nn.Sequential()
+            style = Style(width, time_stride, pool_time, pool_edges)
+            blocks = nn.Sequential()
             for number, row in enumerate(rows):
                 site = Site(stage, number, operators or {}, inserts or {}, earlier_blocks, len(rows))
                 blocks.append(block := InceptionBlock(site, style, row, self.channels))

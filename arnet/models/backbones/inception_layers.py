@@ -44,11 +44,15 @@ class Pool(nn.Module):
 
     def __init__(self, pooling: Pooling, style: Style) -> None:
         super().__init__()
-        size, strided, edges = pooling.size, pooling.stride > 1, pooling.edges or style.edges
+        size = pooling.size
+        strided = pooling.stride > 1
+        edges = pooling.edges or style.edges
         time = size if (style.time_stride > 1 if strided else style.pool_time) else 1
         padding = (size - 1) // 2 if edges == "padded" else 0
-        self.kind, self.partial = pooling.kind, edges == "partial"
-        self.kernel, self.padding = (time, size, size), ((time - 1) // 2, padding, padding)
+        self.kind = pooling.kind
+        self.partial = edges == "partial"
+        self.kernel = (time, size, size)
+        self.padding = ((time - 1) // 2, padding, padding)
         self.stride = (style.time_stride if strided else 1, pooling.stride, pooling.stride)
 
     def forward(self, clip: Tensor) -> Tensor:
@@ -82,7 +86,9 @@ class _FixedConv(nn.Conv3d):
 
     def forward(self, clip: Tensor) -> Tensor:
         _check_fits(clip, 1, self.smallest)
-        weight, stride, padding = self.weight.squeeze(2), self.stride[1:], self.padding[1:]
+        weight = self.weight.squeeze(2)
+        stride = self.stride[1:]
+        padding = self.padding[1:]
         return per_frame(lambda frames: conv2d(frames, weight, stride, padding), clip[:, :, :: self.stride[0]])
 
 
@@ -137,12 +143,14 @@ class InceptionBlock(nn.Module):
         self.image_name = block.name
         self.pool = Pool(block.pooling, style) if block.pooling else nn.Identity()
         self.before = site.inserts_at("branch_input", in_channels)
-        self.branches, self.channels = Concatenated(), 0
+        self.branches = Concatenated()
+        self.channels = 0
         convs = [[layer for layer in branch if isinstance(layer, Filters)] for branch in block.branches]
         first_pointwise = next((conv for branch in convs for conv in branch if conv.kernel == (1, 1)), None)
         for branch, own in zip(block.branches, convs, strict=True):
             spatial = [conv for conv in own if min(conv.kernel) > 1]
-            layers, channels = nn.Sequential(), in_channels
+            layers = nn.Sequential()
+            channels = in_channels
             for layer in branch:
                 if isinstance(layer, Pooling):
                     # The stem's stride in time is its convolution's alone.

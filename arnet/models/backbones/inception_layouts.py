@@ -44,8 +44,11 @@ class Block:
     pooling: Pooling | None = None
 
 
-_3X3, _ROW, _COLUMN = (3, 3), (1, 7), (7, 1)
-_HALVE, _MEAN = Pooling(stride=2, edges=None), Pooling("mean")
+_3X3 = (3, 3)
+_ROW = (1, 7)
+_COLUMN = (7, 1)
+_HALVE = Pooling(stride=2, edges=None)
+_MEAN = Pooling("mean")
 
 
 def _chain(name: str, *layers: tuple[int, tuple[int, int]], halve: bool = False, padded: bool = True) -> Branch:
@@ -89,7 +92,9 @@ def _v3_fine(name: str, pooled: int) -> Block:
 
 
 def _v3_factorised(name: str, inner: int) -> Block:
-    start, row, column = (inner, (1, 1)), (inner, _ROW), (inner, _COLUMN)
+    start = (inner, (1, 1))
+    row = (inner, _ROW)
+    column = (inner, _COLUMN)
     double = _chain("branch7x7dbl_{}", start, column, row, column, (192, _ROW))
     return _v3(name, 192, 192, _chain("branch7x7_{}", start, row, (192, _COLUMN)), double)
 

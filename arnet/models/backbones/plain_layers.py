@@ -35,7 +35,8 @@ class FullyConnected(nn.Module):
         super().__init__()
         if min(*grid, *hidden) < 1:
             raise ValueError(f"every side of grid and every hidden layer needs a size, got {grid} and {hidden}")
-        self.grid, self.dropout = grid, nn.Dropout(dropout)
+        self.grid = grid
+        self.dropout = nn.Dropout(dropout)
         self.layers = nn.ModuleList(
             rectified(nn.Linear(*units)) for units in pairwise([channels * prod(grid), *hidden])
         )

@@ -37,7 +37,8 @@ class ResidualBlock(Recomputable):
             if bottleneck
             else [({"first", "spatial"}, 3), ({"spatial", "last"}, 3)]
         )
-        self.length, self.first_spatial = len(convs), 2 if bottleneck else 1
+        self.length = len(convs)
+        self.first_spatial = 2 if bottleneck else 1
         strided = 1 if stride_first else self.first_spatial
         channel_pairs = pairwise([in_channels, *[inner] * (self.length - 1), self.channels])
 

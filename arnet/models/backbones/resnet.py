@@ -77,9 +77,11 @@ class ResNet(Backbone):
         self.halve_time_after = halve_time_after
 
         bottleneck = depth >= 50 if bottleneck is None else bottleneck
-        self.channels, counts = width, _BLOCKS[depth]
+        self.channels = width
+        counts = _BLOCKS[depth]
         for stage, (count, time_stride) in enumerate(zip(counts, stage_strides, strict=True), 1):
-            space_stride, stage_width = (1, 2, 2, last_stride)[stage - 1], width * 2 ** (stage - 1)
+            space_stride = (1, 2, 2, last_stride)[stage - 1]
+            stage_width = width * 2 ** (stage - 1)
             self.channels += lateral_channels[stage - 1]
             blocks = nn.Sequential()
             for number in range(count):

@@ -39,8 +39,12 @@ class SceneClassifier(Backbone):
         super().__init__()
         if classes < 2 or min(size, frames) < 1:
             raise ValueError("classes must be at least 2, and size and frames at least 1")
-        self.architecture, self.weights, self.channels = architecture, weights, classes
-        self.size, self.frames, self.colours = size, frames, Rgb()
+        self.architecture = architecture
+        self.weights = weights
+        self.channels = classes
+        self.size = size
+        self.frames = frames
+        self.colours = Rgb()
         self.model = create_timm_model(architecture, in_chans=in_channels, num_classes=classes)
         self.requires_grad_(False).eval()
 

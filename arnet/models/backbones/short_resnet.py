@@ -23,7 +23,8 @@ class ShortResNet(ResNet):
         third = self.stages[2]
         self.dropped = ("layer4.", *(f"layer3.{number}." for number in range(last_blocks, len(third))))
         del third[last_blocks:]
-        self.layer4, self.channels = nn.Sequential(), cast(int, third[-1].channels)
+        self.layer4 = nn.Sequential()
+        self.channels = cast(int, third[-1].channels)
 
     def load_starting_weights(self) -> None:
         if self.weights is None:

@@ -35,7 +35,9 @@ class ShotPyramids(Backbone):
         super().__init__()
         if shot < 1 or not levels or min(map(min, levels)) < 1:
             raise ValueError(f"shot and every side of levels must be at least 1, got {shot} and {levels}")
-        self.trunk, self.shot, self.levels = trunk(in_channels), shot, levels
+        self.trunk = trunk(in_channels)
+        self.shot = shot
+        self.levels = levels
         self.channels = self.trunk.channels * sum(map(prod, levels))
 
     @staticmethod

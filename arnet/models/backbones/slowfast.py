@@ -47,9 +47,11 @@ class SlowFast(Backbone):
         super().__init__()
         if frame_ratio < 1 or lateral_time % 2 == 0:
             raise ValueError("frame_ratio must be at least 1, and lateral_time odd")
-        self.frame_ratio, self.spread_slow_frames = frame_ratio, spread_slow_frames
+        self.frame_ratio = frame_ratio
+        self.spread_slow_frames = spread_slow_frames
         pathway = partial(ResNet, in_channels, depth, zero_last_norm=True, last_stride=last_stride)
-        fast_width, temporal = max(1, round(width * channel_ratio)), partial(Conv, time=3)
+        fast_width = max(1, round(width * channel_ratio))
+        temporal = partial(Conv, time=3)
         stem = Operator(conv=partial(Conv, time=5), target="stem")
         self.fast = pathway(fast_width, operators={"stem": stem, "all": Operator(conv=temporal, target="first")})
         widths: Any = [fast_width, *(stage[-1].channels for stage in self.fast.stages[:3])]
@@ -84,9 +86,11 @@ class SlowFast(Backbone):
 
     def pathways(self, slow: Tensor, fast: Tensor) -> tuple[Tensor, Tensor]:
         """Each pathway's features, from its frames."""
-        slow, fast = self.slow.stem(slow), self.fast.stem(fast)
+        slow = self.slow.stem(slow)
+        fast = self.fast.stem(fast)
         for lateral, slow_stage, fast_stage in zip(self.laterals, self.slow.stages, self.fast.stages, strict=True):
-            slow, fast = slow_stage(torch.cat([slow, lateral(fast)], 1)), fast_stage(fast)
+            slow = slow_stage(torch.cat([slow, lateral(fast)], 1))
+            fast = fast_stage(fast)
         return slow, fast
 
     def forward(self, clip: Tensor) -> Tensor:

@@ -23,7 +23,8 @@ class DividedBlock(Block):
         self.temporal_fc = linear(settings.width, settings.width, zero=True)
 
     def attend(self, tokens: Tensor, frames: int) -> Tensor:
-        class_token, patches = tokens[:, None, :1], tokens[:, 1:].unflatten(1, (frames, -1))
+        class_token = tokens[:, None, :1]
+        patches = tokens[:, 1:].unflatten(1, (frames, -1))
         over_time = self.temporal_attn(self.temporal_norm1(patches).transpose(1, 2)).transpose(1, 2)
         patches = patches + self.drop(self.temporal_fc(over_time))
         by_frame = torch.cat([class_token.expand(-1, frames, -1, -1), patches], 2)  # (batch, frames, 1 + N, channels)

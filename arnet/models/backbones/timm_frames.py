@@ -47,7 +47,9 @@ class TimmFrames(Backbone):
         from timm.models import VGG  # as late as timm itself
 
         super().__init__()
-        self.architecture, self.weights, self.output = architecture, weights, output
+        self.architecture = architecture
+        self.weights = weights
+        self.output = output
         model = create_timm_model(architecture, in_chans=in_channels, num_classes=0)
         self.model = model.requires_grad_(not frozen)
         self.channels = model.head_hidden_size

@@ -38,7 +38,9 @@ class TimmStages(Backbone):
         if grid < 1:
             raise ValueError(f"grid must be at least 1, got {grid}")
         model = create_timm_model(architecture, in_chans=in_channels, features_only=True, out_indices=stages)
-        self.model, self.weights, self.grid = model, weights, grid
+        self.model = model
+        self.weights = weights
+        self.grid = grid
         self.stage_channels: list[int] = model.feature_info.channels()
         self.channels = sum(self.stage_channels)
 

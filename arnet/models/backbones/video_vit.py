@@ -61,8 +61,13 @@ class VideoVit(Backbone):
             raise ValueError(f"width must be a multiple of heads, got {width} and {heads}")
         if not 0 <= drop_path < 1:
             raise ValueError(f"drop_path must be in [0, 1), got {drop_path}")
-        self.channels, self.weights, self.embedding_std = width, weights, embedding_std
-        self.depth, self.tubelet, self.patch, self.side = depth, tubelet, patch, size // patch
+        self.channels = width
+        self.weights = weights
+        self.embedding_std = embedding_std
+        self.depth = depth
+        self.tubelet = tubelet
+        self.patch = patch
+        self.side = size // patch
         self.settings = BlockSettings(width, heads, mlp_ratio, gelu, norm_eps, drop_path)
         self.patch_embed = Conv3d(in_channels, width, (tubelet, patch, patch), (tubelet, patch, patch))
         with torch.no_grad():
@@ -85,7 +90,9 @@ class VideoVit(Backbone):
 
     def patches(self, clip: Tensor) -> Tensor:
         """The ``(batch, time, height, width, channels)`` embeddings of a clip's patches."""
-        name, frames, side = type(self).__name__, clip.shape[2], min(clip.shape[3:])
+        name = type(self).__name__
+        frames = clip.shape[2]
+        side = min(clip.shape[3:])
         if side < self.patch:
             raise ArnetError(f"{name} needs a {option('data.size')} of at least {self.patch}, not {side}.")
         if frames % self.tubelet:

@@ -69,8 +69,10 @@ class ViViT(VideoVit):
             raise ValueError("frames must be at least tubelet, and temporal_depth at least 1")
         if attention == "factorised_dot_product" and self.settings.heads < 2:
             raise ValueError("factorised_dot_product needs at least 2 heads")
-        times, two_encoders = frames // tubelet, attention == "factorised_encoder"
-        block, grid = _WITHOUT_CLASS_TOKEN.get(attention, Block), (1 if two_encoders else times, self.side, self.side)
+        times = frames // tubelet
+        two_encoders = attention == "factorised_encoder"
+        block = _WITHOUT_CLASS_TOKEN.get(attention, Block)
+        grid = (1 if two_encoders else times, self.side, self.side)
         self.encoder = self.make_encoder(block, self.depth, grid, class_token=block is Block)
         self.temporal_encoder = self.make_encoder(Block, temporal_depth, (times, 1, 1)) if two_encoders else None
 

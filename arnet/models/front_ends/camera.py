@@ -5,7 +5,8 @@ from torch import Tensor
 
 from arnet.models.ops.precision import without_autocast
 
-_SAMPLES_A_SIDE, _ROUNDS = 24, 10
+_SAMPLES_A_SIDE = 24
+_ROUNDS = 10
 # In pixels: flow is never known better than this, so a perfect fit must not reject everything else.
 _NOISE = 0.05
 
@@ -17,7 +18,8 @@ def camera_motion(flow: Tensor) -> Tensor:
     otherwise, as long as that covers well under half of the frame.
     """
     height, width = flow.shape[-2:]
-    unit, skip = max(height, width) / 2, max(1, min(height, width) // _SAMPLES_A_SIDE)
+    unit = max(height, width) / 2
+    skip = max(1, min(height, width) // _SAMPLES_A_SIDE)
     with without_autocast(flow.device):
         rows, columns = ((torch.arange(side, device=flow.device) - (side - 1) / 2) / unit for side in (height, width))
         places = torch.stack(torch.meshgrid(columns, rows, indexing="xy"))
@@ -33,7 +35,8 @@ def _fit(places: Tensor, vectors: Tensor, noise: float) -> Tensor:
     # is then a weighted sum over points, of one of these factors times a product of two of x, y and 1.
     factors = torch.stack([torch.ones_like(u), -to_x, -to_y, to_x**2 + to_y**2, u, v, -to_x * u - to_y * v], 1)
     homogeneous = torch.nn.functional.pad(places, (0, 0, 0, 1), value=1)
-    products, ridge = (homogeneous[:, None] * homogeneous).flatten(0, 1).T, 1e-4 * torch.eye(8, device=places.device)
+    products = (homogeneous[:, None] * homogeneous).flatten(0, 1).T
+    ridge = 1e-4 * torch.eye(8, device=places.device)
     explained = _median(vectors)
     for _ in range(_ROUNDS):
         error = (vectors - explained).square().sum(1)
@@ -42,7 +45,8 @@ def _fit(places: Tensor, vectors: Tensor, noise: float) -> Tensor:
         plain, by_x, by_y, by_both = sums[:, :4].unbind(1)
         zero = torch.zeros_like(plain)
         rows = (plain, zero, by_x), (zero, plain, by_y), (by_x, by_y, by_both)
-        normal, known = torch.cat([torch.cat(row, 2) for row in rows], 1), sums[:, 4:, 2].flatten(1)
+        normal = torch.cat([torch.cat(row, 2) for row in rows], 1)
+        known = sums[:, 4:, 2].flatten(1)
         unknowns = torch.linalg.solve_ex(normal[:, :8, :8] + ridge, known[:, :8, None]).result
         change = torch.nn.functional.pad(unknowns[..., 0], (0, 1)).view(-1, 3, 3)
         explained = _motion(change, places)

@@ -13,7 +13,8 @@ from arnet.models.front_ends.rgb import Rgb
 from arnet.models.layers import BatchNorm, per_frame
 
 # The authors of both CoViAR and DMC-Net store their inputs as 8-bit images, which hold this much to either side.
-MAX_PIXELS, MAX_RESIDUAL = 20.0, 0.5
+MAX_PIXELS = 20.0
+MAX_RESIDUAL = 0.5
 _IMAGE_SPREAD = 0.226
 MOTION_UNIT = 2 * MAX_PIXELS * _IMAGE_SPREAD
 """The pixels of motion that DMC-Net's generator, discriminator and flow loss count as 1."""
@@ -85,7 +86,9 @@ class MotionCue(FrontEnd):
 
     def __init__(self, widths: tuple[int, ...] = (8, 8, 6, 4, 2), snippet: int = 1) -> None:
         super().__init__()
-        self.snippet, self.dense, seen = snippet, nn.ModuleList(), 5
+        self.snippet = snippet
+        self.dense = nn.ModuleList()
+        seen = 5
         for width in widths:
             self.dense.append(nn.Conv2d(seen, width, 3, padding=1))
             seen += width

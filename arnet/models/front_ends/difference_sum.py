@@ -23,7 +23,8 @@ class SumOfDifferences(FrontEnd):
         super().__init__()
         if window < 2:
             raise ValueError(f"window must be at least 2, got {window}")
-        self.window, self.normalise = window, Rgb()
+        self.window = window
+        self.normalise = Rgb()
 
     def forward(self, clip: Tensor) -> Tensor:
         weights = 2 * torch.arange(self.window, device=clip.device) - (self.window - 1)

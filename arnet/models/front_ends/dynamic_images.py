@@ -8,7 +8,8 @@ from arnet.models.front_ends.base import FrontEnd
 from arnet.models.inserts.rank_pooling import RankPooling
 
 # In grey levels. The authors' code scales a 227x227x3 image to a length of 6,000, and clips it.
-_ROOT_MEAN_SQUARE, _BOUND = 6000 / (3 * 227**2) ** 0.5, 128
+_ROOT_MEAN_SQUARE = 6000 / (3 * 227**2) ** 0.5
+_BOUND = 128
 _IMAGENET_STD = 0.226 * 255
 
 

@@ -41,7 +41,8 @@ class FlowFields(FrontEnd):
 
     def __init__(self, solver: TvL1 | None = None, bound: float = 20.0) -> None:
         super().__init__()
-        self.solver, self.bound = solver or TvL1(), bound
+        self.solver = solver or TvL1()
+        self.bound = bound
 
     @torch.no_grad()
     def forward(self, clip: Tensor) -> Tensor:
@@ -86,8 +87,12 @@ class FlowStack(FrontEnd):
     ) -> None:
         super().__init__()
         self.solver = solver or TvL1()
-        self.fields, self.subtract_mean, self.bound = fields, subtract_mean, bound
-        self.channels, self.subtract_camera, self.unit = 2 * fields, subtract_camera, unit
+        self.fields = fields
+        self.subtract_mean = subtract_mean
+        self.bound = bound
+        self.channels = 2 * fields
+        self.subtract_camera = subtract_camera
+        self.unit = unit
         self.normalise = normalise
 
     @torch.no_grad()

@@ -46,7 +46,9 @@ class EncodedFlow(FrontEnd):
         super().__init__()
         if snippet < 3 or full_speed <= 0:
             raise ValueError(f"snippet must be at least 3 and full_speed above 0, got {snippet} and {full_speed}")
-        self.flow, self.snippet, self.full_speed = flow or FlowFields(), snippet, full_speed
+        self.flow = flow or FlowFields()
+        self.snippet = snippet
+        self.full_speed = full_speed
 
     def forward(self, clip: Tensor) -> Tensor:
         futures = snippets(clip, self.snippet)[:, :, :, self.snippet // 2 :].transpose(1, 2).flatten(0, 1)
@@ -78,7 +80,9 @@ class HallucinatedFlow(FrontEnd):
         self.encoder = nn.ModuleList([nn.Conv2d(3, width, 4, 2, 1)])
         self.decoder = nn.ModuleList()
         for level in range(1, levels):
-            narrow, wide, innermost = widths[level - 1], widths[level], level == levels - 1
+            narrow = widths[level - 1]
+            wide = widths[level]
+            innermost = level == levels - 1
             down = nn.Sequential(nn.LeakyReLU(0.2), nn.Conv2d(narrow, wide, 4, 2, 1, bias=innermost))
             # The innermost map can be one pixel, of which a batch of one frame has no statistics.
             self.encoder.append(down if innermost else down.append(nn.BatchNorm2d(wide)))

@@ -28,7 +28,8 @@ class MotionNet(nn.Module):
 
     def __init__(self, width: int = 32, smoothness: float = 0.05, similarity: float = 0.5) -> None:
         super().__init__()
-        self.smoothness, self.similarity = smoothness, similarity
+        self.smoothness = smoothness
+        self.similarity = similarity
         widths = [width * 2**level for level in range(_LEVELS)]
         self.encoder = nn.ModuleList(
             nn.Sequential(_layer(narrow, wide, 2), _layer(wide, wide)) for narrow, wide in pairwise([6, *widths])
@@ -60,10 +61,12 @@ class MotionNet(nn.Module):
         """How badly `second`, warped by each level's flow, rebuilds `first`, and how rough that flow is."""
         if min(pyramid[0].shape[2:]) < 2:
             raise ArnetError(f"MotionNet needs a {option('data.size')} above {2**_LEVELS}, not {min(first.shape[2:])}.")
-        losses, pair = [], functional.avg_pool2d(torch.cat([first, second], 1).float(), 2, ceil_mode=True)
+        losses = []
+        pair = functional.avg_pool2d(torch.cat([first, second], 1).float(), 2, ceil_mode=True)
         for flow in reversed(pyramid):
             pair = functional.avg_pool2d(pair, 2, ceil_mode=True)
-            target, rebuilt = pair[:, :3], warp(pair[:, 3:], flow)
+            target = pair[:, :3]
+            rebuilt = warp(pair[:, 3:], flow)
             roughness = _charbonnier(flow.diff(dim=2)) + _charbonnier(flow.diff(dim=3))
             dissimilarity = 1 - _ssim(target, rebuilt)
             losses.append(
@@ -89,5 +92,6 @@ def _ssim(first: Tensor, second: Tensor) -> Tensor:
     """The mean structural similarity of 4x4 patches."""
     moments = torch.cat([first, second, first.square() + second.square(), first * second], 1)
     mean_first, mean_second, squares, product = functional.avg_pool2d(moments, 4, ceil_mode=True).chunk(4, 1)
-    cross, energy = mean_first * mean_second, mean_first.square() + mean_second.square()
+    cross = mean_first * mean_second
+    energy = mean_first.square() + mean_second.square()
     return ((2 * cross + 1e-4) / (energy + 1e-4) * (2 * (product - cross) + 9e-4) / (squares - energy + 9e-4)).mean()

@@ -21,7 +21,9 @@ class RgbDifference(FrontEnd):
         super().__init__()
         if differences < 1:
             raise ValueError(f"differences must be at least 1, got {differences}")
-        self.differences, self.channels, self.normalise = differences, 3 * differences, Rgb()
+        self.differences = differences
+        self.channels = 3 * differences
+        self.normalise = Rgb()
 
     def forward(self, clip: Tensor) -> Tensor:
         return snippets(self.normalise(clip), self.differences + 1).diff(dim=3).movedim(3, 1).flatten(1, 2)

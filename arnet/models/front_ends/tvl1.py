@@ -49,8 +49,12 @@ class TvL1(nn.Module):
         interpolation: Literal["bilinear", "bicubic"] = "bilinear",
     ) -> None:
         super().__init__()
-        self.levels, self.warps, self.iterations = levels, warps, iterations
-        self.data_weight, self.coupling, self.time_step = data_weight, coupling, time_step
+        self.levels = levels
+        self.warps = warps
+        self.iterations = iterations
+        self.data_weight = data_weight
+        self.coupling = coupling
+        self.time_step = time_step
         self.interpolation = interpolation
 
     @staticmethod
@@ -74,7 +78,8 @@ class TvL1(nn.Module):
             return flow
 
     def _refine(self, first: Tensor, second: Tensor, flow: Tensor) -> Tensor:
-        second_and_slopes, duals = torch.cat([second, slopes(second)], 1), None
+        second_and_slopes = torch.cat([second, slopes(second)], 1)
+        duals = None
         settings = [Differences()] * self.iterations, self.data_weight, self.coupling, self.time_step
         for _ in range(self.warps):
             warped, slope = warp_with_edges(second_and_slopes, flow, self.interpolation).split([1, 2], 1)

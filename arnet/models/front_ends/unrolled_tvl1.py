@@ -36,7 +36,8 @@ class UnrolledTvL1(FrontEnd):
         super().__init__()
         if min(fields, size) < 1 or iterations < 2:
             raise ValueError("fields and size must be at least 1, and iterations at least 2")
-        self.fields, self.channels = fields, 2 * fields
+        self.fields = fields
+        self.channels = 2 * fields
         self.initial_flow = nn.Parameter(torch.zeros(1, 2, size, size))
         self.steps = nn.ModuleList(LearnedDifferences(kernels=2) for _ in range(iterations))
 

@@ -22,7 +22,8 @@ class _Direction(nn.Module):
         self.fusers = nn.ModuleList(nn.Linear(2, 1) for _ in range(times))
         for parameter in self.fusers.parameters():
             nn.init.constant_(parameter, 1.0 if parameter.ndim == 2 else 0.0)
-        self.integrator, self.head = Integrator(width), head
+        self.integrator = Integrator(width)
+        self.head = head
 
     def forward(self, own: Tensor, other: Tensor) -> Tensor:
         pairs = torch.stack([own[:, own.shape[1] // 2, None].expand_as(other), other], -1).unbind(1)
@@ -56,7 +57,9 @@ class AsynchronousFusion(Network):
         super().__init__(labels)
         if times < 2 or width < 1:
             raise ValueError(f"times must be at least 2 and width at least 1, got {times} and {width}")
-        self.rgb, self.flow, self.times = rgb(len(labels), width), flow(len(labels), width), times
+        self.rgb = rgb(len(labels), width)
+        self.flow = flow(len(labels), width)
+        self.times = times
         self.around_rgb, self.around_flow = (_Direction(width, times, head(width, len(labels))) for _ in range(2))
 
     @staticmethod

@@ -24,7 +24,8 @@ class Integrator(nn.LSTMCell):
 
     def over(self, steps: Iterable[Tensor]) -> Tensor:
         """Start from an empty state, and read `steps` in order."""
-        state, outputs = None, []
+        state = None
+        outputs = []
         for step in steps:
             state = self(step.flatten(0, -2), state)
             outputs.append(state[0].view(step.shape))
@@ -63,7 +64,8 @@ class CoarseToFine(nn.Module):
         side_maps: int = 32,
     ) -> None:
         super().__init__()
-        self.front_end, self.backbone = front_end, backbone(front_end.channels)
+        self.front_end = front_end
+        self.backbone = backbone(front_end.channels)
         self.sides = nn.ModuleList(
             nn.Sequential(Conv(channels, GRANULARITIES * side_maps, 1, (1, 1, 1)), BatchNorm(GRANULARITIES * side_maps))
             for channels in self.backbone.stage_channels
@@ -71,7 +73,8 @@ class CoarseToFine(nn.Module):
         values = len(self.sides) * side_maps * self.backbone.grid**2
         self.describers = nn.ModuleList(nn.Linear(values, width) for _ in range(GRANULARITIES))
         self.group_heads = nn.ModuleList(head(width, classes) for _ in range(GRANULARITIES))
-        self.integrator, self.head = Integrator(width), head(width, classes)
+        self.integrator = Integrator(width)
+        self.head = head(width, classes)
         self.grouper = grouper(front_end.channels)
         self.grouper_head = head(self.grouper.channels, classes)
 

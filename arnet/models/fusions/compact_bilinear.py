@@ -41,8 +41,11 @@ class BilinearPyramid(Network):
         super().__init__(labels)
         if stacks < 1:
             raise ValueError(f"stacks must be at least 1, got {stacks}")
-        self.rgb, self.flow, self.stacks = rgb(labels), flow(labels), stacks
-        appearance, motion = self.rgb.backbone.channels, sizes[0]
+        self.rgb = rgb(labels)
+        self.flow = flow(labels)
+        self.stacks = stacks
+        appearance = self.rgb.backbone.channels
+        motion = sizes[0]
         self.over_time = CompactBilinear([self.flow.backbone.channels] * stacks, motion)
         self.at_positions = CompactBilinear([appearance, motion], sizes[1])
         self.attention = nn.Sequential(

@@ -35,7 +35,8 @@ class ConvFusion(Network):
         super().__init__(labels)
         if not 0 <= flow_share <= 1:
             raise ValueError(f"flow_share must be in [0, 1], got {flow_share}")
-        self.rgb, self.flow = rgb(labels), flow(labels)
+        self.rgb = rgb(labels)
+        self.flow = flow(labels)
         channels = _trunk(self.rgb).model.num_features
         if channels != _trunk(self.flow).model.num_features:
             raise ValueError("the rgb and flow backbones' last maps must have the same number of channels")

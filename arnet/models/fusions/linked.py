@@ -32,7 +32,9 @@ class LinkedResNets(Network):
         link: Literal["add", "multiply"] = "add",
     ) -> None:
         super().__init__(labels)
-        self.rgb, self.flow, self.link = rgb(labels), flow(labels), link
+        self.rgb = rgb(labels)
+        self.flow = flow(labels)
+        self.link = link
         if _resnet(self.rgb).channels != _resnet(self.flow).channels:
             raise ValueError("the rgb and flow ResNets must have the same width and the same kind of block")
 
@@ -45,8 +47,10 @@ class LinkedResNets(Network):
 
     def stream_logits(self, clips: Tensor) -> dict[str, Tensor]:
         """Each stream's ``(batch, classes)`` logits."""
-        rgb, flow = _resnet(self.rgb), _resnet(self.flow)
-        appearance, motion = rgb.stem(self.rgb.front_end(clips)), flow.stem(self.flow.front_end(clips))
+        rgb = _resnet(self.rgb)
+        flow = _resnet(self.flow)
+        appearance = rgb.stem(self.rgb.front_end(clips))
+        motion = flow.stem(self.flow.front_end(clips))
         for appearance_stage, (first_unit, *other_units) in zip(rgb.stages, flow.stages, strict=True):
             motion = first_unit(motion)
             appearance = self.linked_stage(appearance_stage, appearance, motion)

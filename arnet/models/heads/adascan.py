@@ -39,7 +39,8 @@ class AdaScan(Head):
         if features.shape[2] < 2:
             raise ArnetError(f"AdaScan compares frames, so it needs at least two: raise {option('data.frames')}.")
         pooled, *later = features.mean((3, 4)).float().unbind(2)  # in bf16, late frames would round away
-        total, importances = torch.ones_like(pooled[:, :1]), []
+        total = torch.ones_like(pooled[:, :1])
+        importances = []
         for frame in later:
             residual = frame - pooled
             importances.append(importance := self.importance(residual).float().sigmoid())

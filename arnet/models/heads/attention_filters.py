@@ -82,7 +82,8 @@ class AttentionFilters(Head):
         super().__init__(hidden, classes, **kwargs)
         if iterations < 2:
             raise ValueError(f"the filters move between reads, so iterations must be at least 2, got {iterations}")
-        self.filters, self.iterations = GaussianFilters(levels, gaussians, spread), iterations
+        self.filters = GaussianFilters(levels, gaussians, spread)
+        self.iterations = iterations
         pooled = len(self.filters.settings) * gaussians * channels
         self.lstm = nn.LSTMCell(pooled, cells) if cells else None
         if cells:

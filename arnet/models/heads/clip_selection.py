@@ -48,7 +48,8 @@ class HardSelection(SegmentConsensus):
         super().__init__(channels, classes, **kwargs)
         if min(top, eval_top) < 1:
             raise ValueError(f"top and eval_top must be at least 1, got {top} and {eval_top}")
-        self.top, self.eval_top = top, eval_top
+        self.top = top
+        self.eval_top = eval_top
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

@@ -29,7 +29,8 @@ class ClusterPooling(nn.Module):
         super().__init__()
         self.encoding = encoding
         self.width = clusters * {"words": 1, "fisher": 2 * channels}.get(encoding, channels)
-        self.assignment, self.norm = nn.Linear(channels, clusters, bias=False), nn.BatchNorm1d(clusters)
+        self.assignment = nn.Linear(channels, clusters, bias=False)
+        self.norm = nn.BatchNorm1d(clusters)
         nn.init.normal_(self.assignment.weight, std=channels**-0.5)
         if encoding in ("vlad", "fisher"):
             self.centres = nn.Parameter(torch.randn(clusters, channels) * channels**-0.5)

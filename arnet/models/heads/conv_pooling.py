@@ -35,7 +35,8 @@ class ConvPooling(Head):
             raise ValueError(f"grid and hidden must be at least 1, got {grid} and {hidden}")
         super().__init__(hidden, classes, dropout, init_std)
         self.to_grid = PoolToGrid(grid)
-        self.first, self.second = nn.Linear(channels * grid**2, hidden), nn.Linear(hidden, hidden)
+        self.first = nn.Linear(channels * grid**2, hidden)
+        self.second = nn.Linear(hidden, hidden)
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

@@ -25,7 +25,8 @@ class BankAttention(nn.Module):
         super().__init__()
         self.query, self.value, self.project = (nn.Linear(width, width) for _ in range(3))
         self.key = nn.Linear(width, width, bias=False)  # a softmax ignores what all keys share
-        self.dropout, self.pre_activation = nn.Dropout(dropout), pre_activation
+        self.dropout = nn.Dropout(dropout)
+        self.pre_activation = pre_activation
         for layer in (self.query, self.key, self.value):
             nn.init.normal_(layer.weight, std=0.01)
         for zeros in (self.query.bias, self.value.bias, self.project.weight, self.project.bias):
@@ -89,14 +90,16 @@ class FeatureBankHead(Head):
 
     def forward(self, features: Tensor, bank: Tensor, mask: Tensor) -> Tensor:
         """`bank` is ``(batch, slots, bank_width)``, and `mask` marks its filled slots."""
-        clip, is_filled = features.mean((2, 3, 4)), mask[..., None]
+        clip = features.mean((2, 3, 4))
+        is_filled = mask[..., None]
         bank = bank.detach().where(is_filled, 0)
         if self.operator == "mean":
             found = bank.sum(1) / is_filled.sum(1).clamp_min(1)
         elif self.operator == "max":
             found = bank.where(is_filled, -torch.inf).amax(1).where(is_filled.any(1), 0)
         else:
-            found, entries = self.reduce_clip(clip), self.reduce_bank(bank)
+            found = self.reduce_clip(clip)
+            entries = self.reduce_bank(bank)
             for block in self.blocks:
                 found = block(found, entries, mask)
         return self.classifier(self.dropout(torch.cat([clip, found.type_as(clip)], 1)))

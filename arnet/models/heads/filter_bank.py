@@ -23,11 +23,10 @@ class FilterBank(Head):
             raise ValueError(f"filters must be at least 1, got {filters}")
         channels //= 2 if two_paths else 1
         super().__init__(channels, classes, **kwargs)
-        self.filters, self.two_paths = filters, two_paths
-        self.bank, self.over_maxima = (
-            Head(channels, classes * filters, **kwargs),
-            Head(classes * filters, classes, **kwargs),
-        )
+        self.filters = filters
+        self.two_paths = two_paths
+        self.bank = Head(channels, classes * filters, **kwargs)
+        self.over_maxima = Head(classes * filters, classes, **kwargs)
 
     def maxima(self, local: Tensor) -> Tensor:
         """Each filter's largest response in space and time: ``(batch, classes, filters)``."""
@@ -37,7 +36,8 @@ class FilterBank(Head):
         """The ``(batch, classes)`` logits of the three classifiers, and their sum."""
         local, mean = split_paths(features) if self.two_paths else (features, features.mean((2, 3, 4)))
         maxima = self.maxima(local)
-        average, cross_channel = self.classifier(self.dropout(mean)), maxima.mean(2)
+        average = self.classifier(self.dropout(mean))
+        cross_channel = maxima.mean(2)
         maximum = self.over_maxima.classifier(self.dropout(maxima.flatten(1)))
         total = average + cross_channel + maximum
         return {"average": average, "cross_channel": cross_channel, "max": maximum, "sum": total}

@@ -42,7 +42,8 @@ class HierarchicalLstm(Head):
         state = 2 * layers * hidden
         super().__init__(state, classes, dropout, init_std)
         self.block = block
-        self.lower, self.upper = LstmStack(channels, hidden, layers), LstmStack(state, hidden, layers)
+        self.lower = LstmStack(channels, hidden, layers)
+        self.upper = LstmStack(state, hidden, layers)
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

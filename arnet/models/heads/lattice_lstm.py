@@ -42,7 +42,8 @@ class LatticeLstm(Head):
         if min(hidden, grid) < 1:
             raise ValueError(f"hidden and grid must be at least 1, got {hidden} and {grid}")
         super().__init__(hidden * grid**2, classes, **kwargs)
-        self.grid, self.norm = grid, BatchNorm(channels)
+        self.grid = grid
+        self.norm = BatchNorm(channels)
         self.input_and_forget_gates = nn.Conv2d(channels + hidden, 2 * hidden, 3, padding=1)
         self.output_gate = nn.Conv2d(channels + hidden, hidden, 3, padding=1)
         self.input_to_memory = nn.Conv2d(channels, hidden, 3, padding=1)

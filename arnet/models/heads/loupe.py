@@ -17,7 +17,8 @@ class ContextGate(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.weights, self.norm = nn.Linear(width, width, bias=False), VideoNorm(width)
+        self.weights = nn.Linear(width, width, bias=False)
+        self.norm = VideoNorm(width)
         nn.init.normal_(self.weights.weight, std=width**-0.5)
 
     def forward(self, vectors: Tensor) -> Tensor:
@@ -37,7 +38,8 @@ class GatedExperts(nn.Module):
         super().__init__()
         self.experts = nn.Linear(width, classes * experts)
         self.mixing = nn.Linear(width, classes * (experts + 1), bias=False)
-        self.gate, self.classes = ContextGate(classes), classes
+        self.gate = ContextGate(classes)
+        self.classes = classes
 
     def forward(self, vectors: Tensor) -> Tensor:
         # bf16 cannot tell probabilities near 1 apart.

@@ -96,7 +96,8 @@ class BidirectionalLstm(Head):
         init_std: float = 0.01,
     ) -> None:
         super().__init__(2 * hidden, classes, dropout, init_std)
-        self.forwards, self.backwards = LstmStack(channels, hidden, layers), LstmStack(channels, hidden, layers)
+        self.forwards = LstmStack(channels, hidden, layers)
+        self.backwards = LstmStack(channels, hidden, layers)
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

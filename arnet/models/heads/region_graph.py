@@ -30,7 +30,8 @@ class GraphConvolution(nn.Module):
 
     def __init__(self, width: int, graphs: int) -> None:
         super().__init__()
-        self.mix, self.norm = nn.Linear(graphs * width, width, bias=False), nn.LayerNorm(width)
+        self.mix = nn.Linear(graphs * width, width, bias=False)
+        self.norm = nn.LayerNorm(width)
         nn.init.zeros_(self.mix.weight)
 
     def forward(self, nodes: Tensor, graphs: Tensor) -> Tensor:
@@ -62,7 +63,8 @@ class RegionGraph(Head):
         super().__init__(2 * width, classes, **kwargs)
         self.size = size
         self.reduce = nn.Linear(channels, width)
-        self.query, self.key = nn.Linear(width, width, bias=False), nn.Linear(width, width, bias=False)
+        self.query = nn.Linear(width, width, bias=False)
+        self.key = nn.Linear(width, width, bias=False)
         for layer in (self.query, self.key):
             nn.init.normal_(layer.weight, std=0.01)
         self.by_similarity = nn.ModuleList(GraphConvolution(width, 1) for _ in range(layers))
@@ -80,10 +82,13 @@ class RegionGraph(Head):
 
     def forward(self, features: Tensor, boxes: Tensor) -> Tensor:
         features = self.reduce(features.movedim(1, -1)).movedim(-1, 1)
-        nodes, present = roi_align(features, boxes, self.size).amax((4, 5)).flatten(1, 2), is_present(boxes).flatten(1)
-        similarity, overlaps = self.similarity_graph(nodes, present)[:, None], overlap_graphs(boxes)
+        nodes = roi_align(features, boxes, self.size).amax((4, 5)).flatten(1, 2)
+        present = is_present(boxes).flatten(1)
+        similarity = self.similarity_graph(nodes, present)[:, None]
+        overlaps = overlap_graphs(boxes)
         similar = overlapping = nodes
         for by_similarity, by_overlap in zip(self.by_similarity, self.by_overlap, strict=True):
-            similar, overlapping = by_similarity(similar, similarity), by_overlap(overlapping, overlaps)
+            similar = by_similarity(similar, similarity)
+            overlapping = by_overlap(overlapping, overlaps)
         objects = ((similar + overlapping) * present[..., None]).sum(1) / present.sum(1, keepdim=True).clamp(min=1)
         return self.classifier(self.dropout(torch.cat([objects, features.mean((2, 3, 4))], 1)))

@@ -44,7 +44,8 @@ class TemporalRelations(Head):
         if frames < 2 or min(width, subsets) < 1:
             raise ValueError(f"frames must be at least 2, width and subsets 1, got {frames}, {width} and {subsets}")
         super().__init__((frames - 1) * width, classes, **kwargs)
-        self.frames, self.subsets = frames, subsets
+        self.frames = frames
+        self.subsets = subsets
         self.embed = nn.Linear(channels, width)
         self.relations = nn.ModuleList(nn.Linear(size * width, width) for size in range(2, frames + 1))
 

@@ -45,7 +45,8 @@ class SvmPooling(Head):
         if negatives < 1 or cost <= 0 or not 0 < eta <= 1:
             raise ValueError(f"negatives and cost must be above 0 and eta in (0, 1], got {negatives}, {cost} and {eta}")
         super().__init__(channels + 1, classes, dropout, init_std)
-        self.eta, self.cost = eta, cost
+        self.eta = eta
+        self.cost = cost
         self.register_buffer("negative_bag", normalize(torch.rand(negatives, channels)))
 
     @staticmethod

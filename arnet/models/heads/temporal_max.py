@@ -21,7 +21,8 @@ class TemporalMaxPool(SegmentConsensus):
         super().__init__(channels, classes, **kwargs)
         if stride < 1 or (window is not None and window < 1):
             raise ValueError(f"window and stride must be at least 1, got {window} and {stride}")
-        self.window, self.stride = window, stride
+        self.window = window
+        self.stride = stride
 
     def forward(self, features: Tensor) -> Tensor:
         frames = features.shape[2]

@@ -18,7 +18,8 @@ class TemporalXception(Head):
 
     def __init__(self, channels: int, classes: int, width: int = 1024, **kwargs: Any) -> None:
         super().__init__(width, classes, **kwargs)
-        self.input_norm, self.output_norm = nn.BatchNorm1d(channels), nn.BatchNorm1d(width)
+        self.input_norm = nn.BatchNorm1d(channels)
+        self.output_norm = nn.BatchNorm1d(width)
         self.branch = nn.Sequential(
             *_separable(channels, width), nn.BatchNorm1d(width), nn.ReLU(), *_separable(width, width)
         )

@@ -30,7 +30,8 @@ class TimeceptionLayer(nn.Module):
         if groups < 1 or channels % groups or channels < 4 * groups:
             raise ValueError(f"{channels} channels do not make {groups} equal groups of 4 or more")
         narrow = channels // (4 * groups) * groups
-        self.groups, self.channels = groups, 5 * narrow
+        self.groups = groups
+        self.channels = 5 * narrow
 
         def over_time(reach: int) -> nn.Module:
             size, dilation = (3, reach) if dilated else (2 * reach + 1, 1)

@@ -80,7 +80,8 @@ class ActionVlad(DataStartedHead):
 
 def k_means(points: Tensor, count: int, rounds: int = 25) -> Tensor:
     """``(count, channels)`` centres of ``(points, channels)``, by Lloyd's algorithm from a k-means++ start."""
-    chosen, gaps = [], torch.full_like(points[:, 0], torch.inf)
+    chosen = []
+    gaps = torch.full_like(points[:, 0], torch.inf)
     for _ in range(count):
         # The bounds make the first draw uniform, and any draw after the distinct points have run out.
         chosen.append(points[torch.multinomial(gaps.nan_to_num(1.0, 1.0).clamp_min(1e-12), 1)])

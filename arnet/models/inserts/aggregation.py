@@ -33,7 +33,8 @@ class TemporalAggregation(nn.Module):
         super().__init__()
         if span < 3 or span % 2 == 0:
             raise ValueError(f"span must be odd and at least 3, got {span}")
-        self.reach, self.relu = span // 2, relu
+        self.reach = span // 2
+        self.relu = relu
         weight = torch.zeros(channels, span)
         if start == "identity":
             weight[:, self.reach] = 1

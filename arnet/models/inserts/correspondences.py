@@ -27,8 +27,10 @@ def propose(clip: Tensor, count: int) -> tuple[Tensor, Tensor]:
         raise ArnetError(
             f"Correspondence proposals compare frames, but only one reaches them: raise {option('data.frames')}."
         )
-    rows, area = positions(clip).float(), size[1] * size[2]
-    squares, found = rows.square().sum(2)[:, None], []
+    rows = positions(clip).float()
+    area = size[1] * size[2]
+    squares = rows.square().sum(2)[:, None]
+    found = []
     with without_autocast(clip.device):
         for frame, queries in enumerate(rows.split(area, 1)):  # one at a time, to bound the matrix of distances
             distances = torch.baddbmm(squares, queries, rows.mT, alpha=-2)  # less the query's own square
@@ -63,8 +65,10 @@ class CorrespondenceProposals(nn.Module):
         super().__init__()
         if min(neighbours, downscale, len(reductions)) < 1:
             raise ValueError("neighbours and downscale must be at least 1, and reductions must not be empty")
-        self.neighbours, self.downscale = neighbours, downscale
-        self.bottleneck, width = nn.Sequential(), channels
+        self.neighbours = neighbours
+        self.downscale = downscale
+        self.bottleneck = nn.Sequential()
+        width = channels
         if bottleneck is not None:
             width = narrowed(channels, bottleneck)
             self.bottleneck.extend([Conv(channels, width, 1, (1, 1, 1)), BatchNorm(width)])

@@ -19,7 +19,8 @@ class DoubleAttention(nn.Module):
         super().__init__()
         width = narrowed(channels, reduction)
         # The last batch norm would cancel a bias on the features, and the softmax one on the maps.
-        self.features, self.gather = nn.Linear(channels, width, bias=False), nn.Linear(channels, width, bias=False)
+        self.features = nn.Linear(channels, width, bias=False)
+        self.gather = nn.Linear(channels, width, bias=False)
         self.distribute = nn.Linear(channels, width)
         self.output = ToClip(width, channels)
 

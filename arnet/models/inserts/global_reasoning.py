@@ -19,8 +19,10 @@ class GlobalReasoning(nn.Module):
     def __init__(self, channels: int, reduction: int = 4) -> None:
         super().__init__()
         nodes = narrowed(channels, reduction)
-        self.reduce, self.projection = nn.Linear(channels, 2 * nodes), nn.Linear(channels, nodes)
-        self.adjacency, self.update = nn.Linear(nodes, nodes), nn.Linear(2 * nodes, 2 * nodes, bias=False)
+        self.reduce = nn.Linear(channels, 2 * nodes)
+        self.projection = nn.Linear(channels, nodes)
+        self.adjacency = nn.Linear(nodes, nodes)
+        self.update = nn.Linear(2 * nodes, 2 * nodes, bias=False)
         self.output = ToClip(2 * nodes, channels)
 
     def reason(self, nodes: Tensor) -> Tensor:

@@ -36,7 +36,8 @@ class MotionBlock(nn.Module):
         super().__init__()
         if reduction < 1:
             raise ValueError(f"reduction must be at least 1, got {reduction}")
-        narrow, self.concatenates = max(1, channels // reduction), merge == "concatenate"
+        narrow = max(1, channels // reduction)
+        self.concatenates = merge == "concatenate"
         self.reduce = nn.Sequential(Conv(channels, narrow, 1, NO_STRIDE), BatchNorm(narrow))
         merged = len(DISPLACEMENTS) * narrow + channels * self.concatenates
         self.merge = nn.Sequential(Conv(merged, channels, 1, NO_STRIDE), BatchNorm(channels))

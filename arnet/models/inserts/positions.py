@@ -27,7 +27,8 @@ class ToClip(nn.Module):
 
     def __init__(self, width: int, channels: int) -> None:
         super().__init__()
-        self.project, self.norm = nn.Linear(width, channels, bias=False), BatchNorm(channels)
+        self.project = nn.Linear(width, channels, bias=False)
+        self.norm = BatchNorm(channels)
         nn.init.zeros_(self.norm.weight)
 
     def forward(self, rows: Tensor, size: Sequence[int]) -> Tensor:

@@ -41,7 +41,8 @@ class FeatureFlow(nn.Module):
 
     def __init__(self, channels: int, iterations: int) -> None:
         super().__init__()
-        self.iterations, self.differences = iterations, LearnedDifferences(channels, _PACE)
+        self.iterations = iterations
+        self.differences = LearnedDifferences(channels, _PACE)
         self.change = nn.Parameter(torch.zeros(3))
 
     def settings(self) -> tuple[Tensor, ...]:

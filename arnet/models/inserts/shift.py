@@ -28,7 +28,8 @@ class TemporalShift(nn.Module):
 
     def _joined(self, frames: Tensor) -> Tensor:
         """The shift of ``(batch, time, channels, ...)`` without writes in place, which ONNX turns into scatters."""
-        first, last = self.from_previous.start, self.from_previous.stop
+        first = self.from_previous.start
+        last = self.from_previous.stop
         padded = nn.functional.pad(frames[:, :, :last], (0, 0) * (frames.ndim - 2) + (1, 1))
         return torch.cat([padded[:, 2:, :first], padded[:, :-2, first:], frames[:, :, last:]], 2)
 
@@ -42,8 +43,10 @@ class _Shift(torch.autograd.Function):
     ) -> Tensor:
         ctx.opposite = from_previous, from_next  # type: ignore[attr-defined]
         shifted = clip.clone()
-        shifted[:, from_next, :-1], shifted[:, from_next, -1] = clip[:, from_next, 1:], 0
-        shifted[:, from_previous, 1:], shifted[:, from_previous, 0] = clip[:, from_previous, :-1], 0
+        shifted[:, from_next, :-1] = clip[:, from_next, 1:]
+        shifted[:, from_next, -1] = 0
+        shifted[:, from_previous, 1:] = clip[:, from_previous, :-1]
+        shifted[:, from_previous, 0] = 0
         return shifted
 
     @staticmethod

@@ -31,7 +31,8 @@ class TemporalBlock(nn.Module):
 
     def __init__(self, channels: int) -> None:
         super().__init__()
-        self.conv, self.norm = Conv(channels, channels, 1, (1, 1, 1), time=3), BatchNorm(channels)
+        self.conv = Conv(channels, channels, 1, (1, 1, 1), time=3)
+        self.norm = BatchNorm(channels)
 
     def forward(self, clip: Tensor) -> Tensor:
         return clip + self.norm(self.conv(clip)).relu()

@@ -21,7 +21,8 @@ class Collaborative(Composite):
 
     def __init__(self, in_channels: int, out_channels: int, kernel: int, stride: Size3, adaptive: bool = True) -> None:
         super().__init__(in_channels, out_channels, kernel)
-        self.conv, self.adaptive = Conv(in_channels, out_channels, kernel, stride), adaptive
+        self.conv = Conv(in_channels, out_channels, kernel, stride)
+        self.adaptive = adaptive
         if adaptive:
             self.across_channels, self.across_views = (nn.Linear(size, size, bias=False) for size in (out_channels, 3))
             for layer in (self.across_channels, self.across_views):

@@ -29,7 +29,8 @@ class Conv(Conv3d):
             return super().forward(clip)
         # On a single pixel a stride does nothing, except that it spoils a CPU's bf16 gradient.
         stride = [step if side > 1 else 1 for step, side in zip(self.stride[1:], clip.shape[3:], strict=True)]
-        weight, padding = self.weight.squeeze(2), self.padding[1:]
+        weight = self.weight.squeeze(2)
+        padding = self.padding[1:]
         return per_frame(
             lambda frames: conv2d(frames, weight, stride, padding, self.groups),
             clip[:, :, :: self.stride[0]] if self.stride[0] > 1 else clip,

@@ -27,7 +27,8 @@ class LocallyDeformable(Composite):
         super().__init__(in_channels, out_channels, kernel)
         if dilation < 1:
             raise ValueError(f"dilation must be at least 1, got {dilation}")
-        self.time_stride, padding = stride[0], dilation * (kernel // 2)
+        self.time_stride = stride[0]
+        padding = dilation * (kernel // 2)
         self.offsets = nn.Conv2d(in_channels, 2, kernel, 1, padding, dilation)
         self.conv = nn.Conv2d(in_channels, out_channels, kernel, stride[1:], padding, dilation, bias=False)
         nn.init.kaiming_normal_(self.conv.weight, mode="fan_out", nonlinearity="relu")

@@ -27,9 +27,11 @@ class Pseudo3d(Composite):
     ) -> None:
         super().__init__(in_channels, out_channels, kernel)
         self.wiring = wiring
-        self.spatial, self.image_norm = Conv(in_channels, out_channels, kernel, stride), BatchNorm(out_channels)
+        self.spatial = Conv(in_channels, out_channels, kernel, stride)
+        self.image_norm = BatchNorm(out_channels)
         reads, step = (in_channels, stride) if wiring == "B" else (out_channels, (1, 1, 1))
-        self.temporal, self.temporal_norm = Conv(reads, out_channels, 1, step, time=3), BatchNorm(out_channels)
+        self.temporal = Conv(reads, out_channels, 1, step, time=3)
+        self.temporal_norm = BatchNorm(out_channels)
 
     def start_from(self, kernel: Tensor) -> None:
         self.spatial.weight.copy_(kernel.unsqueeze(2))

@@ -24,9 +24,11 @@ class Smart(nn.Module):
         super().__init__()
         if out_channels % 2:
             raise ValueError(f"a SMART block pools its filters in pairs, so it cannot have {out_channels}")
-        self.appearance, self.appearance_norm = Conv(in_channels, out_channels, kernel, stride), BatchNorm(out_channels)
+        self.appearance = Conv(in_channels, out_channels, kernel, stride)
+        self.appearance_norm = BatchNorm(out_channels)
         self.relation = Conv(in_channels, out_channels, kernel, stride, time)
-        self.relation_norm, self.energy_norm = BatchNorm(out_channels), BatchNorm(out_channels // 2)
+        self.relation_norm = BatchNorm(out_channels)
+        self.energy_norm = BatchNorm(out_channels // 2)
         self.reduce = Conv(out_channels + out_channels // 2, out_channels, 1, (1, 1, 1))
 
     def energy(self, clip: Tensor) -> Tensor:

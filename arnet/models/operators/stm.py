@@ -24,7 +24,8 @@ class ChannelwiseMotion(nn.Module):
     def __init__(self, in_channels: int, out_channels: int, reduction: int) -> None:
         super().__init__()
         narrow = max(1, in_channels // reduction)
-        self.reduce, self.norm = nn.Conv2d(in_channels, narrow, 1, bias=False), BatchNorm(narrow)
+        self.reduce = nn.Conv2d(in_channels, narrow, 1, bias=False)
+        self.norm = BatchNorm(narrow)
         self.align = nn.Conv2d(narrow, narrow, 3, padding=1, groups=narrow, bias=False)
         self.restore = nn.Conv2d(narrow, out_channels, 1, bias=False)
 
@@ -65,7 +66,8 @@ class SpatioTemporalMotion(Composite):
             raise ValueError(f"reduction must be at least 1, got {reduction}")
         self.stride = stride
         self.temporal = Conv(in_channels, in_channels, 1, NO_STRIDE, time=3, groups=in_channels)
-        self.spatial, self.image_norm = Conv(in_channels, out_channels, kernel, stride), BatchNorm(out_channels)
+        self.spatial = Conv(in_channels, out_channels, kernel, stride)
+        self.image_norm = BatchNorm(out_channels)
         self.motion = ChannelwiseMotion(in_channels, out_channels, reduction)
 
         shifted = 0 if start_as_image else in_channels // 4

@@ -34,7 +34,9 @@ class SuperImageConv(nn.Conv3d):
         return snippets(clip, self.kernel_size[0]).transpose(2, 3).flatten(1, 2)
 
     def forward(self, clip: Tensor) -> Tensor:
-        weight, stride, padding = self.weight.flatten(1, 2), self.stride[1:], self.padding[1:]
+        weight = self.weight.flatten(1, 2)
+        stride = self.stride[1:]
+        padding = self.padding[1:]
         return per_frame(
             lambda images: conv2d(images, weight, stride, padding),
             self.super_images(clip)[:, :, :: self.stride[0]],

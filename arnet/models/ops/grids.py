@@ -31,7 +31,8 @@ class Halve(nn.Module):
 
     def __init__(self, time: bool, round_up: bool = False) -> None:
         super().__init__()
-        self.time, self.round_up = time, round_up
+        self.time = time
+        self.round_up = round_up
 
     def forward(self, clip: Tensor) -> Tensor:
         time, height, width = (min(2, side) for side in clip.shape[2:])

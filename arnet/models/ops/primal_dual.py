@@ -7,7 +7,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 # Lambda, theta and tau, as every paper here sets or starts them.
-DATA_WEIGHT, COUPLING, TIME_STEP = 0.15, 0.3, 0.25
+DATA_WEIGHT = 0.15
+COUPLING = 0.3
+TIME_STEP = 0.25
 
 Scalar = float | Tensor
 
@@ -95,7 +97,9 @@ def iterate(
     Returns:
         The new flow and duals.
     """
-    steps, bound, dual_step = list(steps), data_weight * coupling, time_step / coupling
+    steps = list(steps)
+    bound = data_weight * coupling
+    dual_step = time_step / coupling
     dual_x, dual_y = duals or (torch.zeros_like(flow), torch.zeros_like(flow))
     inverse_energy = 1 / (slope.square().sum(1, keepdim=True) + max((step.flat for step in steps), default=1))
     residual_at_rest = mismatch - (slope * flow).sum(1, keepdim=True)
@@ -106,7 +110,8 @@ def iterate(
         flow = _add(flow, coupling, step.divergence(dual_x, dual_y))
         change_x, change_y = step.gradient(flow)
         damping = 1 + dual_step * step.length(change_x, change_y)
-        dual_x, dual_y = _add(dual_x, dual_step, change_x) / damping, _add(dual_y, dual_step, change_y) / damping
+        dual_x = _add(dual_x, dual_step, change_x) / damping
+        dual_y = _add(dual_y, dual_step, change_y) / damping
     return flow, (dual_x, dual_y)
 
 
@@ -126,7 +131,8 @@ def _slope(image: Tensor, axis: int) -> Tensor:
 def stretch_levels(images: Tensor) -> Tensor:
     """Rescale each entry of the first dimension to span 0 to 255, the range for which lambda is meant."""
     rest = tuple(range(1, images.ndim))
-    lowest, highest = images.amin(rest, keepdim=True), images.amax(rest, keepdim=True)
+    lowest = images.amin(rest, keepdim=True)
+    highest = images.amax(rest, keepdim=True)
     return (images - lowest) * (255 / (highest - lowest).clamp(min=1e-6))
 
 

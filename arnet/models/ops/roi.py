@@ -26,7 +26,8 @@ def is_present(boxes: Tensor) -> Tensor:
 
 def box_iou(first: Tensor, second: Tensor) -> Tensor:
     """Intersection over union of ``(..., n, 4)`` and ``(..., m, 4)`` boxes, as ``(..., n, m)``. Absent boxes give 0."""
-    first, second = first.unsqueeze(-2), second.unsqueeze(-3)
+    first = first.unsqueeze(-2)
+    second = second.unsqueeze(-3)
     sides = torch.minimum(first[..., 2:], second[..., 2:]) - torch.maximum(first[..., :2], second[..., :2])
     overlap = sides.clamp(min=0).prod(-1)
     areas = (first[..., 2:] - first[..., :2]).prod(-1) + (second[..., 2:] - second[..., :2]).prod(-1)

@@ -14,7 +14,9 @@ def warp(images: Tensor, flow: Tensor) -> Tensor:
     height, width = images.shape[2:]
     x = torch.arange(width, device=flow.device) + flow[:, :1].float()
     y = torch.arange(height, device=flow.device)[:, None] + flow[:, 1:].float()
-    left, top, pixels = x.detach().floor(), y.detach().floor(), images.flatten(2)
+    left = x.detach().floor()
+    top = y.detach().floor()
+    pixels = images.flatten(2)
     warped = torch.zeros_like(images)
     for row, row_share in ((top, 1 - (y - top)), (top + 1, y - top)):
         for column, column_share in ((left, 1 - (x - left)), (left + 1, x - left)):

@@ -68,14 +68,18 @@ class AdaFrame(CostlySelector):
         super().__init__(labels, **kwargs)
         if min(memory, hidden, patience, steps - 1) < 1 or spread <= 0 or stop_margin < 0:
             raise ValueError("memory, hidden, patience and spread must be above 0, steps above 1, stop_margin from 0")
-        self.memory, self.steps, self.spread = memory, steps, spread
-        self.stop_margin, self.patience = stop_margin, patience
+        self.memory = memory
+        self.steps = steps
+        self.spread = spread
+        self.stop_margin = stop_margin
+        self.patience = patience
         self.glance = Glance(cheap, cheap_size, self.frames_at_once)
         self.query = nn.Linear(hidden, self.glance.channels)
         # The first state is zero, so attention starts on the frames that excite the cheap backbone most, not evenly.
         nn.init.constant_(self.query.bias, self.glance.channels**-0.5)
         self.lstm = nn.LSTMCell(self.stream.backbone.channels + self.glance.channels, hidden)
-        self.policy, self.utility = nn.Linear(hidden, 1), nn.Linear(hidden, 1)
+        self.policy = nn.Linear(hidden, 1)
+        self.utility = nn.Linear(hidden, 1)
         self.head = Head(hidden, len(labels), dropout=0.0)
 
     @staticmethod
@@ -100,7 +104,8 @@ class AdaFrame(CostlySelector):
         candidates = self.candidates(clips)
         memory = skimmed + position_encoding(skimmed.shape[1], skimmed.shape[2], skimmed.device)
         videos, length = candidates.shape[:2]
-        state, location = memory.new_zeros(2, videos, self.lstm.hidden_size), memory.new_zeros(videos)
+        state = memory.new_zeros(2, videos, self.lstm.hidden_size)
+        location = memory.new_zeros(videos)
         active = torch.ones_like(location, dtype=torch.bool)
         steps: list[Episode] = []
         while len(steps) < self.steps and (is_symbolic(active) or active.any()):

@@ -50,7 +50,9 @@ class CostlySelector(Selector):
         super().__init__(labels)
         if min(snippet, frames_at_once) < 1:
             raise ValueError(f"snippet and frames_at_once must be at least 1, got {snippet} and {frames_at_once}")
-        self.costly, self.snippet, self.frames_at_once = costly(labels), snippet, frames_at_once
+        self.costly = costly(labels)
+        self.snippet = snippet
+        self.frames_at_once = frames_at_once
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -117,8 +119,11 @@ class Glance(nn.Module):
         super().__init__()
         if size < 1:
             raise ValueError(f"cheap_size must be at least 1, got {size}")
-        self.front_end, self.backbone = Rgb(), backbone(3)
-        self.channels, self.size, self.frames_at_once = self.backbone.channels, size, frames_at_once
+        self.front_end = Rgb()
+        self.backbone = backbone(3)
+        self.channels = self.backbone.channels
+        self.size = size
+        self.frames_at_once = frames_at_once
 
     @staticmethod
     def shrunk(scale: str) -> dict[str, Any]:

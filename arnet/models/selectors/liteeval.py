@@ -42,7 +42,8 @@ class LiteEval(CostlySelector):
         super().__init__(labels, **kwargs)
         if not 0 < coarse_hidden <= fine_hidden or temperature <= 0:
             raise ValueError("coarse_hidden must be from 1 to fine_hidden, and temperature above 0")
-        self.glance, self.temperature = Glance(cheap, cheap_size, self.frames_at_once), temperature
+        self.glance = Glance(cheap, cheap_size, self.frames_at_once)
+        self.temperature = temperature
         self.coarse = nn.LSTMCell(self.glance.channels, coarse_hidden)
         self.fine = nn.LSTMCell(self.glance.channels + self.stream.backbone.channels, fine_hidden)
         self.gate = nn.Linear(self.glance.channels + 2 * fine_hidden, 2)  # skip, read

@@ -34,7 +34,8 @@ class ScSampler(CostlySelector):
         super().__init__(labels, **kwargs)
         if top < 1:
             raise ValueError(f"top must be at least 1, got {top}")
-        self.top, self.ranks = top, saliency == "ranking"
+        self.top = top
+        self.ranks = saliency == "ranking"
         self.glance = Glance(cheap, cheap_size, self.frames_at_once)
         channels = self.glance.channels
         self.scorer = nn.Linear(channels, 1) if self.ranks else Head(channels, len(labels), dropout=0.0)

@@ -51,8 +51,12 @@ class AsGcn(SkeletonBackbone):
         super().__init__(skeleton)
         if min(hops, link_types, link_width, link_frames - 1, future) < 1:
             raise ValueError("hops, link_types, link_width and future must be at least 1, and link_frames at least 2")
-        self.in_channels, self.kernel, self.hops, self.future = in_channels, kernel, hops, future
-        self.link_weight, self.channels = link_weight, width * 2 ** (len(stages) - 1)
+        self.in_channels = in_channels
+        self.kernel = kernel
+        self.hops = hops
+        self.future = future
+        self.link_weight = link_weight
+        self.channels = width * 2 ** (len(stages) - 1)
         self.encoder = LinkEncoder(in_channels, link_frames, link_width, link_types, dropout)
         self.input_norm = Norm(skeleton.joints * in_channels)
         sizes = list(layout(in_channels, width, stages))
@@ -102,8 +106,10 @@ class PosePredictor(nn.Module):
 
     def __init__(self, backbone: AsGcn, halvings: int) -> None:
         super().__init__()
-        graph, types = subsets(backbone.skeleton, backbone.hops), backbone.encoder.types
-        width, values = max(1, backbone.channels // 2), backbone.in_channels
+        graph = subsets(backbone.skeleton, backbone.hops)
+        types = backbone.encoder.types
+        width = max(1, backbone.channels // 2)
+        values = backbone.in_channels
 
         def block(in_channels: int, temporal: TemporalConv, residual: bool = True) -> Block:
             return Block(GraphConv(in_channels, width, graph, types), temporal, backbone.encoder.dropout, residual)

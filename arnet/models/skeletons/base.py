@@ -22,7 +22,9 @@ class Projection(nn.Module):
 
     def __init__(self, in_channels: int, channels: int, stride: int = 1) -> None:
         super().__init__()
-        self.linear, self.norm, self.stride = nn.Linear(in_channels, channels), Norm(channels), stride
+        self.linear = nn.Linear(in_channels, channels)
+        self.norm = Norm(channels)
+        self.stride = stride
 
     def forward(self, features: Tensor) -> Tensor:
         return self.norm(self.linear(features[:, :: self.stride]))

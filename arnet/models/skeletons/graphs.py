@@ -20,7 +20,8 @@ def subsets(skeleton: Skeleton, hops: int = 1) -> Tensor:
     The first part has the joints that are nearer to the centre (centripetal), and the second the others.
     """
     depths = torch.tensor([_depth(skeleton, joint) for joint in range(skeleton.joints)], device="cpu")
-    step, is_nearer = transitions(skeleton), depths < depths[:, None]
+    step = transitions(skeleton)
+    is_nearer = depths < depths[:, None]
     parts = [step.diag().diag()]
     for power in range(1, hops + 1):
         reached = step.matrix_power(power).clone().fill_diagonal_(0)

@@ -28,7 +28,8 @@ class OfPairs(nn.Module):
 
     def __init__(self, in_channels: int, channels: int) -> None:
         super().__init__()
-        self.receiver, self.giver = nn.Linear(in_channels, channels), nn.Linear(in_channels, channels, bias=False)
+        self.receiver = nn.Linear(in_channels, channels)
+        self.giver = nn.Linear(in_channels, channels, bias=False)
 
     def forward(self, joints: Tensor) -> Tensor:
         return self.receiver(joints)[:, :, None] + self.giver(joints)[:, None]
@@ -48,11 +49,15 @@ class LinkEncoder(nn.Module):
 
     def __init__(self, in_channels: int, frames: int, width: int, types: int, dropout: float) -> None:
         super().__init__()
-        self.frames, self.width, self.types, self.dropout = frames, width, types, dropout
+        self.frames = frames
+        self.width = width
+        self.types = types
+        self.dropout = dropout
         self.joints = nn.Sequential(nn.Linear(frames * in_channels, width), _second_layer(width, dropout))
         self.pairs = nn.Sequential(OfPairs(width, width), _second_layer(width, dropout))
         self.joints_again = nn.Sequential(nn.Linear(width, width), _second_layer(width, dropout))
-        self.pairs_again, self.skip = OfPairs(width, width), nn.Linear(width, width, bias=False)
+        self.pairs_again = OfPairs(width, width)
+        self.skip = nn.Linear(width, width, bias=False)
         self.logits = nn.Sequential(_second_layer(width, dropout), nn.Linear(width, 1 + types))
 
     def forward(self, poses: Tensor) -> Tensor:

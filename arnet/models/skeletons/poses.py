@@ -49,8 +49,14 @@ class Poses(FrontEnd):
         super().__init__()
         if min(turn, zoom, slide) < 0 or zoom >= 1:
             raise ValueError("turn, zoom and slide must be 0 or more, and zoom below 1")
-        self.skeleton, self.signal, self.replay, self.centre, self.upright = skeleton, signal, replay, centre, upright
-        self.turn, self.zoom, self.slide = math.radians(turn), zoom, slide
+        self.skeleton = skeleton
+        self.signal = signal
+        self.replay = replay
+        self.centre = centre
+        self.upright = upright
+        self.turn = math.radians(turn)
+        self.zoom = zoom
+        self.slide = slide
 
     def forward(self, clips: Tensor) -> Tensor:
         skeleton = self.skeleton
@@ -63,8 +69,10 @@ class Poses(FrontEnd):
             poses = clips.float().permute(0, 2, 4, 3, 1)  # (batch, time, bodies, joints, 3)
             if self.replay:
                 poses = _replayed(poses)
-            seen, axes = poses.ne(0).any(-1, keepdim=True), 3 if skeleton.has_depth else 2
-            points, confidence = poses[..., :axes], poses[..., axes:]
+            seen = poses.ne(0).any(-1, keepdim=True)
+            axes = 3 if skeleton.has_depth else 2
+            points = poses[..., :axes]
+            confidence = poses[..., axes:]
             points = self._normalised(points, seen)
             if self.training and (self.turn or self.zoom or self.slide):
                 points = self._moved(points)
@@ -73,7 +81,8 @@ class Poses(FrontEnd):
                 seen = seen & at_places(seen, 3, skeleton.parents)
                 confidence = (confidence + at_places(confidence, 3, skeleton.parents)) / 2
             if self.signal.endswith("motion"):
-                points, seen = points.roll(-1, 1) - points, seen & pad(seen[:, 1:], (0, 0) * 3 + (0, 1))
+                points = points.roll(-1, 1) - points
+                seen = seen & pad(seen[:, 1:], (0, 0) * 3 + (0, 1))
             return (torch.cat([points, confidence], -1) * seen).permute(0, 4, 1, 3, 2)
 
     def _normalised(self, points: Tensor, seen: Tensor) -> Tensor:

@@ -28,7 +28,8 @@ class FrameShift(nn.Module):
 
     def __init__(self, channels: int, stride: int = 1) -> None:
         super().__init__()
-        self.frames, self.stride = nn.Parameter(torch.empty(channels).uniform_(-1, 1)), stride
+        self.frames = nn.Parameter(torch.empty(channels).uniform_(-1, 1))
+        self.stride = stride
 
     def forward(self, features: Tensor) -> Tensor:
         samples, time, joints, _ = features.shape
@@ -48,9 +49,11 @@ class ShiftGraphConv(nn.Module):
 
     def __init__(self, in_channels: int, channels: int, joints: int) -> None:
         super().__init__()
-        self.shift, self.shift_back = JointShift(joints, in_channels), JointShift(joints, channels, -1)
+        self.shift = JointShift(joints, in_channels)
+        self.shift_back = JointShift(joints, channels, -1)
         self.mask = nn.Parameter(torch.zeros(joints, in_channels))
-        self.linear, self.norm = nn.Linear(in_channels, channels), Norm(joints * channels)
+        self.linear = nn.Linear(in_channels, channels)
+        self.norm = Norm(joints * channels)
         self.shortcut = shortcut(in_channels, channels)
         nn.init.normal_(self.linear.weight, std=channels**-0.5)
 

@@ -27,7 +27,8 @@ class GraphConv(nn.Module):
         super().__init__()
         self.register_buffer("graph", graph, persistent=False)
         self.importance = nn.Parameter(torch.ones_like(graph))
-        self.linear, self.channels = nn.Linear(in_channels, (len(graph) + link_types) * channels), channels
+        self.linear = nn.Linear(in_channels, (len(graph) + link_types) * channels)
+        self.channels = channels
 
     def forward(self, features: Tensor, links: Tensor | None = None) -> Tensor:
         """`links` are ``(samples, link_types, joints, joints)``."""
@@ -57,7 +58,8 @@ class Block(Recomputable):
 
     def __init__(self, graph_conv: GraphConv, temporal: TemporalConv, dropout: float, residual: bool = True) -> None:
         super().__init__()
-        channels, self.graph_conv = graph_conv.channels, graph_conv
+        channels = graph_conv.channels
+        self.graph_conv = graph_conv
         self.temporal = nn.Sequential(Norm(channels), nn.ReLU(), temporal, Norm(channels), nn.Dropout(dropout))
         self.shortcut = shortcut(graph_conv.linear.in_features, channels, temporal.stride[0]) if residual else None
 

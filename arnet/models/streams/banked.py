@@ -56,7 +56,10 @@ class BankedStream(Stream):
         width = filler.backbone.channels if isinstance(filler, Stream) else bank_width or 0
         super().__init__(labels, head=lambda channels, classes: head(channels, classes, width), **kwargs)
         self.teacher = filler if isinstance(filler, Stream) else None
-        self.clip_frames, self.hop, self.snippets_at_once, self.box_size = clip_frames, hop, snippets_at_once, box_size
+        self.clip_frames = clip_frames
+        self.hop = hop
+        self.snippets_at_once = snippets_at_once
+        self.box_size = box_size
 
     def snippets(self, clips: Tensor) -> Tensor:
         """A view of ``(batch, snippets, channels, clip_frames, height, width)``."""
@@ -74,7 +77,8 @@ class BankedStream(Stream):
         entries = []
         numbers = torch.arange(videos * count, device=clips.device)
         for chunk in [numbers] if is_symbolic(numbers) else numbers.split(self.snippets_at_once):
-            video, snippet = chunk // count, chunk % count
+            video = chunk // count
+            snippet = chunk % count
             maps = self.teacher.forward_features(snippets[video, snippet]).mean(2, keepdim=True)
             if shown is None or self.box_size is None:
                 entries.append(maps.mean((3, 4)).mT)

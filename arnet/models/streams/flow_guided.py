@@ -25,7 +25,8 @@ def space_time_gradients(clip: Tensor) -> Tensor:
     The slopes are per pixel, so brightness constancy makes the three orthogonal to the flow ``(x, y, 1)``.
     """
     padded = nn.functional.pad(clip[:, :, :-1], (1, 1, 1, 1)) / _SOBEL_GAIN
-    across, down = padded[..., 2:] - padded[..., :-2], padded[..., 2:, :] - padded[..., :-2, :]
+    across = padded[..., 2:] - padded[..., :-2]
+    down = padded[..., 2:, :] - padded[..., :-2, :]
     slope_x = across[..., :-2, :] + 2 * across[..., 1:-1, :] + across[..., 2:, :]
     slope_y = down[..., :-2] + 2 * down[..., 1:-1] + down[..., 2:]
     return torch.cat([slope_x, slope_y, clip.diff(dim=2)], 1)
@@ -104,7 +105,9 @@ class FlowGuided(Stream):
             raise ValueError(f"the backbone must be a ResNet, not a {type(self.backbone).__name__}")
         if min(reduced, width) < 1:
             raise ValueError(f"reduced and width must be at least 1, got {reduced} and {width}")
-        self.levels, self.level_heads, earlier = nn.ModuleList(), nn.ModuleList(), 0
+        self.levels = nn.ModuleList()
+        self.level_heads = nn.ModuleList()
+        earlier = 0
         for number, (stage, layout) in enumerate(zip(self.backbone.stages[1:], _LEVELS, strict=True)):
             taps: list[Any] = [block.channels for block in stage]
             self.levels.append(level := OffLevel(taps, earlier, reduced, width * 2**number, layout))

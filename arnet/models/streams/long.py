@@ -30,7 +30,9 @@ class LongStream(Stream):
         super().__init__(labels, **kwargs)
         if min(snippet, grid, frames_at_once) < 1:
             raise ValueError("snippet, grid and frames_at_once must be at least 1")
-        self.snippet, self.frames_at_once, self.pool = snippet, frames_at_once, PoolToGrid(grid)
+        self.snippet = snippet
+        self.frames_at_once = frames_at_once
+        self.pool = PoolToGrid(grid)
 
     def forward_features(self, clips: Tensor) -> Tensor:
         if isinstance(self.backbone, StoredFeatures):

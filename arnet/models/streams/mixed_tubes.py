@@ -64,7 +64,8 @@ class MixedTubes(Stream):
 
     def mix(self, tube: int, block: Callable[[Tensor], Tensor], clip: Tensor) -> Tensor:
         """The sum of a tube's 3D path and its 2D `block`."""
-        frames, residue = block(clip[:, :, :: self.time_strides[tube]]), self.residues[tube](clip)
+        frames = block(clip[:, :, :: self.time_strides[tube]])
+        residue = self.residues[tube](clip)
         if frames.shape[2] != residue.shape[2]:
             raise ArnetError("The tubes' backbone must not stride or pool in time: set the network's time_strides.")
         # A stem that ends in a pool has halved the frame twice.

@@ -25,7 +25,8 @@ def contrast_proposals(clips: Tensor, count: int) -> Tensor:
         frames = clips.detach().float().transpose(1, 2).flatten(0, 1)
         cells = nn.functional.adaptive_avg_pool2d(frames, _GRID)
         contrast = (cells - cells.mean((2, 3), keepdim=True)).abs().sum(1, keepdim=True)
-        scores, anchors = [], []
+        scores = []
+        anchors = []
         for side in _ANCHOR_SIDES:
             inside = side * nn.functional.avg_pool2d(contrast, side, 1)  # or the smallest would always win
             scores.append((inside * (inside == nn.functional.max_pool2d(inside, 3, 1, 1))).flatten(1))

@@ -54,8 +54,12 @@ class UntrimmedNet(Stream):
         super().__init__(labels, **kwargs)
         if min(clips, segments, longest, frames_at_once) < 1 or not 0 < cut_threshold < 1:
             raise ValueError("clips, segments, longest and frames_at_once must be above 0, and cut_threshold in (0, 1)")
-        self.proposals, self.clips, self.segments, self.longest = proposals, clips, segments, longest
-        self.cut_threshold, self.frames_at_once = cut_threshold, frames_at_once
+        self.proposals = proposals
+        self.clips = clips
+        self.segments = segments
+        self.longest = longest
+        self.cut_threshold = cut_threshold
+        self.frames_at_once = frames_at_once
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -115,7 +119,8 @@ class UntrimmedNet(Stream):
         for label, flags, values in zip(self.labels.classes, passed.tolist(), scores, strict=True):
             end = 0
             for is_action, run in groupby(flags):
-                start, end = end, end + len(list(run))
+                start = end
+                end = end + len(list(run))
                 if is_action:
                     found.append(Detection(label, start, end, float(values[start:end].mean())))
         return sorted(found, key=lambda detection: detection.start)

@@ -30,7 +30,9 @@ class TemporalCam(nn.Module):
 
     def __init__(self, channels: int, groups: int, width: int, dropout: float) -> None:
         super().__init__()
-        self.groups, self.convs, self.unit = groups, nn.Sequential(), nn.Linear(width, 1)
+        self.groups = groups
+        self.convs = nn.Sequential()
+        self.unit = nn.Linear(width, 1)
         for inputs in (groups * channels, width, width):
             conv = nn.Conv2d(inputs, width, 3, padding=1, bias=False)
             self.convs.append(nn.Sequential(conv, nn.BatchNorm2d(width), nn.ReLU(), nn.Dropout(dropout)))
@@ -67,7 +69,10 @@ class ArrowOfTime(Pretext):
         super().__init__(**kwargs)
         if min(groups, width) < 1:
             raise ValueError(f"groups and width must be at least 1, got {groups} and {width}")
-        self.groups, self.width, self.dropout, self.remove_borders = groups, width, dropout, remove_borders
+        self.groups = groups
+        self.width = width
+        self.dropout = dropout
+        self.remove_borders = remove_borders
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:

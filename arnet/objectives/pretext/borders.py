@@ -17,7 +17,8 @@ def without_borders(clips: Tensor) -> Tensor:
     A bar is the rows or columns at an edge that are dark in every frame, and the blurred one beside them.
     """
     brightest = clips.amax((1, 2))
-    across, down = _between_bars(brightest.amax(1)), _between_bars(brightest.amax(2))
+    across = _between_bars(brightest.amax(1))
+    down = _between_bars(brightest.amax(2))
     grid = torch.stack(torch.broadcast_tensors(across[:, None], down[:, :, None]), -1)
     with without_autocast(clips.device):
         return functional.grid_sample(clips.flatten(1, 2), grid, align_corners=True).view(clips.shape)

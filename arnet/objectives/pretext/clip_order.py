@@ -35,7 +35,10 @@ class ClipOrder(MultipleChoice):
         super().__init__(**kwargs)
         if not 2 <= clips <= 6 or not 0 < crop <= 1 or hidden < 1:
             raise ValueError(f"clips must be 2 to 6, crop in (0, 1] and hidden above 0, got {clips}, {crop}, {hidden}")
-        self.clips, self.crop, self.hidden, self.dropout = clips, crop, hidden, nn.Dropout(dropout)
+        self.clips = clips
+        self.crop = crop
+        self.hidden = hidden
+        self.dropout = nn.Dropout(dropout)
         self.register_buffer("orders", torch.tensor(list(permutations(range(clips)))), persistent=False)
         self.register_buffer("pairs", torch.tensor(list(combinations(range(clips), 2))), persistent=False)
 

@@ -11,7 +11,8 @@ from arnet.models import Stream
 from arnet.objectives.pretext.base import repeated_frames
 from arnet.objectives.pretext.questions import MultipleChoice, below, embed, equal_parts, uniform
 
-_PIECES, _ORDERS = 4, 24
+_PIECES = 4
+_ORDERS = 24
 
 
 class CubicPuzzles(MultipleChoice):
@@ -38,7 +39,10 @@ class CubicPuzzles(MultipleChoice):
             raise ValueError(f"side and length must be in (0, 1], got {side} and {length}")
         if min(hidden, shuffles) < 1:
             raise ValueError(f"hidden and shuffles must be at least 1, got {hidden} and {shuffles}")
-        self.side, self.length, self.hidden, self.shuffles = side, length, hidden, shuffles
+        self.side = side
+        self.length = length
+        self.hidden = hidden
+        self.shuffles = shuffles
         self.register_buffer("orders", torch.tensor(list(permutations(range(_PIECES)))), persistent=False)
 
     @staticmethod
@@ -54,7 +58,8 @@ class CubicPuzzles(MultipleChoice):
         """``(videos, questions, 4, 3, time, side, side)`` crops, and answers: the order, plus 24 if upside down."""
         shape = len(clips), self.questions
         answers = below(2 * _ORDERS, clips, *shape)
-        cells, upside_down = self._cells(clips), answers >= _ORDERS
+        cells = self._cells(clips)
+        upside_down = answers >= _ORDERS
         if self.control:
             cells = uniform(clips, *shape, 4 * _PIECES).argsort(2).gather(2, cells)
             upside_down = upside_down ^ (uniform(clips, *shape) < 0.5)
@@ -76,7 +81,8 @@ class CubicPuzzles(MultipleChoice):
 
     def _cells(self, clips: Tensor) -> Tensor:
         """``(videos, questions, 4)`` cells in their true order, numbered by slot, then row, then column."""
-        shape, steps = (len(clips), self.questions, 1), torch.arange(_PIECES, device=clips.device)
+        shape = (len(clips), self.questions, 1)
+        steps = torch.arange(_PIECES, device=clips.device)
         # A video that ends too soon holds its last frame. It gets only spatial puzzles, from the slots that it fills.
         held = repeated_frames(clips).flip(1).long().cumprod(1).sum(1)
         slots = (4 * (clips.shape[2] - held) // clips.shape[2]).view(-1, 1, 1)

@@ -30,7 +30,8 @@ def cycle_back(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
         Two ``(..., frames, width)`` sequences to the ``(..., frames)`` mean and variance of the index that is reached.
     """
     neighbours = similarities(first, second).softmax(-1) @ second
-    shares, indices = similarities(neighbours, first).softmax(-1), torch.arange(first.shape[-2], device=first.device)
+    shares = similarities(neighbours, first).softmax(-1)
+    indices = torch.arange(first.shape[-2], device=first.device)
     mean = (shares * indices).sum(-1)
     return mean, (shares * (indices - mean[..., None]).square()).sum(-1)
 
@@ -44,7 +45,8 @@ def cycle_loss(mean: Tensor, variance: Tensor, variance_weight: float) -> Tensor
 
 def kendalls_tau(first: Tensor, second: Tensor) -> Tensor:
     """How well the nearest neighbours of `first`'s frames in `second` keep their order, from -1 to 1."""
-    nearest, frames = similarities(first, second).argmax(-1), first.shape[-2]
+    nearest = similarities(first, second).argmax(-1)
+    frames = first.shape[-2]
     return (nearest[..., None, :] - nearest[..., None]).sign().triu(1).sum((-2, -1)) / (frames * (frames - 1) / 2)
 
 
@@ -83,8 +85,12 @@ class CycleConsistency(Pretext):
         super().__init__(**kwargs)
         if min(context, width, embedding, temperature) <= 0:
             raise ValueError("context, width, embedding and temperature must be above 0")
-        self.context, self.width, self.embedding, self.dropout = context, width, embedding, dropout
-        self.temperature, self.variance_weight = temperature, variance_weight
+        self.context = context
+        self.width = width
+        self.embedding = embedding
+        self.dropout = dropout
+        self.temperature = temperature
+        self.variance_weight = variance_weight
 
     @staticmethod
     def shrink(scale: str, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -92,7 +98,8 @@ class CycleConsistency(Pretext):
         return {"width": 32, "embedding": 4, "dropout": 0.0, "temperature": 1.0} if scale == "tiny" else {"width": 128}
 
     def prepare(self, network: Stream) -> None:  # type: ignore[override]
-        self.convs, self.connected = nn.Sequential(), nn.Sequential()
+        self.convs = nn.Sequential()
+        self.connected = nn.Sequential()
         for inputs in (network.backbone.channels, self.width):
             self.convs.extend([Conv3d(inputs, self.width, 3, padding=1, bias=False), BatchNorm(self.width), nn.ReLU()])
             self.connected.extend([nn.Dropout(self.dropout), rectified(nn.Linear(self.width, self.width))])
@@ -107,7 +114,8 @@ class CycleConsistency(Pretext):
         return self.connected(maps.amax((2, 3, 4))).unflatten(0, positions.shape[:2])
 
     def outcomes(self, network: Stream, batch: Batch) -> dict[str, Tensor]:
-        clips, frames = batch.clips, batch.clips.shape[2] // self.context
+        clips = batch.clips
+        frames = batch.clips.shape[2] // self.context
         if frames < 2:
             raise ArnetError(
                 f"Cycle-consistency needs {option('data.frames')} of 2 or more, and "
@@ -118,7 +126,8 @@ class CycleConsistency(Pretext):
             embedded = embedded.float() / (self.temperature * self.embedding) ** 0.5
             first, second = embedded[:, None], embedded[None]  # (videos, partners, frames, embedding)
             mean, variance = cycle_back(first, second)
-            indices, pairs = torch.arange(frames, device=clips.device), _partners(batch)
+            indices = torch.arange(frames, device=clips.device)
+            pairs = _partners(batch)
             of_pairs = {
                 "loss": cycle_loss(mean, variance, self.variance_weight).mean(2),
                 "error": (indices - mean).abs().mean(2) / frames,

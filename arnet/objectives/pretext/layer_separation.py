@@ -60,7 +60,9 @@ class LayerSeparation(Pretext):
         super().__init__(**kwargs)
         if layers < 2 or width < 1 or not 0 < least_share <= 0.5:
             raise ValueError("layers must be at least 2, width at least 1, and least_share in (0, 0.5]")
-        self.layers, self.width, self.least_share = layers, width, least_share
+        self.layers = layers
+        self.width = width
+        self.least_share = least_share
         self.partners = 3 if self.control else 1
         self.corrector = corrector(3 * layers) if corrector else None
         self.tints = nn.Parameter(torch.linspace(-0.15, 0.15, layers).view(-1, 1, 1, 1, 1).repeat(1, 3, 1, 1, 1))
@@ -92,7 +94,8 @@ class LayerSeparation(Pretext):
         shares = torch.full_like(first[:, :1, :1, :1, :1], 0.5)
         if self.training:
             shares.uniform_(self.least_share, 1 - self.least_share)
-        blends, sources = first.lerp(second, shares), torch.stack([first, second], 1)
+        blends = first.lerp(second, shares)
+        sources = torch.stack([first, second], 1)
         shown = of_another_video(blends, 2) if self.control else blends  # neighbouring blends share a video
         error = separation_loss(self.separate(network, shown), sources)
         baseline = separation_loss((blends[:, None] + self.tints).clamp(0, 1), sources)

@@ -63,7 +63,8 @@ class MotionStatistics(Pretext):
         shown = of_another_video(batch.clips) if self.control else batch.clips
         features = pool_to_bins(network.forward_features(shown), self.grid).flatten(1)
         from_mean = labels - self.mean_labels
-        error, baseline = (self.regression(features).float() - from_mean).square(), from_mean.square()
+        error = (self.regression(features).float() - from_mean).square()
+        baseline = from_mean.square()
         if self.training:
             self.clips_seen += len(labels)
             self.mean_labels += from_mean.sum(0) / self.clips_seen

@@ -28,7 +28,9 @@ class OddOneOut(MultipleChoice):
         super().__init__(**kwargs)
         if choices < 2 or length < 2 or hidden < 1:
             raise ValueError(f"choices and length must be at least 2, and hidden 1, got {choices}, {length}, {hidden}")
-        self.choices, self.length, self.hidden = choices, length, hidden
+        self.choices = choices
+        self.length = length
+        self.hidden = hidden
 
     def prepare(self, network: Stream) -> None:  # type: ignore[override]
         self.layers = nn.Sequential(
@@ -47,7 +49,8 @@ class OddOneOut(MultipleChoice):
             )
         clips = shuffled_in_time(clips) if self.control else clips
         # Swapping two copies of a frame would leave the odd one in order, so copies are drawn last.
-        repeated, shape = repeated_frames(clips), (videos, self.questions)
+        repeated = repeated_frames(clips)
+        shape = (videos, self.questions)
         drawn = uniform(clips, *shape, self.choices, frames) + repeated[:, None, None]
         in_order = drawn.argsort(3)[..., : self.length].sort(3).values
         answers = below(self.choices, clips, *shape)

@@ -20,7 +20,8 @@ def partitions(height: int, width: int, device: torch.device) -> list[Tensor]:
     grid = 4 * (2 * y + 2).long() + (2 * x + 2).long()
     rings = (4 * torch.maximum(x.abs(), y.abs())).long()
     # The authors' order: the upper half from left to right, then the lower half.
-    is_right, is_steep = x > 0, y.abs() > x.abs()
+    is_right = x > 0
+    is_steep = y.abs() > x.abs()
     wedges = 4 * (y > 0) + 2 * is_right + (is_steep != is_right)
     return [_one_hot(blocks, count).T for blocks, count in ((grid, 16), (rings, 4), (wedges, 8))]
 

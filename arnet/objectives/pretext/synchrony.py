@@ -12,7 +12,8 @@ from arnet.models.sound import SoundNet
 from arnet.objectives.base import Stage
 from arnet.objectives.pretext.base import ANSWERABLE, Pretext
 
-EASY, MIXED = "easy", "mixed"
+EASY = "easy"
+MIXED = "mixed"
 
 
 class Synchrony(Pretext):
@@ -48,7 +49,9 @@ class Synchrony(Pretext):
         super().__init__(**kwargs)
         if margin <= 0 or not 0 <= hard_share <= 1 or min(width, embedding) < 1:
             raise ValueError("margin, width and embedding must be above 0, and hard_share from 0 to 1")
-        self.margin, self.hard_share, self.lengths = margin, hard_share, lengths
+        self.margin = margin
+        self.hard_share = hard_share
+        self.lengths = lengths
         self.sound = SoundNet(rate, width)
         self.embed_sound = nn.Linear(self.sound.channels, embedding)
 

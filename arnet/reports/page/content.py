@@ -22,7 +22,8 @@ def matrices(scores: Scores, labels: LabelSpace) -> Iterator[dict[str, Any]]:
     """Each part's confusion matrix, as the true class, predicted class and count of the cells that occur."""
     if labels.independent:
         return
-    starts, parts = accumulate([0, *labels.part_sizes]), part_verdicts(scores, labels)
+    starts = accumulate([0, *labels.part_sizes])
+    parts = part_verdicts(scores, labels)
     for name, start, size, verdicts in zip(labels.parts or [""], starts, labels.part_sizes, parts, strict=False):
         true = start + scores.labels[:, start : start + size].argmax(1) if labels.parts else scores.labels
         cells, counts = (true * len(labels) + verdicts.classes[:, 0]).unique(return_counts=True)
@@ -32,12 +33,16 @@ def matrices(scores: Scores, labels: LabelSpace) -> Iterator[dict[str, Any]]:
 
 def mistakes(verdicts: Verdicts, scores: Scores, split: Split, clips: int) -> dict[str, Any]:
     """How many videos have a mistake, and the surest of those, of which the first have `clips`."""
-    places, listed, positions = verdicts.surest_mistakes(), [], []
+    places = verdicts.surest_mistakes()
+    listed = []
+    positions = []
     for place in places[:MOST_MISTAKES].tolist():
         row = int(verdicts.rows[place])
         positions.append(int(scores.positions[row]))
-        probabilities, truth = scores.probabilities[row].numpy(), scores.labels[row].numpy()
-        said, true = verdicts.classes[place].tolist(), truth.nonzero()[0].tolist() if truth.ndim else [int(truth)]
+        probabilities = scores.probabilities[row].numpy()
+        truth = scores.labels[row].numpy()
+        said = verdicts.classes[place].tolist()
+        true = truth.nonzero()[0].tolist() if truth.ndim else [int(truth)]
         is_miss = verdicts.boxes is None and set(said) <= set(true)
         score = probabilities[said[0]] if is_miss else verdicts.confidence[place]
         listed.append(

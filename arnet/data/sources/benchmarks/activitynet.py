@@ -16,7 +16,8 @@ from arnet.data.store.splits import SPLIT_NAMES
 def _read(source: Source) -> Listing:
     # Version 1.3 contains 1.2.
     file = max(source.lists, key=lambda file: file.parts.get("version", ""))
-    path, content = file.path, read_json(file.path, dict)
+    path = file.path
+    content = read_json(file.path, dict)
     version = member(str(path), content, "version", str).upper().removeprefix("VERSION").strip()
     source.note(f"The annotations are those of ActivityNet {version}, and each untrimmed video is one sample.")
     rows = []
@@ -44,7 +45,8 @@ def _read(source: Source) -> Listing:
 
 def _classes(path: Path, content: dict[str, Any], used: set[str]) -> Classes:
     """The taxonomy's leaves, and any other of its nodes that labels a video."""
-    where, taxonomy = f"{path}: a node of the taxonomy", member(str(path), content, "taxonomy", list)
+    where = f"{path}: a node of the taxonomy"
+    taxonomy = member(str(path), content, "taxonomy", list)
     nodes = [(member(where, node, "nodeId", str), member(where, node, "nodeName", str)) for node in taxonomy]
     parents = {str(node.get("parentId")) for node in taxonomy}
     names = dict.fromkeys(name for number, name in nodes if number not in parents or name in used)

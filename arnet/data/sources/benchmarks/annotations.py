@@ -69,7 +69,8 @@ class FolderContent:
 
 def folder_content(folder: Path) -> FolderContent:
     """Look into one folder, which may hold a million videos too."""
-    files, folders = [], {}
+    files = []
+    folders = {}
     try:
         with os.scandir(folder) as items:
             for item in items:
@@ -94,7 +95,9 @@ class Annotations:
     def __init__(
         self, given: Path, official: OfficialFiles, content: Callable[[Path], FolderContent] = folder_content
     ) -> None:
-        self._given, self._official, self._content = given, official, content
+        self._given = given
+        self._official = official
+        self._content = content
         self.folder = given.parent if given.is_file() else self._likeliest_folder()
         self._files = [given] if given.is_file() else self._files_in(self.folder)
 
@@ -111,7 +114,8 @@ class Annotations:
 
     def lists(self, number: int) -> list[ListFile]:
         """The lists of that official split, with the training ones first. A single file brings its own number."""
-        given, official = self._given, self._official
+        given = self._given
+        official = self._official
         matches = [(path, _match(official.lists, path)) for path in self._files]
         lists = [ListFile(path, match.groupdict("")) for path, match in matches if match]
         expected = official.expected.format(number)

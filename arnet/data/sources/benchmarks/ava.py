@@ -37,7 +37,8 @@ def _read(source: Source) -> Listing:
     suffix = f"_v{version}" if version else ""
     classes, scored = _classes(source, suffix)
     source.note(f"The annotations are those of AVA {f'v{version}' if version else 'in an unstated version'}.")
-    videos, cut = VideoFolder(source, key=youtube_key), 0
+    videos = VideoFolder(source, key=youtube_key)
+    cut = 0
     for file in (file for file in source.lists if file.parts.get("version", "") == version):
         key_frames = _key_frames(file.path, classes)
         if file.split == "test" and not any(actors for each in key_frames.values() for actors in each.values()):
@@ -61,8 +62,10 @@ def _read(source: Source) -> Listing:
                 if proposals_file:
                     surest = [box for _, box in sorted(proposals[video].get(second, []), reverse=True)]
                     content |= {"proposals": surest, "proposed_by": proposals_file.name}
-                labels, span = tuple(sorted(set().union(*actors.values()))), _around(second - offset, duration)
-                name, boxes = f"{video}_{second:04d}", dump_boxes(content)
+                labels = tuple(sorted(set().union(*actors.values())))
+                span = _around(second - offset, duration)
+                name = f"{video}_{second:04d}"
+                boxes = dump_boxes(content)
                 source.add(str(file.path), Entry(footage, name, labels, file.split, span, video, boxes=boxes))
     if cut:
         source.note(f"By their durations, {cut} of the videos are already cut to start at minute 15.")
@@ -102,7 +105,8 @@ def _label_map(path: Path) -> Iterator[tuple[str, int, str]]:
     if not (blocks := re.findall(r"\{([^{}]*)\}", read_text(path))):
         raise ArnetError(f'{path} is not a label map: it has no block such as item {{ name: "sit" id: 11 }}.')
     for place, block in enumerate(blocks, 1):
-        name, number = re.search(r'\bname\s*:\s*"(.*?)"', block), re.search(r"\b(?:label_)?id\s*:\s*(\d{1,9})", block)
+        name = re.search(r'\bname\s*:\s*"(.*?)"', block)
+        number = re.search(r"\b(?:label_)?id\s*:\s*(\d{1,9})", block)
         if not (name and number):
             raise ArnetError(f"{path}, block {place} lacks a name or an id.")
         yield f"{path}, block {place}", int(number[1]), name[1]
@@ -158,7 +162,8 @@ def _proposals(source: Source, file: ListFile) -> tuple[Path | None, dict[str, d
 
 
 def _excluded(source: Source, file: ListFile, suffix: str) -> dict[str, set[int]]:
-    name, found = f"ava_{file.split}_excluded_timestamps{suffix}.csv", defaultdict(set)
+    name = f"ava_{file.split}_excluded_timestamps{suffix}.csv"
+    found = defaultdict(set)
     if path := source.beside(name):
         for _, video, second, _ in _rows(path):
             found[video].add(second)

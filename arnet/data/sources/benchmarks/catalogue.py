@@ -130,7 +130,8 @@ def read_benchmark(
             cause += f": {option('for_submission', True)} packs those videos"
         raise ArnetError(f"{annotations} has no labelled videos of {benchmark.title}{cause}.")
 
-    found, official = len(listing.classes), benchmark.classes
+    found = len(listing.classes)
+    official = benchmark.classes
     if official and found > official:
         raise ArnetError(f"{annotations} gives {found} classes, but {benchmark.title} has {official}.")
     if official and found < official and not for_submission:

@@ -33,7 +33,8 @@ def spans_to_cut(source: Source, clips: dict[str, tuple[Footage, Span]]) -> dict
     readings = {name: _readings(duration, clips[name][1]) for name, duration in durations.items()}
     certain = {kinds[0] for kinds in readings.values() if len(kinds) == 1}
     uses = Counter(footage for footage, _ in clips.values())
-    spans, doubtful = {}, 0
+    spans = {}
+    doubtful = 0
     for name, kinds in readings.items():
         (footage, span), duration = clips[name], durations[name]
         if len(kinds) == 2 and len(certain) == 1:

@@ -15,7 +15,8 @@ from arnet.data.sources.listing import Entry, Listing
 
 def _read(source: Source) -> Listing:
     table = source.need("Diving48_vocab.json")
-    classes, videos = Classes(table, _dives(table)), VideoFolder(source)
+    classes = Classes(table, _dives(table))
+    videos = VideoFolder(source)
     version = max(map(_version, source.lists))
     source.note(f"The annotations are those of Diving48 {version}. Scores on V1 and V2 are not comparable.")
     for file in (file for file in source.lists if _version(file) == version):
@@ -23,7 +24,8 @@ def _read(source: Source) -> Listing:
         for where, item in json_entries(file.path):
             name = identifier(where, "a clip's name", member(where, item, "vid_name", str), r"[\w-]+")
             label = classes.numbered(where, member(where, item, "label", int))
-            footage, broadcast = videos.find(f"{name}.mp4", file.split), name.rpartition("_")[0] or name
+            footage = videos.find(f"{name}.mp4", file.split)
+            broadcast = name.rpartition("_")[0] or name
             source.add(where, Entry(footage, name, (label,), file.split, group=broadcast))
     return Listing(source.entries, classes.names)
 

@@ -67,7 +67,8 @@ def _classes(path: Path, part: str, number: str, name: str) -> Classes:
 def _segments(
     source: Source, file: ListFile, id_column: str, classes: dict[str, Classes], videos: VideoFolder
 ) -> Iterator[tuple[str, Entry]]:
-    columns, label_columns = [id_column, "video_id", *_TIMES], [f"{part}_class" for part in _PARTS]
+    columns = [id_column, "video_id", *_TIMES]
+    label_columns = [f"{part}_class" for part in _PARTS]
     if source.for_submission:
         label_columns = []
     elif file.split == "test" and not any(map(Table(file.path, columns, label_columns).has, label_columns)):

@@ -30,7 +30,9 @@ def _read(source: Source) -> Listing:
             continue
         if not (row := _ROW.fullmatch(text)):
             raise ArnetError(f"{where}: {shown(line)} is not like 'person01_boxing_d1 frames 1-90, 91-180'.")
-        video, label, split = row["video"], row["label"], _SPLIT_OF[row["person"]]
+        video = row["video"]
+        label = row["label"]
+        split = _SPLIT_OF[row["person"]]
         for first, last in re.findall(r"(\d+)-(\d+)", row["ranges"] or ""):
             if not 1 <= int(first) <= int(last):
                 raise ArnetError(f"{where}: {first}-{last} is not a range of frames counted from 1.")

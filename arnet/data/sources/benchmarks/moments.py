@@ -25,9 +25,11 @@ def _read(source: Source) -> Listing:
     ]
     used = {text for _, _, _, text in rows}
     classes = _classes(source, used)
-    videos, rivals = VideoFolder(source), {fold(name) for name in (*classes.names, *used)}
+    videos = VideoFolder(source)
+    rivals = {fold(name) for name in (*classes.names, *used)}
     for file, where, path, text in rows:
-        name, label = path.replace("\\", "/"), classes.named(where, text)
+        name = path.replace("\\", "/")
+        label = classes.named(where, text)
         footage = videos.named(f"{_FOLDERS.get(file.split, file.split)}/{name}", file.split, label, rivals)
         source.add(where, Entry(footage, name, (label,), file.split))
     source.note_order(classes)

@@ -52,7 +52,8 @@ def _read(source: Source) -> Listing:
             if _bytes_of(first) != _bytes_of(footage):
                 raise ArnetError(f"{first.path} and {footage.path} hold different copies of {match[0]}: remove one.")
             continue
-        label, split = _CLASSES[int(match["action"]) - 1], "train" if int(match["subject"]) % 2 else "test"
+        label = _CLASSES[int(match["action"]) - 1]
+        split = "train" if int(match["subject"]) % 2 else "test"
         source.add(str(footage.path), Entry(footage, match["name"], (label,), split, group=f"s{match['subject']}"))
     present = {entry.labels[0] for entry in source.entries}
     classes = [name for name in _CLASSES if name in present]

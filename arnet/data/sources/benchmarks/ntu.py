@@ -36,7 +36,8 @@ _ACTIONS = (
 ).split(", ")
 _TRAINED_SUBJECTS = {1, 2, 4, 5, 8, 9, *range(13, 20), 25, 27, 28, 31, 34, 35, 38, 45, 46, 47, 49, 50, *range(52, 60)}
 _TRAINED_SUBJECTS |= {70, 74, 78, *range(80, 87), 89, *range(91, 96), 97, 98, 100, 103}
-_LAST_SETUP, _MISSING = {60: 17, 120: 32}, {60: 302, 120: 535}
+_LAST_SETUP = {60: 17, 120: 32}
+_MISSING = {60: 302, 120: 535}
 _NAME = re.compile(r"S(?P<setup>\d{3})C(?P<camera>00[1-3])P(?P<subject>\d{3})R00[12]A(?P<action>(?!000)\d{3})")
 _MISSING_LIST = re.compile(r"(?i).*missing.*\.txt")
 
@@ -55,7 +56,8 @@ def _read(source: Source, classes: int, by: str, trains: Callable[[int], bool]) 
         elif (
             int(match["setup"]) <= _LAST_SETUP[classes] and int(match["action"]) <= classes and match[0] not in left_out
         ):
-            label, split = _ACTIONS[int(match["action"]) - 1], "train" if trains(int(match[by])) else "test"
+            label = _ACTIONS[int(match["action"]) - 1]
+            split = "train" if trains(int(match[by])) else "test"
             source.add(str(path), Entry(NtuSkeleton(path), match[0], (label,), split, group=f"P{match['subject']}"))
     if not found:
         raise ArnetError(f"{source.videos} has no files like S001C001P001R001A001.skeleton.")

@@ -13,7 +13,8 @@ _ROW = rf"(?:\S*[=/])?({YOUTUBE_ID}) (\d{{1,3}}(?: \d{{1,3}})*)"
 
 
 def _read(source: Source) -> Listing:
-    videos, classes = VideoFolder(source, key=youtube_key), Classes.one_a_line(source.need("labels.txt"))
+    videos = VideoFolder(source, key=youtube_key)
+    classes = Classes.one_a_line(source.need("labels.txt"))
     for file in source.lists:
         for where, (video, numbers) in matched_lines(file.path, _ROW, "a YouTube address and class numbers"):
             labels = tuple(dict.fromkeys(classes.numbered(where, int(each)) for each in re.findall(r"\d+", numbers)))

@@ -29,7 +29,8 @@ def shown(value: object) -> str:
 
 def lines(path: Path) -> Iterator[tuple[str, str]]:
     """Each line that holds anything, after the place to name in a message."""
-    empty, file = True, str(path)
+    empty = True
+    file = str(path)
     for number, line in enumerate(read_text(path).split("\n"), 1):
         text = line.lstrip("\ufeff").strip().rstrip(f"{_DELIMITERS} ")
         # Excel may open a file with a line that names its delimiter.
@@ -96,11 +97,14 @@ class Table:
     def __iter__(self) -> Iterator[tuple[str, dict[str, str]]]:
         """Each row's cells by column, after the place to name in a message."""
         reader = csv.reader(self._lines[self._start + 1 :], delimiter=self._delimiter, skipinitialspace=True)
-        width, file, empty = len(self._headings), str(self.path), True
+        width = len(self._headings)
+        file = str(self.path)
+        empty = True
         line = self._start + 2
         try:
             for raw in reader:
-                where, line = f"{file}, line {line}", self._start + 2 + reader.line_num
+                where = f"{file}, line {line}"
+                line = self._start + 2 + reader.line_num
                 cells = [cell.strip() for cell in raw]
                 if not any(cells) or self._is_header(cells):
                     continue

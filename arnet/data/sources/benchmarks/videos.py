@@ -44,7 +44,10 @@ class VideoFolder:
     def __init__(
         self, source: Source, key: Callable[[str], str] = str, frame_rate: float = 30.0, repairs: str = ""
     ) -> None:
-        self._source, self._root, self._key, self._frame_rate = source, source.videos, key, frame_rate
+        self._source = source
+        self._root = source.videos
+        self._key = key
+        self._frame_rate = frame_rate
         self._repairs = repairs
         self._listed: set[str] = set()
         if source.lists:
@@ -114,7 +117,8 @@ class VideoFolder:
     def _index(self) -> dict[str, list[str]]:
         """Relative paths by key, as strings to keep a million of them small. A folder's ends in a slash."""
         index: dict[str, list[str]] = {}
-        visited, pending = set(), [""]
+        visited = set()
+        pending = [""]
         while pending:
             prefix = pending.pop()
             folder = self._root / prefix
@@ -135,7 +139,9 @@ class VideoFolder:
 
 def _look_into(folder: Path) -> tuple[list[str], list[str], bool]:
     """The names of a folder's videos and subfolders, and whether it holds frames."""
-    videos, subfolders, has_frames = [], [], False
+    videos = []
+    subfolders = []
+    has_frames = False
     with os.scandir(folder) as items:
         for item in items:
             name = item.name

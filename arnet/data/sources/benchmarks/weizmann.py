@@ -16,12 +16,16 @@ from arnet.data.video.footage import Footage
 _ACTORS = "daria denis eli ido ira lena lyova moshe shahar".split()
 # The digit of wave1 and wave2 counts the hands. After the others, it numbers a repeat.
 _CLIP = re.compile(rf"({'|'.join(_ACTORS)})_(bend|jack|jump|pjump|run|side|skip|walk|wave1|wave2)[12]?")
-_MASK_FILES, _MASKS, _FRAME_RATE = ("original_masks.mat", "classification_masks.mat"), "original_masks.", 25.0
+_MASK_FILES = ("original_masks.mat", "classification_masks.mat")
+_MASKS = "original_masks."
+_FRAME_RATE = 25.0
 
 
 def _read(source: Source) -> Listing:
     """Fold N tests on the Nth actor in alphabetical order."""
-    videos, tested, unplaced = VideoFolder(source, key=str.lower), _ACTORS[source.split - 1], []
+    videos = VideoFolder(source, key=str.lower)
+    tested = _ACTORS[source.split - 1]
+    unplaced = []
     masks = source.archive or next(filter(Path.is_file, map(source.videos.joinpath, _MASK_FILES)), None)
     if source.modality == "silhouette" and not masks:
         raise ArnetError(f"{source.videos} has no {' or '.join(_MASK_FILES)}.")
@@ -32,7 +36,9 @@ def _read(source: Source) -> Listing:
     held = _read_masks(masks) if masks else {}
     for path in held if masks else videos:
         if match := _clip(path):
-            name, actor, label = match[0], match[1], match[2]
+            name = match[0]
+            actor = match[1]
+            label = match[2]
             split = "test" if actor == tested else "train"
             source.add(path, Entry(held.get(path) or videos.find(path), name, (label,), split, group=actor))
         else:

@@ -10,7 +10,8 @@ from arnet.data.sources.lossless.base import check_bytes
 Track = dict[int, np.ndarray]
 """One person's ``(joints, 3)`` by frame."""
 
-_MOST_PEOPLE, _REMEMBERED_FRAMES = 32, 30
+_MOST_PEOPLE = 32
+_REMEMBERED_FRAMES = 30
 
 
 def fill_bodies(tracks: Sequence[Track], frames: int, bodies: int, joints: int) -> np.ndarray:
@@ -20,11 +21,13 @@ def fill_bodies(tracks: Sequence[Track], frames: int, bodies: int, joints: int) 
     again as a new track, therefore continues in the same slot.
     """
     check_bytes(frames * bodies * joints * 3 * 8)
-    filled, taken = np.zeros((frames, bodies, joints, 3)), np.zeros((frames, bodies), bool)
+    filled = np.zeros((frames, bodies, joints, 3))
+    taken = np.zeros((frames, bodies), bool)
     for track in filter(None, tracks):
         during = taken[min(track) : max(track) + 1]
         for body in np.flatnonzero(~during.any(0))[:1]:
-            filled[list(track), body], during[:, body] = list(track.values()), True
+            filled[list(track), body] = list(track.values())
+            during[:, body] = True
     return filled
 
 
@@ -35,7 +38,8 @@ def follow(poses: dict[int, list[np.ndarray]]) -> list[Track]:
     for frame in sorted(poses):
         seen = sorted(poses[frame], key=lambda pose: -pose[:, 2].sum())[:_MOST_PEOPLE]
         recent = {place: last for place, last in recent.items() if frame - last <= _REMEMBERED_FRAMES}
-        places, owners = list(recent), {}
+        places = list(recent)
+        owners = {}
         if places:
             apart = _distances(np.array(seen), np.array([tracks[place][last] for place, last in recent.items()]))
             rows, columns = linear_sum_assignment(apart.clip(max=1))
@@ -44,7 +48,8 @@ def follow(poses: dict[int, list[np.ndarray]]) -> list[Track]:
             if row not in owners:
                 owners[row] = len(tracks)
                 tracks.append({})
-            tracks[owners[row]][frame], recent[owners[row]] = pose, frame
+            tracks[owners[row]][frame] = pose
+            recent[owners[row]] = frame
     return tracks
 
 

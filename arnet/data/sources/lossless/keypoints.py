@@ -23,7 +23,8 @@ OPENPOSE_FILE = re.compile(r"(?!\.)(?P<video>.*?)[-_ ]?(?P<frame>\d+)_keypoints\
 
 _KINDS = {17: "coco", 18: "openpose18", 25: "openpose25"}
 _ID_KEYS = ("track_id", "person_id", "idx")
-_MOST_FRAMES, _FARTHEST = 1_000_000, 1e9
+_MOST_FRAMES = 1_000_000
+_FARTHEST = 1e9
 
 _Person = tuple[int, dict[str, Any], Any]
 """A frame, all that is said of one person in it, and their keypoints."""
@@ -57,7 +58,8 @@ class OpenPoseFolder(_Keypoints):
         return [self.path / name for name in sorted(names, key=numbers_in)]
 
     def read(self) -> np.ndarray:
-        paths, people = self.images(), list[_Person]()
+        paths = self.images()
+        people = list[_Person]()
         frames = _frame_numbers([numbers_in(path.name)[-1] for path in paths])
         if len(set(frames)) < len(frames):
             raise UnusableVideoError("has two files for one frame")

@@ -20,9 +20,13 @@ from arnet.data.video.container import UnusableVideoError
 
 MSR_FRAME_RATE = 15.0
 
-_MSR_JOINTS, _NTU_JOINTS, _NTU_BODIES = 20, 25, 2
+_MSR_JOINTS = 20
+_NTU_JOINTS = 25
+_NTU_BODIES = 2
 # The first Kinect's nominal camera at 320 x 240, and the depth files' unit.
-_CENTRE, _FOCAL_LENGTH, _METRES_A_LEVEL = (160, 120), 285.63, 0.004
+_CENTRE = (160, 120)
+_FOCAL_LENGTH = 285.63
+_METRES_A_LEVEL = 0.004
 _LARGEST = 2**16
 """In the screen files, the row of a joint above the picture has overflowed to 2**31. Such a joint counts as missing."""
 _MOST_MEMBERS = 100_000
@@ -48,7 +52,9 @@ class MsrSkeleton(ArrayFootage):
             raise UnusableVideoError(f"cut short, or not {_MSR_JOINTS} rows of four numbers for each frame") from error
         if "skeleton3d" not in (self.inside or self.path.name).lower().rpartition("/")[2]:
             joints[(abs(joints) > _LARGEST).any(-1)] = 0
-            u, v, z = joints[..., 0], joints[..., 1], joints[..., 2] * _METRES_A_LEVEL
+            u = joints[..., 0]
+            v = joints[..., 1]
+            z = joints[..., 2] * _METRES_A_LEVEL
             with np.errstate(invalid="ignore", over="ignore"):
                 joints = np.stack([(u - _CENTRE[0]) * z / _FOCAL_LENGTH, (_CENTRE[1] - v) * z / _FOCAL_LENGTH, z], -1)
         return as_joints(joints + 0.0)  # which turns -0 into 0

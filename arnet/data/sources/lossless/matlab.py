@@ -14,9 +14,13 @@ from arnet.data.inputs.arrays import MOST_BYTES
 from arnet.data.sources.lossless.base import check_bytes
 from arnet.data.video.container import UnusableVideoError
 
-_HEADER, _MATRIX, _COMPRESSED = 128, 14, 15
+_HEADER = 128
+_MATRIX = 14
+_COMPRESSED = 15
 _TYPES = {1: "i1", 2: "u1", 3: "<i2", 4: "<u2", 5: "<i4", 6: "<u4", 7: "<f4", 9: "<f8", 12: "<i8", 13: "<u8"}
-_STRUCT, _NUMERIC, _COMPLEX = 2, range(6, 16), 0x800
+_STRUCT = 2
+_NUMERIC = range(6, 16)
+_COMPLEX = 0x800
 
 
 def read_matlab(content: bytes) -> dict[str, np.ndarray]:

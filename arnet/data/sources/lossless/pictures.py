@@ -16,7 +16,8 @@ from arnet.data.video.footage import Footage
 
 _LOSSLESS = ("PNG", "TIFF", "PPM", "BMP")
 _DEEP = ("I", "F")
-_BLACK, _WHITE = (0, 0, 0), (255, 255, 255)
+_BLACK = (0, 0, 0)
+_WHITE = (255, 255, 255)
 _LARGEST_ID = 15
 """A value that is too dark to see, such as 1, is a number that marks the figure, and not its colour."""
 
@@ -28,7 +29,8 @@ class PictureFolder(ArrayFootage):
     modality: Modality = "depth"
 
     def read(self) -> np.ndarray:
-        paths, frames = self.images(), list[np.ndarray]()
+        paths = self.images()
+        frames = list[np.ndarray]()
         for path in paths:
             with _opened(path) as image:
                 check_bytes(2 * len(paths) * image.width * image.height)
@@ -57,7 +59,9 @@ class Look(NamedTuple):
 def look_of(folder: Path) -> Look:
     """Depth if they have 16 bits, and a mask if they have one colour on black."""
     try:
-        paths, colours, is_deep = Footage(folder).images(), set[Any](), False
+        paths = Footage(folder).images()
+        colours = set[Any]()
+        is_deep = False
         if paths[0].suffix.lower() in (".jpg", ".jpeg", ".webp"):
             return Look("video")
         for path in (paths[0], paths[len(paths) // 2], paths[-1]):
