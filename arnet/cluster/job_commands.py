@@ -6,7 +6,6 @@ from inspect import signature
 from typing import Any
 
 from arnet.config.config_tree import as_list, flatten
-from arnet.config.python_values import as_plain
 from arnet.core.argument_checks import check_arguments
 from arnet.core.errors import ArnetError, listed, option, unknown
 
@@ -19,6 +18,8 @@ _OF_THE_EVALUATION = ("out", "report_clips", "trust")
 
 def plain_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
     """With dotted keys, and values that a command line can hold."""
+    from arnet.config.python_values import as_plain  # imports torch, which `submit --help` does without
+
     objects: dict[str, Any] = {}
     plain = as_plain(settings, objects)
     if objects:
